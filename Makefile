@@ -1,0 +1,43 @@
+# Builds the library. Each other part brings its rules in a build.mk, and adds its files to
+# PRODUCTS (built by plain make) or TEST_PROGRAMS (built for the tests).
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+WARNINGS := -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow $(WERROR)
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -DCLBLAME_VERSION='"$(VERSION)"' \
+	$(foreach v,1_0 1_1 1_2 2_0 2_1 2_2,-DCL_USE_DEPRECATED_OPENCL_$(v)_APIS) $(WARNINGS)
+SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+SHIM_FLAGS := $(BASE_FLAGS) -Ishim -Iinclude -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
+	-pthread $(SANITIZE_FLAGS)
+
+SHIM_SOURCES := $(sort $(wildcard shim/*/*.c))
+SHIM_OBJECTS := $(SHIM_SOURCES:%.c=$(BUILD)/obj/%.o)
+LIBRARY := $(BUILD)/libclblame.so
+
+PRODUCTS := $(LIBRARY)
+TEST_PROGRAMS :=
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+include $(sort $(wildcard */build.mk */*/build.mk))
+
+.PHONY: all test-programs clean
+all: $(PRODUCTS)
+test-programs: $(PRODUCTS) $(TEST_PROGRAMS)
+
+$(BUILD)/obj/shim/%.o: shim/%.c
+	@mkdir -p $(@D)
+	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# nodelete: a loader that unloads its layers must not take away our thread and exit handler.
+$(LIBRARY): $(SHIM_OBJECTS) shim/api/exports.map
+	$(CC) -shared $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,-soname,libclblame.so -Wl,-z,nodelete \
+		-Wl,-Bsymbolic -Wl,--version-script=shim/api/exports.map $(SHIM_OBJECTS) -o $@ -pthread -ldl
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(SHIM_OBJECTS:.o=.d)

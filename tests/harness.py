@@ -1,0 +1,85 @@
+"""Runs a program bare or under clblame, and reads back what it logged."""
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("TEST_BUILD", "build")
+LIBRARY = ROOT / os.environ.get("TEST_LIBRARY", BUILD / "libclblame.so")
+# A sanitized library needs its runtime in front of it.
+PRELOAD = " ".join(filter(None, [os.environ.get("TEST_RUNTIME"), str(LIBRARY)]))
+# Part of the name of a real GPU's platform; without it the test driver plays the GPU.
+REAL_GPU = os.environ.get("TEST_GPU")
+
+POCL = {"PROBE_PLATFORM": "Portable"}
+
+
+def simulated(**settings):
+    """The environment that selects the test driver, with its SIMGPU_ settings in lower case."""
+    driver = str(BUILD / "tests" / "libsimgpu.so")
+    chosen = {"OCL_ICD_VENDORS": driver, "OCL_ICD_FILENAMES": driver, "PROBE_PLATFORM": "Simulated"}
+    return chosen | {f"SIMGPU_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+GPU = {"PROBE_PLATFORM": REAL_GPU} if REAL_GPU else simulated()
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    text: str
+    records: list
+
+    def of_type(self, kind):
+        return [record for record in self.records if record["type"] == kind]
+
+    @property
+    def findings(self):
+        return self.of_type("finding")
+
+    @property
+    def errors(self):
+        return [finding for finding in self.findings if finding["severity"] == "error"]
+
+    @property
+    def summary(self):
+        return self.of_type("summary")[-1]
+
+    def finding(self, rule):
+        """The last record of a rule, which is the one with the symptom if there was one."""
+        found = [finding for finding in self.findings if finding["rule"] == rule]
+        assert found, f"no {rule} finding in:\n{self.text}\n{self.stderr}"
+        return found[-1]
+
+
+def run_in(folder, command, env, preload=True, timeout=120, stdin=None):
+    """Runs command with its logs in folder. A value of None in env unsets that variable."""
+    folder.mkdir(parents=True, exist_ok=True)
+    full = {name: value for name, value in os.environ.items() if not name.startswith("CLBLAME_")}
+    if preload:
+        full |= {"LD_PRELOAD": PRELOAD, "CLBLAME_JSON": str(folder / "clblame.%p.jsonl")}
+    full = {name: str(value) for name, value in (full | env).items() if value is not None}
+    done = subprocess.run([str(part) for part in command], cwd=folder, env=full, timeout=timeout,
+                          input=stdin or "", capture_output=True, text=True, errors="replace")
+    assert not (os.environ.get("TEST_RUNTIME") and "Sanitizer" in done.stderr), done.stderr
+    text = "".join(log.read_text() for log in sorted(folder.glob("clblame.*.log")) if not log.is_symlink())
+    records = [json.loads(line) for log in sorted(folder.glob("clblame.*.jsonl"))
+               for line in log.read_bytes().splitlines()]
+    return Run(done.returncode, done.stdout, done.stderr, text, records)
+
+
+def line_of(source, tag):
+    """The number of the one line of source that carries the comment /* @tag */."""
+    lines = (ROOT / source).read_text().splitlines()
+    [number] = [number for number, line in enumerate(lines, 1) if f"/* @{tag} */" in line]
+    return number
+
+
+def assert_at(site, source, tag):
+    """Asserts that a culprit's or symptom's first frame in source is the tagged line."""
+    frames = [frame for frame in site["stack"] if frame.get("file", "").endswith(str(source))]
+    assert frames and frames[0]["line"] == line_of(source, tag), site
