@@ -1,0 +1,53 @@
+/* Runs the program's event callbacks on a thread of their own, so that they cannot stall the engine. */
+#include "engine.h"
+
+#include <stdlib.h>
+
+static struct callback *due, **end_of_due = &due;
+static pthread_cond_t some_due = PTHREAD_COND_INITIALIZER;
+
+void callbacks_collect(cl_event event)
+{
+    struct callback **link = &event->callbacks;
+    while (*link) {
+        struct callback *callback = *link;
+        if (event->status > callback->trigger && !engine.dead) {
+            link = &callback->next;
+            continue;
+        }
+        *link = callback->next;
+        callback->next = NULL;
+        *end_of_due = callback;
+        end_of_due = &callback->next;
+        pthread_cond_signal(&some_due);
+    }
+}
+
+static void *run(void *unused)
+{
+    for (;;) {
+        pthread_mutex_lock(&state_lock);
+        while (!due)
+            pthread_cond_wait(&some_due, &state_lock);
+        struct callback *callback = due;
+        due = callback->next;
+        if (!due)
+            end_of_due = &due;
+        /* A command that died with the device has no error status, so it is reported as complete. */
+        cl_int status = callback->event->status < 0 ? callback->event->status : callback->trigger;
+        pthread_mutex_unlock(&state_lock);
+
+        callback->function(callback->event, status, callback->data);
+        event_drop(callback->event);
+        free(callback);
+    }
+    return unused;
+}
+
+void callbacks_start(void)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, NULL) != 0)
+        abort();
+    pthread_detach(thread);
+}
