@@ -27,11 +27,14 @@ int main(int argc, char **argv)
 {
     probe_start(argc, argv, "");
     cl_kernel kernel = probe_kernel(probe_program(source, NULL), "scatter");
-    cl_mem out = probe_buffer(COUNT * sizeof(float)); /* @created */
+    cl_int code;
+    cl_mem out = clCreateBuffer(probe.context, CL_MEM_WRITE_ONLY, COUNT * 4, NULL, &code); /* @created */
+    probe_check(code, "clCreateBuffer");
     CHECK(clSetKernelArg(kernel, 0, sizeof out, &out));
 
     /* 8 TiB on, where no device or process has anything mapped. */
     scatter_rows(kernel, probe.fixed ? 0 : (cl_long)1 << 41); /* @caller */
     printf("result=%g\n", fetch_result(out));
+    CHECK(clReleaseMemObject(out));
     return probe_end();
 }

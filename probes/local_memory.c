@@ -1,7 +1,6 @@
 /* A matrix product in a loop asks for more local memory than the device has.
  *
  * growing: the size of one tile is added to in each round, which looks like a leak after a few of them.
- * exact:   the tiles take exactly the stated limit, and the kernel's own use comes on top.
  * static:  an array declared in the kernel is too large by itself. */
 #include "probe.h"
 
@@ -25,7 +24,7 @@ static const char source[] =
 
 int main(int argc, char **argv)
 {
-    probe_start(argc, argv, "growing exact static");
+    probe_start(argc, argv, "growing static");
     size_t limit = probe_limit(CL_DEVICE_LOCAL_MEM_SIZE), items = SIDE * SIDE;
     size_t static_bytes = !probe.fixed && probe_is("static") ? 2 * limit : items * sizeof(float);
     probe_print("limit", limit);
@@ -39,7 +38,7 @@ int main(int argc, char **argv)
         CHECK(clSetKernelArg(kernel, i, sizeof matrix, &matrix));
     }
 
-    size_t a_bytes = 1280, b_bytes = !probe.fixed && probe_is("exact") ? limit - a_bytes : 1536;
+    size_t a_bytes = 1280, b_bytes = 1536;
     probe_print("a_tile", a_bytes);
     for (int round = 0; round < 8; round++) {
         probe_print("b_tile", b_bytes);

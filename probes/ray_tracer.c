@@ -26,8 +26,13 @@ int main(int argc, char **argv)
 
     /* The depth is rounded up to the group size, which is why the kernel needs a guard. */
     size_t global[] = {WIDTH, HEIGHT, 12}, local[] = {4, 4, 4};
-    cl_mem rays = probe_buffer(WIDTH * HEIGHT * DEPTH * RAY_BYTES);                /* @rays */
-    cl_mem hits = probe_buffer(global[0] * global[1] * global[2] * sizeof(float)); /* @hits */
+    size_t hit_bytes = global[0] * global[1] * global[2] * sizeof(float);
+    static char scene[WIDTH * HEIGHT * DEPTH * RAY_BYTES];
+    cl_int code;
+    cl_mem rays = clCreateBuffer(probe.context, CL_MEM_COPY_HOST_PTR, sizeof scene, scene, &code); /* @rays */
+    probe_check(code, "clCreateBuffer");
+    cl_mem hits = clCreateBuffer(probe.context, CL_MEM_WRITE_ONLY, hit_bytes, NULL, &code); /* @hits */
+    probe_check(code, "clCreateBuffer");
 
     bool wrong_strides = !probe.fixed && probe_is("far");
     cl_int stride_y = wrong_strides ? 256 : HEIGHT, stride_z = wrong_strides ? 256 : DEPTH;
@@ -39,5 +44,7 @@ int main(int argc, char **argv)
     CHECK(clSetKernelArg(kernel, 4, sizeof stride_z, &stride_z));
     CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, 3, NULL, global, local, 0, 0, 0)); /* @culprit */
     CHECK(clFinish(probe.queue));                                                        /* @symptom */
+    CHECK(clReleaseMemObject(rays));
+    CHECK(clReleaseMemObject(hits));
     return probe_end();
 }
