@@ -130,7 +130,8 @@ static cl_event next_to_attend(void)
                                                     : command->inner_done || is_overdue(command);
             if (due && (!oldest || command->sequence < oldest->sequence))
                 oldest = command;
-            if (due || in_order(queue) || command->type == CL_COMMAND_BARRIER)
+            /* Out of order, too, NVIDIA passes only those commands that are waiting for an event. */
+            if (due || in_order(queue) || command->status != CL_QUEUED || command->type == CL_COMMAND_BARRIER)
                 break;
         }
     }

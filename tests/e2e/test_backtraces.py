@@ -1,0 +1,36 @@
+"""Backtraces name the program's own functions and lines, however it was linked."""
+import pytest
+
+from harness import GPU, assert_at, line_of
+from scenes.staging import assert_mentions, sanitize, scene
+
+SITE = "tests/scenes/stack_site.c"
+MAIN = "tests/scenes/stack_main.c"
+
+
+@pytest.mark.parametrize("linkage", ["pie", "fixed_address", pytest.param("shared", marks=sanitize)])
+def test_frames_start_at_the_caller_and_include_inlined_ones(run, linkage):
+    result = run(scene(f"stack_{linkage}"), GPU)
+    stack = result.finding("api-error")["culprit"]["stack"]
+    expected = [("create_inlined", SITE, "inner"), ("stack_site", SITE, "outer"), ("main", MAIN, "main")]
+    assert len(stack) >= len(expected)
+    for frame, (function, source, tag) in zip(stack, expected):
+        assert (frame["function"], frame["line"]) == (function, line_of(source, tag))
+        assert frame["file"].endswith(source)
+        assert_mentions(result, function, f"{source}:{frame['line']}")
+
+
+@sanitize
+def test_cxx_names_are_demangled(run):
+    culprit = run(scene("stack_names"), GPU).finding("api-error")["culprit"]
+    assert "solver::Grid<float>::allocate" in culprit["stack"][0]["function"]
+    assert_at(culprit, "tests/scenes/stack_names.cpp", "culprit")
+
+
+def test_a_stripped_program_gets_module_and_offset(run):
+    first, second = (run(scene("stack_stripped"), GPU) for _ in range(2))
+    frame = first.finding("api-error")["culprit"]["stack"][0]
+    assert frame["module"].endswith("stack_stripped") and "line" not in frame
+    # An offset, unlike an address, is the same wherever the program was loaded.
+    assert frame["offset"] == second.finding("api-error")["culprit"]["stack"][0]["offset"]
+    assert "stack_stripped+0x" in first.text

@@ -1,0 +1,210 @@
+"""A kernel kills a GPU, and the error shows later: the launch is named, with no wrong certainty."""
+import pytest
+
+from harness import GPU, assert_at, line_of, simulated
+from scenes.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
+                            printed, probe, rules_of, sanitize, scene)
+
+FAULTS = "tests/scenes/faults.c"
+USER_EVENTS = "tests/scenes/user_events.c"
+SYNC = {"CLBLAME_SYNC": 1}
+# The variants of the faults scene with several busy queues, and the tag of the launch that faults.
+CROWDED = [("queues", "lane"), ("threads", "lane"), ("older-running", "sandwich"),
+           ("older-waiting", "sandwich")]
+
+
+def assert_proven(result, source, tag="culprit"):
+    finding = assert_blames(result, "device-fault", source, tag)
+    assert finding["certainty"] == "proven"
+    assert rules_of(result.errors) == {"device-fault"}
+    return finding
+
+
+def suspects_of(finding):
+    """The culprit or the candidates, of which each queue may have one."""
+    assert ("culprit" in finding) != (finding["certainty"] == "candidates")
+    suspects = finding.get("candidates") or [finding["culprit"]]
+    assert len({suspect["queue"] for suspect in suspects}) == len(suspects)
+    return suspects
+
+
+def lines_in_scene(suspects):
+    return [next(frame["line"] for frame in suspect["stack"] if frame.get("file", "").endswith(FAULTS))
+            for suspect in suspects]
+
+
+@sanitize
+def test_a_late_error_at_a_read(run):
+    result = run(probe("far_write"), GPU)
+    finding = assert_proven(result, "probes/far_write.c")
+    culprit = finding["culprit"]
+    assert (culprit["call"], culprit["kernel"], culprit["launch"]) == ("clEnqueueNDRangeKernel", "scatter", 1)
+    assert [frame["function"] for frame in culprit["stack"][:2]] == ["scatter_rows", "main"]
+    assert_symptom(finding, "clEnqueueReadBuffer", -5, "probes/far_write.c")
+    assert finding["device"] == printed(result)["device"]
+    assert_mentions(result, "CL_OUT_OF_RESOURCES", 1024, 64, "offset", 1 << 41, 4096,
+                    f"far_write.c:{line_of('probes/far_write.c', 'created')}")
+    assert result.status == 1 and "clEnqueueReadBuffer returned -5" in result.stderr
+
+
+@sanitize
+def test_the_ray_tracer(run):
+    source = "probes/ray_tracer.c"
+    result = run(probe("ray_tracer"), GPU)
+    assert_symptom(assert_proven(result, source), "clFinish", -36, source)
+    assert_mentions(result, "trace", "rays", "stride_y", 256, 100, 3200000, 480000,
+                    *(f"ray_tracer.c:{line_of(source, tag)}" for tag in ("rays", "hits")))
+
+
+@pytest.mark.parametrize("variant", ["read", "null", "local", "misaligned"])
+def test_each_kind_of_fatal_access(run, variant):
+    result = run(probe("bad_access", variant), GPU)
+    finding = assert_proven(result, "probes/bad_access.c")
+    assert finding["culprit"]["call"] == "clEnqueueTask"
+    assert_symptom(finding, "clWaitForEvents", -9999, "probes/bad_access.c")
+    assert any("NULL" in line for line in finding["details"]) == (variant == "null")
+
+
+@played
+def test_a_partial_upload_is_a_lead(run):
+    result = run(probe("partial_upload"), simulated())
+    assert_proven(result, "probes/partial_upload.c")
+    assert_mentions(result, printed(result)["uploaded"], printed(result)["size"])
+
+
+@played
+def test_more_work_items_than_elements_is_a_lead(run):
+    result = run(scene("faults", "oversized"), simulated(kill_at_launch=1))
+    finding = assert_proven(result, FAULTS, "oversized")
+    assert any("1024" in line and "1000" in line for line in finding["details"]), result.text
+
+
+@on_both
+@pytest.mark.parametrize("arguments", ["far_write", "ray_tracer", "partial_upload", "bad_access read",
+                                       "bad_access local", "bad_access misaligned"])
+def test_the_corrected_probes(run, device, arguments):
+    assert_clean(run(probe(*arguments.split(), "fixed"), device))
+
+
+@on_both
+def test_an_overrun_too_near_to_fault_is_no_error_of_the_device(run, device):
+    result = run(probe("ray_tracer", "near"), device)
+    assert (result.status, result.errors, result.summary["launches"]) == (0, [], 1)
+
+
+@pytest.mark.parametrize("position", [1, pytest.param(2347, marks=sanitize), 10000])
+def test_one_launch_among_ten_thousand(run, position):
+    result = run(scene("faults", "many", position), GPU)
+    finding = assert_proven(result, FAULTS, "many")
+    assert finding["culprit"]["launch"] == position
+    assert_symptom(finding, "clEnqueueReadBuffer", -5, FAULTS, "many-seen")
+    # The argument as it was at that launch, though the kernel has been given others since.
+    assert_mentions(result, 1 << 41)
+
+
+@sanitize
+def test_the_error_shows_in_another_context(run):
+    finding = assert_proven(run(scene("faults", "other-context"), GPU), FAULTS, "sandwich")
+    assert_symptom(finding, "clEnqueueReadBuffer", -5, FAULTS, "other-seen")
+
+
+def test_an_out_of_order_queue(run):
+    finding = run(scene("faults", "out-of-order"), GPU).finding("device-fault")
+    assert lines_in_scene(suspects_of(finding)) == [line_of(FAULTS, "sandwich")]
+
+
+@sanitize
+@pytest.mark.parametrize("variant, tag", CROWDED)
+def test_with_several_busy_queues_the_culprit_is_among_the_suspects(run, variant, tag):
+    result = run(scene("faults", variant), GPU)
+    assert line_of(FAULTS, tag) in lines_in_scene(suspects_of(result.finding("device-fault"))), result.text
+    assert rules_of(result.errors) == {"device-fault"}
+
+
+@played
+@pytest.mark.parametrize("launch", [1, 2, 3, 4, 5, 6, 63, 130, 197, 200])
+def test_wherever_the_device_dies_among_four_queues(run, launch):
+    result = run(scene("faults", "queues", "fixed"), simulated(kill_at_launch=launch))
+    assert launch in [suspect["launch"] for suspect in suspects_of(result.finding("device-fault"))]
+
+
+@pytest.mark.parametrize("variant, tag", CROWDED)
+def test_sync_gives_proof(run, variant, tag):
+    assert_proven(run(scene("faults", variant), GPU | SYNC), FAULTS, tag)
+
+
+@pytest.mark.parametrize("variant", ["many", "other-context", "queues", "threads", "older-waiting",
+                                     "out-of-order", "heedless"])
+def test_the_same_scenes_without_a_fault(run, variant):
+    assert_clean(run(scene("faults", variant, "fixed"), GPU))
+
+
+@on_both
+@pytest.mark.parametrize("variant", ["direct", "other-queue", "callback"])
+def test_sync_does_not_deadlock(run, device, variant):
+    result = run(scene("user_events", variant, "fixed"), device | SYNC, timeout=60)
+    assert_clean(result)
+    assert printed(result)["result"] == "1"
+
+
+@pytest.mark.parametrize("variant", ["direct", pytest.param("other-queue", marks=sanitize),
+                                     pytest.param("callback", marks=sanitize)])
+def test_sync_still_gives_proof_afterwards(run, variant):
+    assert_proven(run(scene("user_events", variant), GPU | SYNC, timeout=60), USER_EVENTS)
+
+
+@pytest.mark.parametrize("options", [{}, SYNC], ids=["plain", "sync"])
+def test_a_user_event_set_to_an_error_is_no_fault(run, options):
+    result = run(scene("user_events", "cancelled", "fixed"), GPU | options, timeout=60)
+    assert int(printed(result)["wait"]) < 0
+    assert not rules_of(result.findings) & {"device-fault", "unexplained"}, result.text
+
+
+@played
+def test_a_cancelled_command_is_not_blamed_for_a_later_fault(run):
+    finding = run(scene("user_events", "cancelled"), simulated()).finding("device-fault")
+    assert_at(finding["culprit"], USER_EVENTS, "culprit")
+
+
+@pytest.mark.parametrize("variant", ["unwaited", "polled"])
+def test_a_fault_that_is_never_waited_for(run, variant):
+    result = run(scene("faults", variant), GPU)
+    assert_blames(result, "device-fault", FAULTS, "sandwich")
+    assert (result.status, result.summary["errors"]) == (0, 1)
+
+
+@sanitize
+def test_the_errors_after_a_fault_are_folded_into_it(run):
+    result = run(scene("faults", "heedless"), GPU)
+    assert_proven(result, FAULTS, "sandwich")
+    assert len(result.findings) <= 2
+    assert (result.status, printed(result)["failures"], result.summary["errors"]) == (0, "41", 1)
+
+
+@played
+def test_a_driver_that_hangs_once_dead_does_not_hold_up_the_report(run):
+    result = run(probe("far_write"), simulated(hang_when_dead=1), timeout=60)
+    finding = result.finding("device-fault")
+    [suspect] = suspects_of(finding)
+    assert_at(suspect, "probes/far_write.c", "culprit")
+    assert_symptom(finding, "clEnqueueReadBuffer", -5, "probes/far_write.c")
+    assert result.status == 1
+
+
+@played
+def test_a_driver_that_hangs_gives_no_wrong_proof(run):
+    result = run(scene("faults", "many", 2347), simulated(hang_when_dead=1), timeout=60)
+    finding = result.finding("device-fault")
+    assert finding["certainty"] != "proven" or finding["culprit"]["launch"] == 2347
+    assert result.status == 1
+
+
+@played
+@sanitize
+def test_an_error_that_no_call_explains(run):
+    result = run(scene("user_events", "direct", "fixed"), simulated(refuse_read=1))
+    finding = result.finding("unexplained")
+    assert "culprit" not in finding and rules_of(result.errors) == {"unexplained"}
+    assert (finding["symptom"]["call"], finding["symptom"]["code"]) == ("clEnqueueReadBuffer", -5)
+    # The recent commands, and the ledger with its one buffer.
+    assert_mentions(result, "scatter", 64)

@@ -1,0 +1,90 @@
+/* Crashes that are the host's own, and programs that handle SIGSEGV themselves. */
+#include "scene.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define PAGE 4096
+#define STATUS_FROM_HANDLER 7
+
+static volatile char *guarded;
+static volatile sig_atomic_t recoveries;
+
+static void crash_in_callback(cl_event event, cl_int status, void *data)
+{
+    (void)event, (void)status, (void)data;
+    *guarded = 1;
+}
+
+/* As a runtime with a garbage collector does: faults on its own page are routine, others are fatal. */
+static void recover(int number, siginfo_t *info, void *context)
+{
+    (void)number, (void)context;
+    if (info->si_addr != guarded)
+        _exit(STATUS_FROM_HANDLER);
+    mprotect((void *)guarded, PAGE, PROT_READ | PROT_WRITE);
+    recoveries++;
+}
+
+static void handle_faults(void)
+{
+    struct sigaction action = {.sa_sigaction = recover, .sa_flags = SA_SIGINFO};
+    sigaction(SIGSEGV, &action, NULL);
+}
+
+static void start_long_kernel(void)
+{
+    scene_launch(probe.queue, scene_spinner(0.5), NULL, NULL);
+    CHECK(clFlush(probe.queue));
+    scene_sleep(0.05);
+}
+
+/* A second launch is in flight when the first one's callback crashes. */
+static void stage_callback(void)
+{
+    cl_kernel kernel = scene_scatter(NULL, 0);
+    cl_event gate = scene_user_event(), done;
+    scene_launch(probe.queue, kernel, gate, &done);
+    scene_launch(probe.queue, kernel, NULL, NULL);
+    CHECK(clSetEventCallback(done, CL_COMPLETE, crash_in_callback, NULL));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clFlush(probe.queue));
+    scene_sleep(60);
+}
+
+static void fault_and_recover(void)
+{
+    start_long_kernel();
+    for (int i = 0; i < 3; i++) {
+        mprotect((void *)guarded, PAGE, PROT_NONE);
+        *guarded = 1;
+    }
+    scene_print("recoveries", recoveries);
+}
+
+int main(int argc, char **argv)
+{
+    probe_parse(argc, argv, "own abort callback handler-before handler-after handler-and-kernel");
+    guarded = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (probe_is("handler-before") || probe_is("handler-and-kernel"))
+        handle_faults();
+    probe_open();
+    scene_warm_up();
+    if (probe_is("handler-after"))
+        handle_faults();
+
+    if (probe_is("own") || probe_is("abort"))
+        start_long_kernel();
+    if (probe_is("own"))
+        *guarded = 1;
+    if (probe_is("abort"))
+        abort();
+    if (probe_is("callback"))
+        stage_callback();
+    if (probe_is("handler-before") || probe_is("handler-after"))
+        fault_and_recover();
+    if (probe_is("handler-and-kernel"))
+        scene_launch(probe.queue, scene_scatter(NULL, SCENE_FAR), NULL, NULL);
+    return scene_end();
+}
