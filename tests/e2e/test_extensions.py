@@ -1,0 +1,47 @@
+"""Work that goes through extension functions leads to no false finding and no wrong "proven"."""
+import pytest
+
+from hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, assert_no_complaint, compare
+
+HOST = HOSTS / "extensions"
+LAUNCH = "clEnqueueNDRangeKernel"
+
+each_enqueue = pytest.mark.parametrize(
+    "extension", ["clEnqueueCommandBufferKHR", "clEnqueueMemcpyINTEL", "clEnqueuePaintMOCK"])
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("scene", ["nvidia-buffer", "unknown-buffer", "gl", "egl", "usm", "unknown-enqueue",
+                                   "command-buffer", "il"])
+def test_a_correct_use_gives_no_finding(run, scene):
+    assert_no_complaint(compare(run, [HOST, scene, MOCK], ON_MOCK, expect=["sum 128"]))
+
+
+def test_a_command_buffer_on_pocl_gives_no_finding(run):
+    assert_no_complaint(compare(run, [HOST, "command-buffer", LOADER], expect=["sum 128"]))
+
+
+def lose_device(run, extension, killer, extra=None):
+    result = compare(run, [HOST, "lose-device", MOCK, extension, killer], ON_MOCK, extra, expect=["read -5"])
+    return result.finding("device-fault")
+
+
+def suspects(finding):
+    """All whom a finding names; a proven one names its culprit alone."""
+    named = [finding["culprit"]] if "culprit" in finding else []
+    return named if finding["certainty"] == "proven" else named + finding.get("candidates", [])
+
+
+@each_enqueue
+@pytest.mark.parametrize("extra", [{}, {"CLBLAME_SYNC": "1"}], ids=["plain", "sync"])
+def test_an_extension_that_kills_the_device_is_named(run, extension, extra):
+    finding = lose_device(run, extension, "extension", extra)
+    assert extension in [suspect["call"] for suspect in suspects(finding)], finding
+
+
+@each_enqueue
+@pytest.mark.parametrize("killer", ["before", "after"])
+def test_a_harmless_extension_does_not_hide_the_launch_that_died(run, extension, killer):
+    finding = lose_device(run, extension, killer)
+    assert (LAUNCH, "deadly") in [(each["call"], each.get("kernel")) for each in suspects(finding)], finding
+    assert finding["symptom"]["call"] == "clEnqueueReadBuffer" and finding["symptom"]["code"] == -5
