@@ -12,12 +12,11 @@ static const char source[] = "kernel void first_pixel(read_only image2d_t image,
 int main(int argc, char **argv)
 {
     probe_start(argc, argv, "");
-    static char pixels[SIDE * SIDE * 4];
+    static char data[SIDE * SIDE * 4];
     cl_image_format format = {probe.fixed ? CL_RGBA : CL_RGB, CL_UNORM_INT8};
     cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
     cl_int code;
-    cl_mem image =
-        clCreateImage2D(probe.context, flags, &format, SIDE, SIDE, 0, pixels, &code); /* @culprit */
+    cl_mem image = clCreateImage2D(probe.context, flags, &format, SIDE, SIDE, 0, data, &code); /* @culprit */
     probe_check(code, "clCreateImage2D");
 
     cl_kernel kernel = probe_kernel(probe_program(source, NULL), "first_pixel");

@@ -23,8 +23,7 @@ int main(int argc, char **argv)
 
     cl_int code;
     cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
-    cl_mem image =
-        clCreateImage(probe.context, CL_MEM_READ_WRITE, &format, &shape, NULL, &code); /* @culprit */
+    cl_mem image = clCreateImage(probe.context, CL_MEM_READ_ONLY, &format, &shape, 0, &code); /* @culprit */
     probe_check(code, "clCreateImage");
     CHECK(clReleaseMemObject(image));
     return probe_end();

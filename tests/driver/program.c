@@ -8,7 +8,7 @@
 
 #define ARGUMENT_INFO "-cl-kernel-arg-info"
 /* The macro tells this apart from the same option given by the program. */
-static const char added_option[] = " " ARGUMENT_INFO " -DSIMGPU_ADDED";
+static const char added_option[] = ARGUMENT_INFO " -DSIMGPU_ADDED";
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                     void (*notify)(cl_program, void *), void *data)
@@ -16,7 +16,7 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     if (options && strstr(options, ARGUMENT_INFO))
         return pocl.clBuildProgram(program, count, devices, options, notify, data);
     char *extended;
-    if (asprintf(&extended, "%s%s", options ? options : "", added_option) < 0)
+    if (asprintf(&extended, "%s %s", options ? options : "", added_option) < 0)
         return CL_OUT_OF_HOST_MEMORY;
     cl_int code = pocl.clBuildProgram(program, count, devices, extended, notify, data);
     free(extended);
@@ -32,8 +32,9 @@ static char *given_options(cl_program program, bool *extended)
     pocl.clGetProgramBuildInfo(program, the_device, CL_PROGRAM_BUILD_OPTIONS, size, options, NULL);
     size_t length = strlen(options), added = strlen(added_option);
     *extended = length >= added && strcmp(options + length - added, added_option) == 0;
+    /* The space before it goes too, unless PoCL has dropped it for being first. */
     if (*extended)
-        options[length - added] = '\0';
+        options[length > added ? length - added - 1 : 0] = '\0';
     return options;
 }
 

@@ -62,7 +62,11 @@ def test_each_kind_of_fatal_access(run, variant):
     finding = assert_proven(result, "probes/bad_access.c")
     assert finding["culprit"]["call"] == "clEnqueueTask"
     assert_symptom(finding, "clWaitForEvents", -9999, "probes/bad_access.c")
-    assert any("NULL" in line for line in finding["details"]) == (variant == "null")
+
+
+def test_a_null_buffer_is_a_lead(run):
+    details = run(probe("bad_access", "null"), GPU).finding("device-fault")["details"]
+    assert any("NULL" in line and "data" in line for line in details), details
 
 
 @played

@@ -71,6 +71,8 @@ def test_limits(bare):
 def test_argument_information_needs_the_build_option(bare):
     plain = printed(bare(scene("program_queries", "other")))
     assert (plain["options"], plain["argument_info"]) == ("-DUNUSED=1", "-19")
+    bare_build = printed(bare(scene("program_queries", "none")))
+    assert (bare_build["options"], bare_build["argument_info"]) == ("", "-19")
     assert printed(bare(scene("program_queries", "asked")))["argument"] == "cells"
 
 

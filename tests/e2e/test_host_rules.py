@@ -17,7 +17,7 @@ TRANSFERS = {
     "copy-rect": ("clEnqueueCopyBufferRect", -30, [4400, 4000]),
     "read-image": ("clEnqueueReadImage", -30, [28, 24]),
     "fill-image": ("clEnqueueFillImage", -30, [28, 24]),
-    "image-to-buffer": ("clEnqueueCopyImageToBuffer", -30, [2304]),
+    "copy-image": ("clEnqueueCopyImageToBuffer", -30, [2304]),
 }
 
 
