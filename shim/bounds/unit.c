@@ -1,0 +1,171 @@
+#include "bounds/unit.h"
+
+#include "base/heap.h"
+#include "base/intern.h"
+#include "bounds/cache.h"
+#include "bounds/helper.h"
+#include "bounds/message.h"
+#include "bounds/probe.h"
+
+/* Each round of questions can only uncover conditions that are nested deeper. */
+enum { MOST_ROUNDS = 12 };
+
+static void write_request(struct text *request, const struct target *target, const struct program *program,
+                          bool to_link)
+{
+    cl_uint bits = 64;
+    target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
+    message_add_string(request, "source", text_string(&program->source));
+    message_add_string(request, "options", text_string(&program->options));
+    message_add_string(request, "mode", to_link ? "compile" : "build");
+    message_add_string(request, "bits", text_phrase("%u", bits).string);
+    for (unsigned i = 0; to_link && i < program->part_count; i++) {
+        const struct program_part *part = &program->parts[i];
+        struct text header = {0};
+        if (part->program && part->include_name) {
+            text_printf(&header, "%s\n", part->include_name);
+            text_add(&header, text_string(&part->program->source));
+            message_add_string(request, "header", text_string(&header));
+            request->cut |= header.cut || part->program->source.cut;
+        }
+        text_free(&header);
+    }
+    request->cut |= program->source.cut || program->options.cut;
+}
+
+/* The answers are not in the key: it has the compiler that gave them instead. */
+static bool write_key(struct text *key, const struct target *target, const struct text *request, struct text *why)
+{
+    const struct device *device = target->device;
+    const char *pocl_options = getenv("POCL_EXTRA_BUILD_FLAGS");
+    text_printf(key, "%s\n%s\n%s\n%s\n%s\n", device->platform_name, device->limits.name, device->version,
+                device->driver_version, pocl_options ? pocl_options : "");
+    if (!helper_identify(key, why))
+        return false;
+    text_append(key, request->bytes, request->length);
+    return !key->cut && !request->cut;
+}
+
+static bool converse(struct unit *unit, const struct target *target, struct text *request, struct text *why)
+{
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        text_free(&unit->reply);
+        if (!helper_run(request, &unit->reply, why))
+            return false;
+        if (!message_find(&unit->reply, "question"))
+            return true;
+        if (!probe_answer(target, text_string(&unit->options), &unit->reply, request, why))
+            return false;
+    }
+    text_add(why, "its conditions on the driver's macros are nested too deeply");
+    return false;
+}
+
+static bool build_index(struct unit_index *index, const struct text *reply, const char *tag)
+{
+    struct protocol_field field;
+    size_t count = 0;
+    for (size_t at = 0; message_next(reply, &at, &field);)
+        count += protocol_is(&field, tag);
+    index->at = heap_alloc((count + 1) * sizeof *index->at);
+    for (size_t at = 0; index->at && message_next(reply, &at, &field);)
+        if (protocol_is(&field, tag))
+            index->at[index->count++] = field.value;
+    return index->at != NULL;
+}
+
+static long long take_number(const char **at)
+{
+    char *end;
+    long long number = strtoll(*at, &end, 10);
+    *at = end + (*end == ' ');
+    return number;
+}
+
+static const char *take_line(const char **at)
+{
+    struct text line = {0};
+    size_t length = strcspn(*at, "\n");
+    text_append(&line, *at, length);
+    *at += length + ((*at)[length] == '\n');
+    const char *kept = intern(text_string(&line));
+    text_free(&line);
+    return kept;
+}
+
+static bool read_reply(struct unit *unit, struct text *why)
+{
+    const char *refusal = message_find(&unit->reply, "refusal"), *needs = message_find(&unit->reply, "needs");
+    unit->twin = message_find(&unit->reply, "twin");
+    if (refusal || !needs || !unit->twin) {
+        text_printf(why, "its source could not be rewritten: %s; to check the rest, move that part to a program of its own",
+                    refusal ? refusal : "the rewriter's reply is damaged");
+        return false;
+    }
+    unit->needs.global_sink = take_number(&needs);
+    unit->needs.local_sink = take_number(&needs);
+    unit->needs.lookup = take_number(&needs);
+    unit->needs.open = take_number(&needs);
+    unit->needs.stateful = take_number(&needs);
+    return build_index(&unit->sites, &unit->reply, "site") && build_index(&unit->objects, &unit->reply, "object") &&
+           build_index(&unit->kernels, &unit->reply, "kernel");
+}
+
+bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program, bool to_link,
+                  struct text *why)
+{
+    if (program->source.length > (size_t)PROTOCOL_SOURCE_LIMIT_MIB << 20) {
+        text_printf(why, "its source, %s, is over the limit of %d MiB; split the program",
+                    text_bytes(program->source.length).string, PROTOCOL_SOURCE_LIMIT_MIB);
+        return false;
+    }
+    struct text request = {0}, key = {0};
+    text_add(&unit->options, text_string(&program->options));
+    write_request(&request, target, program, to_link);
+    bool ready = write_key(&key, target, &request, why);
+    bool cached = ready && cache_load(&key, &unit->reply);
+    ready = cached || (ready && converse(unit, target, &request, why));
+    ready = ready && read_reply(unit, why);
+    if (ready && !cached)
+        cache_store(&key, &unit->reply);
+    text_free(&request);
+    text_free(&key);
+    return ready;
+}
+
+void unit_free(struct unit *unit)
+{
+    text_free(&unit->reply);
+    text_free(&unit->options);
+    heap_free(unit->sites.at);
+    heap_free(unit->objects.at);
+    heap_free(unit->kernels.at);
+}
+
+bool unit_site(const struct unit *unit, unsigned index, struct unit_site *site)
+{
+    if (!unit || index >= unit->sites.count)
+        return false;
+    const char *at = unit->sites.at[index];
+    site->alignment = take_number(&at);
+    site->line = take_number(&at);
+    site->kind = take_line(&at);
+    site->file = take_line(&at);
+    site->source = take_line(&at);
+    site->macro = take_line(&at);
+    return true;
+}
+
+bool unit_object(const struct unit *unit, unsigned index, struct unit_object *object)
+{
+    if (!unit || index >= unit->objects.count)
+        return false;
+    const char *at = unit->objects.at[index];
+    object->argument = (int)take_number(&at);
+    object->element_size = take_number(&at);
+    object->line = take_number(&at);
+    object->space = take_line(&at);
+    object->file = take_line(&at);
+    object->name = take_line(&at);
+    return true;
+}
