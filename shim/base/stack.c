@@ -1,0 +1,91 @@
+#include "base/stack.h"
+
+#include "base/heap.h"
+#include "base/table.h"
+#include "base/thread.h"
+#include "base/unwind.h"
+
+#include <string.h>
+
+enum {
+    MOST_FRAMES = 40, /* clblame's own included */
+    MOST_SCRIPT_FRAMES = 16,
+    NATIVE_UNDER_SCRIPT = 4, /* deeper ones are the interpreter's */
+    SHORT_DEPTH = 2,
+    BUDGET = 4 * 1024 * 1024,
+    SHORT_BUDGET = BUDGET + 1024 * 1024,
+    OVERHEAD = 160, /* a stack's share of this table, and of those keyed by stacks */
+};
+
+static struct table stacks;
+static atomic_size_t spent;
+
+static uint64_t key_of(void *const *addresses, int depth)
+{
+    uint64_t key = depth;
+    for (int i = 0; i < depth; i++)
+        key = table_mix(key, (uintptr_t)addresses[i]);
+    return key | 1;
+}
+
+static const struct stack *keep(void *const *addresses, int depth, int script_depth, bool shortened)
+{
+    uint64_t key = key_of(addresses, depth) ^ (uint64_t)shortened << 1;
+    struct stack *kept = table_get(&stacks, key);
+    size_t size = sizeof *kept + depth * sizeof *kept->frames;
+    struct stack *stack = kept || spent > (shortened ? SHORT_BUDGET : BUDGET) ? NULL : heap_alloc(size);
+    if (!stack)
+        return kept;
+
+    spent += size + OVERHEAD;
+    stack->depth = depth;
+    stack->script_depth = script_depth < depth ? script_depth : depth;
+    stack->shortened = shortened;
+    const struct module *module = NULL;
+    for (int i = 0; i < depth; i++) {
+        uintptr_t address = (uintptr_t)addresses[i];
+        if (i >= script_depth && !(module && address >= module->start && address < module->end))
+            module = module_at(addresses[i]);
+        stack->frames[i] = (struct stack_frame){addresses[i], module};
+    }
+    kept = table_add(&stacks, key, stack);
+    if (kept != stack)
+        heap_free(stack);
+    return kept;
+}
+
+const struct stack *stack_capture(const void *caller, bool for_report)
+{
+    void *addresses[MOST_SCRIPT_FRAMES + MOST_FRAMES], **first = addresses + MOST_SCRIPT_FRAMES;
+    int depth = unwind_trace(first, MOST_FRAMES);
+    for (; depth > 0 && *first != caller; depth--)
+        first++;
+    if (depth <= 0) {
+        first = addresses + MOST_SCRIPT_FRAMES;
+        *first = (void *)caller;
+        depth = 1;
+    }
+
+    const struct script_frame *script[MOST_SCRIPT_FRAMES];
+    int script_depth = python_present ? python_trace(script, MOST_SCRIPT_FRAMES, for_report) : 0;
+    if (script_depth) {
+        first -= script_depth;
+        memcpy(first, script, script_depth * sizeof *script);
+        depth = script_depth + (depth < NATIVE_UNDER_SCRIPT ? depth : NATIVE_UNDER_SCRIPT);
+    }
+    const struct stack *stack = keep(first, depth, script_depth, false);
+    return stack ? stack : keep(first, depth < SHORT_DEPTH ? depth : SHORT_DEPTH, script_depth, true);
+}
+
+const struct stack *stack_for_report(struct here *here)
+{
+    const struct stack *stack = stack_here(here);
+    if (!python_present || !stack || stack->script_depth || thread_state.in_callback)
+        return stack;
+    /* pyopencl is about to take the interpreter lock back, and holds no other. Another caller might
+     * hold a lock of its own that the interpreter's owner is waiting for. */
+    const struct module *module = stack->frames[0].module;
+    if (module && strstr(module->path, "/pyopencl/"))
+        here->stack = stack_capture(here->caller, true);
+    return here->stack;
+}

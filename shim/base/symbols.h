@@ -1,0 +1,32 @@
+/* Turns a stack into functions, files and lines, for a report. */
+#ifndef BASE_SYMBOLS_H
+#define BASE_SYMBOLS_H
+
+#include "base/stack.h"
+#include "base/text.h"
+
+/* Any string may be NULL; all last for ever. */
+struct frame {
+    const char *function, *file, *module;
+    int line;
+    uintptr_t offset; /* in the module */
+};
+
+struct frames {
+    unsigned count;
+    struct frame at[32];
+};
+
+/* Expands inlined calls, ends at main, and leaves out frames of clblame, loaders and drivers. */
+void symbols_resolve(const struct stack *stack, struct frames *frames);
+
+/* Adds the innermost place in the program's own code: "solver.c:97", or a module and offset. */
+void symbols_add_place(struct text *text, const struct stack *stack);
+
+/* The frame that symbols_add_place describes, or NULL. */
+const struct frame *symbols_own_frame(const struct frames *frames);
+
+/* From now on, give modules and offsets only. For a crash that has damaged malloc's heap. */
+void symbols_disable(void);
+
+#endif

@@ -1,0 +1,39 @@
+/* What clblame knows of the current thread, and the threads that it starts itself. */
+#ifndef BASE_THREAD_H
+#define BASE_THREAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum activity {
+    ACTIVITY_PROGRAM, /* the program's code, or a thread that clblame has never seen */
+    ACTIVITY_OWN,     /* clblame's work, its private driver calls included */
+    ACTIVITY_FORWARD, /* the driver, working on a call of the program */
+};
+
+/* Values only: an exception or longjmp out of a callback skips our frames and leaves this behind. */
+struct thread_state {
+    enum activity activity;
+    bool in_callback;
+    const char *call;   /* the call being forwarded */
+    const void *caller; /* and its return address */
+    void *suspect;      /* the filed finding that predicts its failure */
+};
+
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+extern THREAD_LOCAL struct thread_state thread_state;
+extern THREAD_LOCAL unsigned thread_cached_number;
+
+unsigned thread_assign_number(void);
+
+/* Counts from 1, in the order in which threads first ask. */
+static inline unsigned thread_number(void)
+{
+    return thread_cached_number ? thread_cached_number : thread_assign_number();
+}
+
+/* Starts a detached thread that takes none of the program's signals. */
+bool thread_start(const char *name, void (*body)(void *), void *argument);
+
+#endif

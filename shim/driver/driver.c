@@ -1,0 +1,120 @@
+#include "driver/driver.h"
+
+#include "base/heap.h"
+#include "base/module.h"
+#include "base/table.h"
+#include "base/thread.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+static const struct driver *_Atomic drivers;
+
+/* A look-up through the executable's handle finds our own export first. */
+static void *foreign_symbol(void *handle, const char *name)
+{
+    void *address = module_symbol(handle, name);
+    Dl_info found, own;
+    bool ours =
+        address && dladdr(address, &found) && dladdr(&drivers, &own) && found.dli_fbase == own.dli_fbase;
+    return ours ? module_symbol(RTLD_NEXT, name) : address;
+}
+
+const struct driver *driver_already_at(void *handle)
+{
+    void *first = foreign_symbol(handle, "clGetPlatformIDs");
+    const struct driver *driver = drivers;
+    while (driver && driver->by_id[FN_clGetPlatformIDs] != first)
+        driver = driver->next;
+    return driver;
+}
+
+const struct driver *driver_from_handle(void *handle)
+{
+    const struct driver *known = driver_already_at(handle);
+    void *first = known ? NULL : foreign_symbol(handle, "clGetPlatformIDs");
+    struct driver *driver = first ? heap_alloc(sizeof *driver) : NULL;
+    if (!driver)
+        return known;
+    for (enum function_id id = 0; id < FUNCTION_COUNT; id++)
+        if (function_table[id].scope != SCOPE_EXTENSION)
+            driver->by_id[id] = foreign_symbol(handle, function_table[id].name);
+
+    Dl_info loader;
+    if (dladdr(first, &loader))
+        dlopen(loader.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    module_mark_runtime(first);
+    dlerror();
+    driver->next = drivers;
+    while (!atomic_compare_exchange_weak(&drivers, &driver->next, driver))
+        continue;
+    return driver;
+}
+
+static const struct driver *driver_in_scope_of(const char *library)
+{
+    void *handle = *library ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    const struct driver *driver = handle ? driver_from_handle(handle) : NULL;
+    if (handle)
+        dlclose(handle);
+    return driver;
+}
+
+const struct driver *driver_visible_from(const void *caller)
+{
+    const struct driver *global = driver_from_handle(RTLD_NEXT);
+    const struct module *module = global ? NULL : module_at(caller);
+    return module ? driver_in_scope_of(module->handle) : global;
+}
+
+static int list_library(struct dl_phdr_info *object, size_t size, void *names)
+{
+    (void)size;
+    text_append(names, object->dlpi_name, strlen(object->dlpi_name) + 1);
+    return 0;
+}
+
+/* A tail call hides the caller, and a plugin may count on the libraries of whoever opened it. */
+static const struct driver *any_loaded_driver(void)
+{
+    struct text names = {0};
+    const struct driver *driver = drivers;
+    dl_iterate_phdr(list_library, &names);
+    TEXT_EACH_LINE (name, &names)
+        driver = driver ? driver : driver_in_scope_of(name);
+    text_free(&names);
+    return driver;
+}
+
+const struct driver *driver_for_caller(const void *caller)
+{
+    static struct table by_page;
+    uint64_t page = (uintptr_t)caller | 0xfff;
+    const struct driver *driver = table_get(&by_page, page);
+    if (driver)
+        return driver;
+
+    static struct table by_module;
+    const struct module *module = module_at(caller);
+    driver = table_get(&by_module, (uintptr_t)module);
+    if (!driver && !(driver = driver_visible_from(caller)) && !(driver = any_loaded_driver()))
+        return NULL;
+    if (module)
+        table_put(&by_module, (uintptr_t)module, (void *)driver);
+    table_put(&by_page, page, (void *)driver);
+    return driver;
+}
+
+bool driver_ask_text(struct text *text, driver_question ask, const void *closure)
+{
+    size_t size = 0;
+    if (ask(closure, 0, NULL, &size) != CL_SUCCESS)
+        return false;
+    char *answer = heap_alloc(size + 1);
+    bool answered = answer && (!size || ask(closure, size, answer, NULL) == CL_SUCCESS);
+    if (answered)
+        text_add(text, answer);
+    heap_free(answer);
+    return answered && !text->cut;
+}

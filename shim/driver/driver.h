@@ -1,0 +1,37 @@
+/* The real functions of one OpenCL loader. A process may use several; each lasts for ever. */
+#ifndef DRIVER_DRIVER_H
+#define DRIVER_DRIVER_H
+
+#include "base/text.h"
+#include "driver/expand.h"
+#include "driver/functions.h"
+
+struct driver {
+    /* NULL where the loader lacks a function. Every loader has those of OpenCL 1.1. */
+    union {
+        struct {
+#define FN(name, scope, handler, result, type, ...) \
+    type (*name)(EACH(AS_PARAMETER, __VA_ARGS__)); /* NOLINT(bugprone-macro-parentheses) */
+#include "driver/functions.def"
+#undef FN
+        };
+        void *by_id[FUNCTION_COUNT];
+    };
+    const struct driver *next;
+};
+
+/* The loader that a dlsym handle leads to, which from now on stays loaded. NULL if there is none. */
+const struct driver *driver_from_handle(void *handle);
+/* The same, but only if that loader is already in use. */
+const struct driver *driver_already_at(void *handle);
+
+/* The loader that code at this address would have been linked to, had clblame not been preloaded. */
+const struct driver *driver_for_caller(const void *caller);
+/* Only what a look-up by that code would find: no guess at a loader that some other code opened. */
+const struct driver *driver_visible_from(const void *caller);
+
+/* Adds the answer of a query whose size is not known beforehand. ask(closure, size, value, size_ret) */
+typedef cl_int (*driver_question)(const void *closure, size_t size, void *value, size_t *size_ret);
+bool driver_ask_text(struct text *text, driver_question ask, const void *closure);
+
+#endif
