@@ -1,0 +1,47 @@
+/* Records each command as it is enqueued, and forgets it once it is known to have finished. */
+#ifndef HISTORY_HISTORY_H
+#define HISTORY_HISTORY_H
+
+#include "history/command.h"
+
+void history_open_queue(struct queue *queue);
+
+/* An enqueue in progress. A command is entered before the driver sees it: on a CPU it can crash the
+ * process before the call returns. */
+struct entry {
+    struct queue *queue;
+    struct ticket ticket;    /* its timeline is NULL if the queue has none */
+    struct command *command; /* NULL if it is not kept, and so needs no event */
+    struct gate earlier_gate;
+};
+
+/* facts brings the gate and `after` of the wait list. waits_for_all: a marker or barrier with no list. */
+void history_begin(struct entry *entry, struct queue *queue, const struct command_facts *facts,
+                   const struct launch *launch, bool waits_for_all);
+
+enum outcome { OUTCOME_REFUSED, OUTCOME_ENQUEUED, OUTCOME_FINISHED };
+
+/* event is ours to release, unless lender is its shadow. */
+void history_end(struct entry *entry, enum outcome outcome, cl_event event, struct event *lender);
+
+/* The gate in front of any new command on this queue. */
+struct gate history_queue_gate(const struct queue *queue);
+
+/* A ticket that stands for everything enqueued so far; take it before a clFinish or clFlush. */
+struct ticket history_flush(const struct queue *queue);
+void history_note_finished(struct ticket ticket);
+void history_note_event_finished(struct event *event);
+
+/* Call before forwarding the program's last release of an event. If history still needs the event it
+ * takes a reference now, when the program can no longer see the count. */
+void history_adopt_event(struct event *event);
+
+uint64_t history_next_launch(void);
+uint64_t history_launches(void);
+/* The sequence number of the newest command. */
+uint64_t history_newest(void);
+
+/* Set once work was enqueued on a queue that history does not follow. No verdict is proven after that. */
+extern atomic_bool history_has_blind_spot;
+
+#endif

@@ -1,0 +1,108 @@
+#include "history/marks.h"
+
+#include "base/heap.h"
+
+enum { NUMBERS = 32768 };
+_Static_assert(NUMBERS / 2 > TIMELINE_MOST_COMMANDS,
+               "a mark in flight must not look like one that has landed");
+
+struct marks {
+    struct context *context;
+    cl_command_queue queue;
+    cl_mem numbers, pinned;
+    volatile uint32_t *slot; /* NULL if the driver would not set marks up */
+    uint32_t tag;            /* in the upper half of each number: pinned memory may hold older marks */
+    uint16_t next;
+    int references; /* that the two buffers add to the context's count */
+};
+
+static int context_references(const struct context *context)
+{
+    cl_uint count = 0;
+    context->driver->clGetContextInfo(context->object.handle, CL_CONTEXT_REFERENCE_COUNT, sizeof count,
+                                      &count, NULL);
+    return (int)count;
+}
+
+/* Nothing here may block: the queue could be waiting for a user event. */
+static void set_up(struct marks *marks)
+{
+    static atomic_uint tags;
+    const struct driver *driver = marks->context->driver;
+    cl_context context = marks->context->object.handle;
+    uint32_t *numbers = heap_alloc(NUMBERS * sizeof *numbers);
+    if (!numbers)
+        return;
+    marks->tag = 0x8000 | (0x3b17 + tags++) % 0x7fff;
+    for (uint32_t i = 0; i < NUMBERS; i++)
+        numbers[i] = marks->tag << 16 | i;
+
+    int before = context_references(marks->context);
+    marks->numbers = driver->clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                            NUMBERS * sizeof *numbers, numbers, NULL);
+    marks->pinned = driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, sizeof *numbers, NULL, NULL);
+    marks->references = context_references(marks->context) - before >= 2 ? 2 : 0;
+    marks->context->hidden_references += marks->references;
+    heap_free(numbers);
+    if (marks->numbers && marks->pinned)
+        marks->slot =
+            driver->clEnqueueMapBuffer(marks->queue, marks->pinned, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                       sizeof *numbers, 0, NULL, NULL, NULL);
+}
+
+void marks_add(struct timeline *timeline, struct queue *queue, struct command *command)
+{
+    if (atomic_exchange(&timeline->marking, true))
+        return;
+    struct marks *marks = timeline->marks;
+    if (!marks && (marks = heap_alloc(sizeof *marks))) {
+        marks->context = queue->object.context;
+        marks->queue = queue->object.handle;
+        set_up(marks);
+    }
+    bool enqueued = marks && marks->slot &&
+                    timeline->driver->clEnqueueReadBuffer(marks->queue, marks->numbers, CL_FALSE,
+                                                          marks->next * sizeof(uint32_t), sizeof(uint32_t),
+                                                          (void *)marks->slot, 0, NULL, NULL) == CL_SUCCESS;
+    lock_take(&timeline->lock);
+    timeline->marks = marks;
+    if (enqueued) {
+        command->marked = true;
+        command->mark = marks->next;
+        marks->next = (marks->next + 1) % NUMBERS;
+    }
+    lock_drop(&timeline->lock);
+    timeline->marking = false;
+}
+
+/* The device writes the slot, which no sanitizer can know. */
+__attribute__((no_sanitize("thread"))) static uint32_t read_slot(const struct marks *marks)
+{
+    return *marks->slot;
+}
+
+void marks_collect(struct timeline *timeline)
+{
+    const struct marks *marks = timeline->marks;
+    uint32_t landed = marks && marks->slot ? read_slot(marks) : 0;
+    if (!landed || landed >> 16 != marks->tag)
+        return;
+    for (struct command *command = timeline->first; command; command = command->next)
+        if (command->marked && (landed - command->mark) % NUMBERS < NUMBERS / 2)
+            timeline_complete(timeline, command);
+}
+
+void marks_free(struct marks *marks)
+{
+    if (!marks)
+        return;
+    const struct driver *driver = marks->context->driver;
+    if (marks->slot)
+        driver->clEnqueueUnmapMemObject(marks->queue, marks->pinned, (void *)marks->slot, 0, NULL, NULL);
+    if (marks->pinned)
+        driver->clReleaseMemObject(marks->pinned);
+    if (marks->numbers)
+        driver->clReleaseMemObject(marks->numbers);
+    marks->context->hidden_references -= marks->references;
+    heap_free(marks);
+}

@@ -1,0 +1,90 @@
+/* The commands in flight on one queue. Private to history/.
+ *
+ * A thread that asks the driver about events holds no lock, and counts as a reader meanwhile. Finished
+ * commands are unlinked at once, but keep their events and their `next` until no reader is left. */
+#ifndef HISTORY_TIMELINE_H
+#define HISTORY_TIMELINE_H
+
+#include "history/command.h"
+
+enum { TIMELINE_MOST_COMMANDS = 16000, TIMELINE_RECENT = 8 };
+
+struct command {
+    struct command_facts facts;
+    struct command *next, *previous, *link; /* link is for the open, spent and spare lists */
+    cl_event event;                         /* NULL while being enqueued, and for a blocking command */
+    struct event *lender;                   /* pinned; set if the event is the program's, not ours */
+    bool open, finished, marked;
+    uint16_t mark;
+    enum progress progress;
+    cl_int status;
+    struct skipped { /* commands just before this one that there was no room for */
+        uint64_t count, until;
+    } skipped;
+    unsigned note_room;
+    struct argument_note notes[];
+};
+
+struct recent {
+    uint64_t sequence, launch, queue;
+    const char *call, *kernel;
+    const struct stack *stack;
+};
+
+/* Timelines are reused but never freed, so any thread may walk the list of them. */
+struct timeline {
+    struct attachment attachment;
+    struct timeline *next;
+    struct lock lock;
+    atomic_bool in_use, dead;
+    bool closing, in_order;
+
+    /* Copies, since commands may outlive their queue. */
+    const struct driver *driver;
+    struct device *device;
+    uint64_t context_number, queue_number;
+    struct crowd *crowd;
+
+    struct command *first, *last, *open, *spent, *spare;
+    atomic_uint count;
+    unsigned spare_count, readers;
+    uint64_t enqueued, newest, barrier, done, flushed; /* a count, then sequence numbers */
+    struct skipped skipped;
+    struct gate gate, any_gate; /* in front of every new command, and in front of any command */
+    struct ticket after;
+    struct recent recent[TIMELINE_RECENT];
+
+    struct marks *marks;
+    atomic_bool marking;
+
+    /* Kept by the monitor: when it first and last saw this command running. */
+    struct run {
+        uint64_t sequence, since, until;
+    } run;
+};
+
+/* What the queues of one context know of each other. */
+struct crowd {
+    struct attachment attachment;
+    atomic_uint users, busy;
+};
+
+extern struct timeline *_Atomic timeline_list;
+
+#define EACH_TIMELINE(timeline)                                                                        \
+    for (struct timeline *timeline = timeline_list; timeline; /* NOLINT(bugprone-macro-parentheses) */ \
+         (timeline) = (timeline)->next)
+
+void timeline_open(struct queue *queue);
+
+/* These need the lock. timeline_add returns NULL when a bound leaves no room. */
+struct command *timeline_add(struct timeline *timeline, unsigned notes);
+void timeline_finish(struct timeline *timeline, struct command *command);
+void timeline_finish_through(struct timeline *timeline, uint64_t sequence);
+/* Finishes the command and all that its completion proves finished. */
+void timeline_complete(struct timeline *timeline, struct command *command);
+
+/* Drops the lock, and lets go of the finished commands' events unless a reader remains. */
+void timeline_unlock_and_sweep(struct timeline *timeline);
+
+#endif

@@ -1,0 +1,36 @@
+/* Shadows of contexts and their queues. */
+#ifndef MODEL_CONTEXT_H
+#define MODEL_CONTEXT_H
+
+#include "model/device.h"
+
+struct context {
+    struct object object;
+    const struct driver *driver;
+    struct ledger *ledger;
+    atomic_bool lingering;        /* released by the program, kept alive by its children */
+    atomic_int hidden_references; /* those that clblame's private objects add to the driver's count */
+    unsigned device_count;
+    struct context_device {
+        cl_device_id handle; /* may be a sub-device */
+        struct device *device;
+    } devices[];
+};
+
+struct queue {
+    struct object object; /* its attachment is the queue's history */
+    struct device *device;
+    cl_device_id device_handle;
+    unsigned device_index; /* in the context, or its device_count if the device is not listed there */
+    atomic_bool in_order;
+};
+
+/* The _new functions of the model read what they need from the driver, and return NULL when they cannot.
+ * The caller publishes the shadow. */
+struct context *context_new(const struct driver *driver, cl_context handle);
+struct queue *queue_new(struct context *context, cl_command_queue handle, cl_device_id device);
+
+/* Call after the program's last release. Returns how many contexts now linger, 0 if this one does not. */
+unsigned context_note_released(struct context *context);
+
+#endif

@@ -1,0 +1,114 @@
+#include "model/device.h"
+
+#include "base/heap.h"
+#include "base/hostmem.h"
+#include "base/intern.h"
+#include "base/table.h"
+
+#include <string.h>
+
+enum { KERNEL_EXEC_TIMEOUT_NV = 0x4005, DEEPEST_PARTITION = 8 };
+
+struct question {
+    const struct driver *driver;
+    cl_device_id device;
+    cl_device_info name;
+};
+
+static cl_int ask(const void *closure, size_t size, void *value, size_t *size_ret)
+{
+    const struct question *question = closure;
+    return question->driver->clGetDeviceInfo(question->device, question->name, size, value, size_ret);
+}
+
+static const char *ask_string(const struct driver *driver, cl_device_id device, cl_device_info name)
+{
+    struct text answer = {0};
+    bool answered = driver_ask_text(&answer, ask, &(struct question){driver, device, name});
+    const char *kept = answered ? intern(text_string(&answer)) : "unknown";
+    text_free(&answer);
+    return kept;
+}
+
+static enum support ask_support(const struct driver *driver, cl_device_id device, cl_device_info name)
+{
+    cl_bool value = CL_FALSE;
+    if (driver->clGetDeviceInfo(device, name, sizeof value, &value, NULL) != CL_SUCCESS)
+        return SUPPORT_UNKNOWN;
+    return value ? SUPPORT_YES : SUPPORT_NO;
+}
+
+static void read_limits(const struct driver *driver, cl_device_id device, struct limits *limits)
+{
+#define LIMIT(field, query, type)                                           \
+    {                                                                       \
+        type value = 0;                                                     \
+        driver->clGetDeviceInfo(device, query, sizeof value, &value, NULL); \
+        limits->field = value;                                              \
+    }
+#include "model/limits.def"
+#undef LIMIT
+    size_t items[16] = {0};
+    driver->clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof items, items, NULL);
+    for (int i = 0; i < 3; i++)
+        limits->work_items[i] = items[i];
+    limits->name = ask_string(driver, device, CL_DEVICE_NAME);
+    limits->images = ask_support(driver, device, CL_DEVICE_IMAGE_SUPPORT);
+    if (limits->version >= 300)
+        limits->non_uniform = ask_support(driver, device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT);
+}
+
+/* A handle from a loader starts with the driver's dispatch table. */
+static void note_driver_library(cl_device_id handle)
+{
+    void *const *table = NULL;
+    void *get_device_info = NULL;
+    if (hostmem_read(&table, handle, sizeof table) && table &&
+        hostmem_read(&get_device_info, table + FN_clGetDeviceInfo, sizeof get_device_info))
+        module_mark_runtime(get_device_info);
+}
+
+static void read_device(const struct driver *driver, struct device *device)
+{
+    cl_device_id handle = device->handle;
+    cl_device_type type = 0;
+    char platform[256] = "";
+    driver->clGetDeviceInfo(handle, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    driver->clGetDeviceInfo(handle, CL_DEVICE_PLATFORM, sizeof device->platform, &device->platform, NULL);
+    if (device->platform)
+        driver->clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+    device->platform_name = intern(platform);
+    device->version = ask_string(driver, handle, CL_DEVICE_VERSION);
+    device->driver_version = ask_string(driver, handle, CL_DRIVER_VERSION);
+    device->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    device->run_time_limit =
+        !device->is_cpu && ask_support(driver, handle, KERNEL_EXEC_TIMEOUT_NV) == SUPPORT_YES;
+    limits_set_version(&device->limits, device->version);
+    read_limits(driver, handle, &device->limits);
+    device->ledger.device = device->limits.name;
+    device->ledger.capacity = device->limits.global_memory;
+    note_driver_library(handle);
+}
+
+struct device *device_get(const struct driver *driver, cl_device_id handle)
+{
+    static struct table devices;
+    struct device *kept = table_get(&devices, (uintptr_t)handle);
+    for (int depth = 0; !kept && depth < DEEPEST_PARTITION; depth++) {
+        cl_device_id parent = NULL;
+        driver->clGetDeviceInfo(handle, CL_DEVICE_PARENT_DEVICE, sizeof parent, &parent, NULL);
+        if (!parent)
+            break;
+        handle = parent;
+        kept = table_get(&devices, (uintptr_t)handle);
+    }
+    struct device *device = kept || !handle ? NULL : heap_alloc(sizeof *device);
+    if (!device)
+        return kept;
+    device->handle = handle;
+    read_device(driver, device);
+    kept = table_add(&devices, (uintptr_t)handle, device);
+    if (kept != device)
+        heap_free(device);
+    return kept;
+}

@@ -1,0 +1,79 @@
+/* Shadows of kernels: what the compiler made of each, and the arguments as last set. */
+#ifndef MODEL_KERNEL_H
+#define MODEL_KERNEL_H
+
+#include "model/memory.h"
+#include "model/program.h"
+#include "model/signature.h"
+
+enum passed {
+    PASSED_NOTHING, /* not set yet */
+    PASSED_VALUE,
+    PASSED_NULL, /* a NULL buffer */
+    PASSED_LOCAL,
+    PASSED_OBJECT,  /* a buffer, image or sampler with a shadow; the value is its handle */
+    PASSED_POINTER, /* SVM or USM; the value is the address, and object its allocation if known */
+};
+
+enum { ARGUMENT_INLINE_BYTES = 16 };
+
+struct argument {
+    unsigned char passed;
+    bool launched;              /* since it was set */
+    unsigned thread, displaced; /* who set it, and whose unlaunched value that replaced */
+    size_t size;
+    struct object *object; /* pinned */
+    const struct stack *stack, *displaced_stack;
+    unsigned char start[ARGUMENT_INLINE_BYTES];
+    unsigned char *whole; /* a longer value, kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE */
+};
+
+/* From the driver, before any argument was set. A number that is 0 is not known. */
+struct kernel_facts {
+    uint64_t local_memory, private_memory;
+    size_t work_group, required_group[3];
+};
+
+struct kernel {
+    struct object object; /* its attachment is for bounds/, and its lock guards the arguments */
+    struct program *program;
+    const struct signature *signature;
+    enum support non_uniform;
+    const char *missing_name;   /* the driver accepted this name, which the program does not have */
+    struct kernel_facts *facts; /* for each device of the context, then one that knows nothing */
+    struct argument arguments[];
+};
+
+/* One clSetKernelArg, as far as it can be read safely before the driver has accepted it. */
+struct setting {
+    const struct kernel *kernel;
+    unsigned index;
+    size_t size;
+    const void *value;
+    void *handle;          /* the value, if it has the size of a handle */
+    struct object *object; /* and its shadow, live or retired */
+};
+
+/* A clone takes the facts and arguments of its original. */
+struct kernel *kernel_new(struct program *program, cl_kernel handle, struct kernel *original);
+struct kernel *kernel_new_missing(struct program *program, cl_kernel handle, const char *name);
+
+struct setting kernel_read_setting(const struct kernel *kernel, unsigned index, size_t size,
+                                   const void *value);
+void kernel_set_argument(struct kernel *kernel, const struct setting *setting, const struct stack *stack);
+void kernel_set_pointer(struct kernel *kernel, unsigned index, const void *pointer,
+                        const struct stack *stack);
+
+/* Copies all arguments for a launch. */
+void kernel_take_arguments(struct kernel *kernel, struct argument *into);
+
+/* The bytes of the argument's value, or NULL if they were not all kept. */
+const void *argument_value(const struct argument *argument);
+/* The buffer, image or allocation that was passed, or NULL. */
+static inline struct memory *argument_memory(const struct argument *argument)
+{
+    struct object *object = argument->object;
+    return object && object->kind != KIND_SAMPLER ? (struct memory *)object : NULL;
+}
+
+#endif

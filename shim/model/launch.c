@@ -1,0 +1,115 @@
+#include "model/launch.h"
+
+#include "base/symbols.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void launch_take_notes(const struct launch *launch, struct argument_note *notes)
+{
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
+        const struct argument *argument = &launch->arguments[i];
+        const struct memory *memory = argument_memory(argument);
+        const struct object *object = argument->object;
+        struct argument_note *note = &notes[i];
+        note->passed = object ? PASSED_OBJECT : argument->passed;
+        note->size = memory ? memory->size : argument->size;
+        if (!object) {
+            memcpy(note->value, argument->start, sizeof note->value);
+            continue;
+        }
+        note->kind = object->kind;
+        note->number = object->number;
+        note->written = memory ? memory_written_bytes(memory) : 0;
+        note->created = object->created;
+        note->name = object->name;
+    }
+}
+
+void launch_note_writes(const struct launch *launch)
+{
+    const struct signature *signature = launch->kernel->signature;
+    for (unsigned i = 0; i < signature->count; i++) {
+        struct memory *memory = argument_memory(&launch->arguments[i]);
+        if (memory && !signature->at[i].read_only && !(memory->flags & CL_MEM_READ_ONLY))
+            memory_note_written(memory, 0, memory->size);
+    }
+}
+
+void launch_add_work(struct text *text, const struct work *work)
+{
+    unsigned count = work->dimensions;
+    text_printf(text, "global size %s",
+                work->has_global ? text_sizes(work->global, count).string : "not given");
+    text_printf(text, ", local size %s",
+                work->has_local ? text_sizes(work->local, count).string : "left to the driver");
+    if (work->has_offset)
+        text_printf(text, ", offset %s", text_sizes(work->offset, count).string);
+}
+
+static void add_lane(struct text *text, const char *type, const unsigned char *bytes, unsigned size)
+{
+    union {
+        float single;
+        double twice;
+        uint64_t whole;
+    } lane = {.whole = 0};
+    memcpy(&lane, bytes, size);
+    uint64_t sign = UINT64_C(1) << (8 * size - 1);
+    if (type[0] == 'f' || type[0] == 'd')
+        text_printf(text, "%g", type[0] == 'f' ? lane.single : lane.twice);
+    else if (type[0] == 'u' || type[0] == 'h')
+        text_printf(text, type[0] == 'u' ? "%" PRIu64 : "0x%04" PRIx64, lane.whole);
+    else
+        text_printf(text, "%" PRId64, (int64_t)((lane.whole ^ sign) - sign));
+}
+
+static void add_value(struct text *text, const struct declaration *declaration,
+                      const struct argument_note *note)
+{
+    size_t kept = note->size < sizeof note->value ? note->size : sizeof note->value;
+    const char *type = declaration->type;
+    if (declaration->kind == DECLARED_VALUE && declaration->size == note->size) {
+        unsigned lane = signature_type_size(text_phrase("%.*s", (int)strcspn(type, "12348"), type).string);
+        for (size_t at = 0; lane && at < kept; at += lane) {
+            text_add(text, at ? ", " : "");
+            add_lane(text, type, note->value + at, lane);
+        }
+    } else {
+        text_printf(text, "%s:", text_bytes(note->size).string);
+        for (size_t at = 0; at < kept; at++)
+            text_printf(text, " %02x", note->value[at]);
+    }
+    text_add(text, kept < note->size ? " ..." : "");
+}
+
+void launch_add_note(struct text *text, const struct declaration *declaration,
+                     const struct argument_note *note)
+{
+    void *pointer;
+    switch ((enum passed)note->passed) {
+    case PASSED_NOTHING:
+        text_add(text, "not set");
+        break;
+    case PASSED_VALUE:
+        add_value(text, declaration, note);
+        break;
+    case PASSED_NULL:
+        text_add(text, "NULL");
+        break;
+    case PASSED_LOCAL:
+        text_printf(text, "%s of local memory", text_bytes(note->size).string);
+        break;
+    case PASSED_POINTER:
+        memcpy(&pointer, note->value, sizeof pointer);
+        text_printf(text, "address %p, in no allocation that clblame knows", pointer);
+        break;
+    case PASSED_OBJECT:
+        text_add(text, object_label(note->kind, note->number, note->name).string);
+        if (note->kind != KIND_SAMPLER && note->size)
+            text_printf(text, ", %s", text_bytes(note->size).string);
+        text_add(text, ", created at ");
+        symbols_add_place(text, note->created);
+        break;
+    }
+}

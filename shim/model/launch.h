@@ -1,0 +1,49 @@
+/* One launch as plain data, and the notes of it that history keeps for a report. */
+#ifndef MODEL_LAUNCH_H
+#define MODEL_LAUNCH_H
+
+#include "model/kernel.h"
+
+struct work {
+    unsigned dimensions; /* as given; the sizes are read only if it is 1 to 3 */
+    bool has_global, has_local, has_offset;
+    size_t global[3], local[3], offset[3];
+};
+
+struct launch {
+    const char *call;
+    uint64_t number; /* from 1, in the process */
+    struct here *here;
+    struct queue *queue;
+    struct kernel *kernel;
+    const struct kernel_facts *facts;
+    struct work work;
+    const struct argument *arguments; /* one for each in the kernel's signature */
+    bool gated;                       /* it waits behind a user event that is not set yet */
+};
+
+/* What a report says of an argument. It points to nothing that can be freed. */
+struct argument_note {
+    unsigned char passed, kind;
+    uint64_t size; /* of the value, or of the object */
+    union {
+        unsigned char value[ARGUMENT_INLINE_BYTES];
+        struct {
+            uint64_t number, written;
+            const struct stack *created;
+            const char *name;
+        };
+    };
+};
+
+void launch_take_notes(const struct launch *launch, struct argument_note *notes);
+/* Notes that the kernel may have written each buffer that it could. */
+void launch_note_writes(const struct launch *launch);
+
+/* Adds "global size 1024, local size 64". */
+void launch_add_work(struct text *text, const struct work *work);
+/* Adds `buffer 3, 4000 bytes, created at solver.c:97`, or the value. */
+void launch_add_note(struct text *text, const struct declaration *declaration,
+                     const struct argument_note *note);
+
+#endif

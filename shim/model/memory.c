@@ -1,0 +1,232 @@
+#include "model/memory.h"
+
+#include "base/heap.h"
+#include "base/table.h"
+
+/* An allocation of at least 2^level bytes holds one or two multiples of 2^level, and one of them is
+ * next to any address inside it. Indexing those finds it in a few look-ups, however many there are. */
+static struct table anchors;
+static _Atomic uint64_t levels_in_use;
+
+static uint64_t anchor_key(uint64_t multiple, unsigned level)
+{
+    return (multiple << 6 | level) + 1;
+}
+
+static void index_allocation(struct memory *memory, bool add)
+{
+    uint64_t start = (uintptr_t)memory->object.handle;
+    unsigned level = 63 - __builtin_clzll(memory->size | 1);
+    levels_in_use |= UINT64_C(1) << level;
+    for (uint64_t at = ((start - 1) >> level) + 1; at <= (start + memory->size - 1) >> level; at++)
+        if (add)
+            table_put(&anchors, anchor_key(at, level), memory);
+        else
+            table_remove(&anchors, anchor_key(at, level), memory);
+}
+
+struct memory *memory_containing(const void *address)
+{
+    for (uint64_t levels = levels_in_use; levels; levels &= levels - 1) {
+        unsigned level = __builtin_ctzll(levels);
+        for (int side = 0; side < 2; side++) {
+            struct memory *memory =
+                table_get(&anchors, anchor_key(((uintptr_t)address >> level) + side, level));
+            if (memory && (uintptr_t)address - (uintptr_t)memory->object.handle < memory->size)
+                return memory;
+        }
+    }
+    return NULL;
+}
+
+/* Removes the first map that has this pointer, or with no pointer all that were made through memory. */
+static void remove_maps(struct memory *memory, const void *pointer)
+{
+    struct memory *root = memory->root;
+    lock_take(&root->object.lock);
+    for (struct write_map *map = root->write_maps, *before = NULL, *next; map; map = next) {
+        next = map->next;
+        if (map->through != memory || (pointer && map->pointer != pointer)) {
+            before = map;
+            continue;
+        }
+        if (before)
+            before->next = next;
+        else
+            root->write_maps = next;
+        heap_free(map);
+        if (pointer)
+            break;
+    }
+    lock_drop(&root->object.lock);
+}
+
+static void clean_memory(struct object *object, bool last)
+{
+    struct memory *memory = (struct memory *)object;
+    if (last)
+        return;
+    remove_maps(memory, NULL);
+    if (object->kind == KIND_ALLOCATION)
+        index_allocation(memory, false);
+    if (memory->host_backed && object->context->ledger)
+        object->context->ledger->host_bytes -= memory->size;
+}
+
+static bool is_host_backed(const struct memory_request *request)
+{
+    return !request->parent &&
+           (request->host_backed || request->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR));
+}
+
+uint64_t memory_device_bytes(const struct memory_request *request)
+{
+    return request->parent || request->foreign || is_host_backed(request) ? 0 : request->size;
+}
+
+struct memory *memory_new(struct context *context, void *handle, const struct memory_request *request)
+{
+    struct memory *parent = request->parent;
+    size_t size = sizeof(struct memory) + (request->kind == KIND_IMAGE ? sizeof(struct image_facts) : 0);
+    struct memory *memory =
+        object_new(request->kind, size, handle, parent ? &parent->object : &context->object);
+    if (!memory)
+        return NULL;
+    cl_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+    memory->object.clean = clean_memory;
+    memory->object.device_bytes = memory_device_bytes(request);
+    memory->size = request->size;
+    memory->flags = request->flags | (parent && !(request->flags & access) ? parent->flags & access : 0);
+    memory->root = parent ? parent->root : memory;
+    memory->offset = parent ? parent->offset + request->offset : 0;
+    memory->host = request->flags & CL_MEM_USE_HOST_PTR ? request->host : NULL;
+    memory->host_backed = is_host_backed(request);
+    bool filled = request->host || request->foreign || request->kind == KIND_ALLOCATION;
+    memory->written_start = filled ? 0 : UINT64_MAX;
+    memory->written_end = filled ? UINT64_MAX : 0;
+    if (request->kind == KIND_IMAGE)
+        memory->image[0] = request->image;
+    if (request->kind == KIND_ALLOCATION)
+        index_allocation(memory, true);
+    if (memory->host_backed && context->ledger)
+        context->ledger->host_bytes += memory->size;
+    return memory;
+}
+
+void memory_note_written(struct memory *memory, uint64_t start, uint64_t end)
+{
+    struct memory *root = memory->root;
+    start += memory->offset;
+    end += memory->offset;
+    if (start >= root->written_start && end <= root->written_end)
+        return;
+    lock_take(&root->object.lock);
+    if (start < root->written_start)
+        root->written_start = start;
+    if (end > root->written_end)
+        root->written_end = end;
+    lock_drop(&root->object.lock);
+}
+
+uint64_t memory_written_bytes(const struct memory *memory)
+{
+    uint64_t start = memory->root->written_start, end = memory->root->written_end;
+    if (end <= memory->offset || start >= memory->offset + memory->size)
+        return 0;
+    return end - memory->offset < memory->size ? end - memory->offset : memory->size;
+}
+
+void memory_note_mapped(struct memory *memory, struct write_map map)
+{
+    struct write_map *kept = heap_alloc(sizeof *kept);
+    if (!kept)
+        return;
+    *kept = map;
+    kept->through = memory;
+    lock_take(&memory->root->object.lock);
+    kept->next = memory->root->write_maps;
+    memory->root->write_maps = kept;
+    lock_drop(&memory->root->object.lock);
+}
+
+void memory_note_unmapped(struct memory *memory, const void *pointer)
+{
+    if (pointer && memory->root->write_maps)
+        remove_maps(memory, pointer);
+}
+
+bool memory_find_write_map(struct memory *memory, struct write_map *found)
+{
+    struct memory *root = memory->root;
+    if (!root->write_maps)
+        return false;
+    lock_take(&root->object.lock);
+    const struct write_map *map = root->write_maps;
+    while (map && (map->end <= memory->offset || map->start >= memory->offset + memory->size))
+        map = map->next;
+    if (map)
+        *found = *map;
+    lock_drop(&root->object.lock);
+    return map;
+}
+
+static size_t channel_count(cl_channel_order order)
+{
+    switch (order) {
+    case CL_R:
+    case CL_A:
+    case CL_INTENSITY:
+    case CL_LUMINANCE:
+    case CL_DEPTH:
+        return 1;
+    case CL_RG:
+    case CL_RA:
+    case CL_Rx:
+        return 2;
+    case CL_RGB:
+    case CL_sRGB:
+    case CL_RGx:
+        return 3;
+    case CL_RGBA:
+    case CL_BGRA:
+    case CL_ARGB:
+    case CL_ABGR:
+    case CL_RGBx:
+    case CL_sRGBx:
+    case CL_sRGBA:
+    case CL_sBGRA:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+size_t memory_pixel_bytes(cl_image_format format)
+{
+    size_t channels = channel_count(format.image_channel_order);
+    switch (format.image_channel_data_type) {
+    case CL_SNORM_INT8:
+    case CL_UNORM_INT8:
+    case CL_SIGNED_INT8:
+    case CL_UNSIGNED_INT8:
+        return channels;
+    case CL_SNORM_INT16:
+    case CL_UNORM_INT16:
+    case CL_SIGNED_INT16:
+    case CL_UNSIGNED_INT16:
+    case CL_HALF_FLOAT:
+        return 2 * channels;
+    case CL_SIGNED_INT32:
+    case CL_UNSIGNED_INT32:
+    case CL_FLOAT:
+        return 4 * channels;
+    case CL_UNORM_SHORT_565:
+    case CL_UNORM_SHORT_555:
+        return 2;
+    case CL_UNORM_INT_101010:
+    case CL_UNORM_INT_101010_2:
+        return 4;
+    default:
+        return 0;
+    }
+}

@@ -1,0 +1,76 @@
+/* Shadows of buffers, images, and SVM or USM allocations: size, what has been written, what is mapped. */
+#ifndef MODEL_MEMORY_H
+#define MODEL_MEMORY_H
+
+#include "model/context.h"
+
+struct image_shape {
+    cl_mem_object_type type;
+    cl_image_format format;
+    size_t extent[3]; /* as origins and regions count: an array's layers follow the last dimension */
+    size_t pixel_bytes;
+    bool mipmapped;
+};
+
+/* A region that is mapped for writing. */
+struct write_map {
+    const void *pointer;
+    uint64_t start, end; /* in the root buffer */
+    const char *call;
+    const struct stack *stack;
+    const struct memory *through;
+    struct write_map *next;
+};
+
+struct memory {
+    struct object object; /* for KIND_ALLOCATION, the handle is the address */
+    uint64_t size;        /* 0 if unknown */
+    cl_mem_flags flags;
+    struct memory *root; /* the buffer that owns the storage: itself, unless it is a sub-buffer or a view */
+    uint64_t offset;     /* in the root */
+    void *host;          /* with CL_MEM_USE_HOST_PTR */
+    bool host_backed;
+    atomic_bool has_destructor;
+
+    /* Kept in the root. Everything written lies between the first two. */
+    _Atomic uint64_t written_start, written_end;
+    struct write_map *_Atomic write_maps;
+
+    /* KIND_IMAGE only, and allocated only then. */
+    struct image_facts {
+        struct image_shape shape;
+        bool unsupported; /* the driver accepted a format that it does not list */
+    } image[];
+};
+
+struct memory_request {
+    enum object_kind kind;
+    uint64_t size, offset;
+    cl_mem_flags flags;
+    void *host;
+    struct memory *parent;
+    bool foreign;     /* the storage and contents come from elsewhere, such as OpenGL */
+    bool host_backed; /* also follows from the flags */
+    struct image_facts image;
+};
+
+/* The device memory that the request will take. */
+uint64_t memory_device_bytes(const struct memory_request *request);
+struct memory *memory_new(struct context *context, void *handle, const struct memory_request *request);
+
+/* The live SVM or USM allocation that holds an address. */
+struct memory *memory_containing(const void *address);
+
+void memory_note_written(struct memory *memory, uint64_t start, uint64_t end);
+/* How many bytes from the object's start reach the end of what has been written; 0 for none. */
+uint64_t memory_written_bytes(const struct memory *memory);
+
+void memory_note_mapped(struct memory *memory, struct write_map map);
+void memory_note_unmapped(struct memory *memory, const void *pointer);
+/* Copies out a write map that bars the device from using this object. */
+bool memory_find_write_map(struct memory *memory, struct write_map *found);
+
+/* 0 for a format that is not a valid one. */
+size_t memory_pixel_bytes(cl_image_format format);
+
+#endif

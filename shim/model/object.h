@@ -1,0 +1,86 @@
+/* Shadows of the program's OpenCL objects, found by handle. They mirror the reference counts without
+ * retaining anything. A released one is remembered for a while, so that a late use can be explained.
+ * A handle with no shadow is unknown, which does not make it invalid. */
+#ifndef MODEL_OBJECT_H
+#define MODEL_OBJECT_H
+
+#include "base/lock.h"
+#include "base/stack.h"
+#include "base/text.h"
+
+enum object_kind {
+    KIND_CONTEXT,
+    KIND_QUEUE,
+    KIND_BUFFER,
+    KIND_IMAGE,
+    KIND_ALLOCATION, /* SVM and USM, by address */
+    KIND_SAMPLER,
+    KIND_PROGRAM,
+    KIND_KERNEL,
+    KIND_EVENT,
+    KIND_COMMAND_BUFFER,
+    KIND_COUNT,
+};
+
+#define KIND_BIT(kind) (1u << (kind))
+#define KINDS_MEMORY (KIND_BIT(KIND_BUFFER) | KIND_BIT(KIND_IMAGE))
+#define KINDS_ALL (KIND_BIT(KIND_COUNT) - 1)
+
+/* State that a higher layer keeps with an object. drop runs when the object is retired: just before
+ * the release that ends it is forwarded, with no lock held. */
+struct attachment {
+    void (*drop)(struct attachment *);
+};
+
+struct object {
+    void *handle;
+    uint64_t number; /* from 1, within its kind */
+    struct object *parent;
+    struct context *context; /* NULL if the context is unknown */
+    const char *call;        /* that created it */
+    const struct stack *created, *_Atomic released;
+    const char *_Atomic name; /* from clblame_name */
+    struct origin *origin;
+    uint64_t device_bytes;
+    struct attachment *_Atomic attachment;
+    void (*clean)(struct object *, bool last); /* runs at retirement, then again before the memory goes */
+    atomic_int references;                     /* the program's */
+    atomic_int holds;                          /* children and callbacks, plus 1 while referenced */
+    atomic_int pins;                           /* keep this struct, not the OpenCL object */
+    struct lock lock;
+    unsigned char kind;
+    atomic_bool retired;
+};
+
+/* Set once the program has called an extension that clblame does not model. Objects may then have been
+ * created, retained or written out of sight. */
+extern atomic_bool object_unseen_calls;
+
+/* A zeroed shadow of `size` bytes that starts with a struct object. When out of memory it returns NULL,
+ * and forgets any earlier object with this handle. */
+void *object_new(enum object_kind kind, size_t size, void *handle, struct object *parent);
+/* Makes a filled shadow findable. False, with the shadow gone, when out of memory. */
+bool object_publish(struct object *object, const char *call, const struct stack *created);
+
+/* The object, live or retired, if it is of one of these kinds. */
+void *object_find(const void *handle, unsigned kinds);
+/* The same, but NULL for a retired one. */
+void *object_find_live(const void *handle, unsigned kinds);
+void object_forget_handle(const void *handle);
+void object_each(void (*visit)(void *object, void *closure), void *closure);
+
+void object_retain(struct object *object);
+/* Call before forwarding: the driver may hand the same handle to another thread at once. */
+void object_release(struct object *object, struct here *here);
+
+void object_hold(struct object *object);
+void object_unhold(struct object *object);
+void object_pin(struct object *object);
+void object_unpin(struct object *object);
+
+const char *object_kind_name(enum object_kind kind);
+/* buffer 3, or buffer 3 "rays" */
+struct phrase object_label(enum object_kind kind, uint64_t number, const char *name);
+struct phrase object_describe(const struct object *object);
+
+#endif

@@ -1,0 +1,45 @@
+/* Shadows of programs: where each came from and how it was built. */
+#ifndef MODEL_PROGRAM_H
+#define MODEL_PROGRAM_H
+
+#include "model/context.h"
+
+enum program_origin { FROM_SOURCE, FROM_BINARY, FROM_IL, FROM_BUILT_IN, FROM_LINK };
+
+/* The fields change only in a build, which OpenCL forbids while the program has kernels. */
+struct program {
+    struct object object; /* its attachment is for bounds/ */
+    enum program_origin origin;
+    const char *build_call; /* clBuildProgram, clCompileProgram or clLinkProgram; NULL before */
+    const struct stack *built;
+    struct text options; /* as the program gave them */
+    bool null_options;
+    bool added_argument_info;               /* clblame added -cl-kernel-arg-info, here or to an input */
+    _Atomic enum support own_argument_info; /* whether the driver would have kept it anyway */
+
+    /* Kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE. */
+    struct text source;
+    unsigned part_count;
+    struct program_part {        /* the headers of a compile, or the inputs of a link */
+        struct program *program; /* pinned; NULL if unknown */
+        const char *include_name;
+    } * parts;
+};
+
+struct program *program_new(struct context *context, cl_program handle, enum program_origin origin);
+bool program_keeps_source(void);
+
+void program_note_build(struct program *program, const char *call, const struct stack *stack,
+                        const char *build_options);
+void program_note_parts(struct program *program, unsigned count, const cl_program *handles,
+                        const char *const *include_names);
+
+/* Whether its kernels may have a last group smaller than the others, if the device allows it. */
+enum support program_allows_non_uniform(const struct program *program);
+
+/* Adds the build logs of all devices. */
+void program_add_build_log(struct text *log, const struct context *context, cl_program handle);
+/* Adds the names of the kernels, joined by semicolons. False if the driver does not say. */
+bool program_add_kernel_names(struct text *names, const struct program *program);
+
+#endif

@@ -1,0 +1,164 @@
+#include "model/signature.h"
+
+#include "base/heap.h"
+#include "base/intern.h"
+#include "base/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BUDGET = 2 * 1024 * 1024, MOST_ARGUMENTS = 65536 };
+
+unsigned signature_type_size(const char *type)
+{
+    static const struct {
+        const char *name;
+        unsigned size;
+    } scalars[] = {{"char", 1}, {"uchar", 1}, {"short", 2}, {"ushort", 2}, {"half", 2},  {"int", 4},
+                   {"uint", 4}, {"float", 4}, {"long", 8},  {"ulong", 8},  {"double", 8}};
+    if (strncmp(type, "unsigned ", 9) == 0)
+        type += 9;
+    size_t length = strcspn(type, "0123456789* ");
+    char *end;
+    unsigned long lanes = strtoul(type + length, &end, 10);
+    bool vector = lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
+    end += *end == ' ';
+    if ((lanes && !vector) || (*end && strcmp(end, "*") != 0))
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+        if (strlen(scalars[i].name) == length && strncmp(type, scalars[i].name, length) == 0)
+            return scalars[i].size * (lanes == 3 ? 4 : vector ? lanes : 1);
+    return 0;
+}
+
+struct question {
+    const struct driver *driver;
+    cl_kernel kernel;
+    cl_uint index, name;
+};
+
+static cl_int ask(const void *closure, size_t size, void *value, size_t *size_ret)
+{
+    const struct question *q = closure;
+    if (q->name == CL_KERNEL_FUNCTION_NAME)
+        return q->driver->clGetKernelInfo(q->kernel, q->name, size, value, size_ret);
+    return q->driver->clGetKernelArgInfo(q->kernel, q->index, q->name, size, value, size_ret);
+}
+
+static const char *ask_string(struct question question, cl_uint name)
+{
+    struct text answer = {0};
+    question.name = name;
+    const char *kept = driver_ask_text(&answer, ask, &question) ? intern(text_string(&answer)) : NULL;
+    text_free(&answer);
+    return kept;
+}
+
+static bool ask_value(struct question question, cl_uint name, size_t size, void *value)
+{
+    question.name = name;
+    return ask(&question, size, value, NULL) == CL_SUCCESS;
+}
+
+static enum declared classify(const char *type, cl_uint space, cl_uint access, cl_bitfield qualifiers)
+{
+    if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE || strcmp(type, "queue_t") == 0)
+        return DECLARED_OTHER;
+    if (strcmp(type, "sampler_t") == 0)
+        return DECLARED_SAMPLER;
+    if (!strchr(type, '*') && (access != CL_KERNEL_ARG_ACCESS_NONE || space == CL_KERNEL_ARG_ADDRESS_GLOBAL))
+        return strstr(type, "image") ? DECLARED_IMAGE : DECLARED_UNKNOWN;
+    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? DECLARED_GLOBAL
+           : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? DECLARED_CONSTANT
+           : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? DECLARED_LOCAL
+           : strchr(type, '*')                       ? DECLARED_UNKNOWN
+                                                     : DECLARED_VALUE;
+}
+
+static struct declaration read_declaration(struct question question)
+{
+    cl_uint space, access;
+    cl_bitfield qualifiers = 0;
+    const char *type;
+    if (!question.driver->clGetKernelArgInfo ||
+        !ask_value(question, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space) ||
+        !ask_value(question, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access) ||
+        !ask_value(question, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers) ||
+        !(type = ask_string(question, CL_KERNEL_ARG_TYPE_NAME)))
+        return (struct declaration){0};
+    enum declared kind = classify(type, space, access, qualifiers);
+    return (struct declaration){
+        .kind = kind,
+        .name = ask_string(question, CL_KERNEL_ARG_NAME),
+        .type = type,
+        .size = signature_type_size(type),
+        .read_only = kind == DECLARED_IMAGE
+                         ? access == CL_KERNEL_ARG_ACCESS_READ_ONLY
+                         : kind == DECLARED_CONSTANT || qualifiers & CL_KERNEL_ARG_TYPE_CONST,
+        .write_only = kind == DECLARED_IMAGE && access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
+    };
+}
+
+static uint64_t key_of(const struct signature *signature)
+{
+    uint64_t key = table_mix(signature->count, (uintptr_t)signature->name);
+    for (const struct declaration *at = signature->at; at < signature->at + signature->count; at++) {
+        key = table_mix(table_mix(key, (uintptr_t)at->name), (uintptr_t)at->type);
+        key = table_mix(key, at->kind * 4 + at->read_only * 2 + at->write_only);
+    }
+    return key | 1;
+}
+
+const struct signature *signature_read(const struct driver *driver, cl_kernel kernel)
+{
+    static struct table signatures;
+    static atomic_size_t spent;
+    struct question question = {.driver = driver, .kernel = kernel};
+    cl_uint count = MOST_ARGUMENTS;
+    driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    size_t size = sizeof(struct signature) + count * sizeof(struct declaration);
+    const char *name = count < MOST_ARGUMENTS ? ask_string(question, CL_KERNEL_FUNCTION_NAME) : NULL;
+    struct signature *signature = name ? heap_alloc(size) : NULL;
+    if (!signature)
+        return NULL;
+    signature->name = name;
+    signature->count = count;
+    for (; question.index < count; question.index++)
+        signature->at[question.index] = read_declaration(question);
+
+    /* A program that generates kernels without end gets one anonymous signature for each count. */
+    if (spent > BUDGET && !table_get(&signatures, key_of(signature))) {
+        signature->name = "(name not kept)";
+        memset(signature->at, 0, count * sizeof *signature->at);
+    }
+    struct signature *kept = table_add(&signatures, key_of(signature), signature);
+    if (kept == signature)
+        spent += size;
+    else
+        heap_free(signature);
+    return kept;
+}
+
+void signature_add_declaration(struct text *text, const struct declaration *declaration)
+{
+    if (!declaration->type) {
+        text_add(text, "argument");
+        return;
+    }
+    enum declared kind = declaration->kind;
+    const char *type = declaration->type;
+    const char *prefix = kind == DECLARED_GLOBAL     ? (declaration->read_only ? "global const " : "global ")
+                         : kind == DECLARED_CONSTANT ? "constant "
+                         : kind == DECLARED_LOCAL    ? "local "
+                         : declaration->write_only   ? "write_only "
+                                                     : "";
+    int length = (int)strcspn(type, "*");
+    text_printf(text, "%s%.*s%s%s%s", prefix, length, type, length && type[length - 1] == ' ' ? "" : " ",
+                type + length, declaration->name ? declaration->name : "");
+}
+
+struct phrase signature_label(const struct signature *signature, unsigned index)
+{
+    const char *name = index < signature->count ? signature->at[index].name : NULL;
+    return name ? text_phrase("argument %u \"%.64s\"", index, name) : text_phrase("argument %u", index);
+}
