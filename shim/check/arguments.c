@@ -1,0 +1,162 @@
+/* Whether each argument suits its declaration, and is still the one that this thread set. */
+#include "check/checks.h"
+
+#include "base/thread.h"
+
+static struct finding *raise_setting(struct checklist *list, const struct setting *setting,
+                                     enum severity severity, cl_int code, unsigned flags)
+{
+    const struct signature *signature = setting->kernel->signature;
+    struct site site = checklist_site(list);
+    site.kernel = signature->name;
+    struct finding *finding =
+        checklist_raise(list, (struct charge){RULE_KERNEL_ARG, severity, code, flags, site, setting->index});
+    finding_say(finding, "%s of kernel \"%s\" ", signature_label(signature, setting->index).string,
+                signature->name);
+    if (finding && setting->index < signature->count && signature->at[setting->index].type) {
+        text_add(&finding->details, "declared as ");
+        signature_add_declaration(&finding->details, &signature->at[setting->index]);
+        text_append(&finding->details, "", 1);
+    }
+    if (setting->object)
+        finding_detail_at(finding, setting->object->created, "%s was created",
+                          object_describe(setting->object).string);
+    return finding;
+}
+
+static void check_value(struct checklist *list, const struct setting *setting,
+                        const struct declaration *declared)
+{
+    const struct object *object = setting->object && !setting->object->retired ? setting->object : NULL;
+    bool wrong_size = declared->size && declared->size != setting->size;
+    if (!setting->value) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
+                    "is a value of type %s, but was given NULL", declared->type);
+    } else if (object && (wrong_size || declared->size)) {
+        finding_say(raise_setting(list, setting, wrong_size ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                  CL_INVALID_ARG_SIZE, 0),
+                    "is a value of type %s, but was given %s", declared->type,
+                    object_describe(object).string);
+    } else if (wrong_size) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
+                    "is a value of type %s, which takes %s, but was given %s", declared->type,
+                    text_bytes(declared->size).string, text_bytes(setting->size).string);
+    }
+}
+
+static void check_object(struct checklist *list, const struct setting *setting,
+                         const struct declaration *declared)
+{
+    enum object_kind kind = declared->kind == DECLARED_IMAGE     ? KIND_IMAGE
+                            : declared->kind == DECLARED_SAMPLER ? KIND_SAMPLER
+                                                                 : KIND_BUFFER;
+    const char *wanted = kind == KIND_IMAGE ? "an image" : kind == KIND_SAMPLER ? "a sampler" : "a buffer";
+    cl_int invalid = kind == KIND_SAMPLER ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
+    const struct object *object = setting->object;
+    const struct memory *memory = object && object->kind == KIND_IMAGE ? (const struct memory *)object : NULL;
+    if (setting->size != sizeof(cl_mem)) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
+                    "needs %s, whose handle takes %zu bytes, but was given %s", wanted, sizeof(cl_mem),
+                    text_bytes(setting->size).string);
+    } else if (!setting->handle && kind != KIND_BUFFER) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
+                    "needs %s, but was given NULL", wanted);
+    } else if (object && !object->retired && object->kind != kind) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
+                    "needs %s, but was given %s", wanted, object_describe(object).string);
+    } else if (memory && ((declared->read_only && memory->flags & CL_MEM_WRITE_ONLY) ||
+                          (declared->write_only && memory->flags & CL_MEM_READ_ONLY))) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
+                    "is %s, but %s was created %s", declared->read_only ? "read_only" : "write_only",
+                    object_describe(object).string,
+                    declared->read_only ? "CL_MEM_WRITE_ONLY" : "CL_MEM_READ_ONLY");
+    } else if (!object && list->failure) {
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, invalid, ONLY_IF_REFUSED),
+                    "needs %s, but was given %p, which is no handle that this program created", wanted,
+                    setting->handle);
+    }
+}
+
+static void check_against_declaration(struct checklist *list, const struct setting *setting,
+                                      const struct declaration *declared)
+{
+    if (declared->kind == DECLARED_VALUE) {
+        check_value(list, setting, declared);
+    } else if (declared->kind == DECLARED_LOCAL && setting->value) {
+        struct finding *finding = raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0);
+        finding_say(finding, "is local memory, but was given a value");
+        finding_next(finding, "pass the size in bytes and NULL: the host cannot fill local memory");
+    } else if (declared->kind != DECLARED_LOCAL && declared->kind != DECLARED_UNKNOWN &&
+               declared->kind != DECLARED_OTHER) {
+        check_object(list, setting, declared);
+    }
+}
+
+void check_setting(struct checklist *list, const struct setting *setting)
+{
+    const struct signature *signature = setting->kernel->signature;
+    if (setting->index >= signature->count) {
+        if (!setting->kernel->missing_name)
+            finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_INDEX, 0),
+                        "does not exist: the kernel has %s", text_count(signature->count, "argument").string);
+        return;
+    }
+    const struct declaration *declared = &signature->at[setting->index];
+    const struct object *object = declared->kind == DECLARED_VALUE ? NULL : setting->object;
+    if (object && object->references <= 0)
+        check_released(list, object, declared->kind == DECLARED_UNKNOWN ? USE_UNSURE : USE_PLAIN, NULL);
+    else if (object && object->context != setting->kernel->object.context)
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_CONTEXT, 0),
+                    "was given %s of %s, but the kernel belongs to %s", object_describe(object).string,
+                    object_describe(&object->context->object).string,
+                    object_describe(&setting->kernel->object.context->object).string);
+    check_against_declaration(list, setting, declared);
+    if (list->failure == CL_INVALID_ARG_SIZE || list->failure == CL_INVALID_ARG_VALUE)
+        finding_say(raise_setting(list, setting, SEVERITY_ERROR, list->failure, ONLY_IF_REFUSED),
+                    "does not take %s with a size of %s", setting->value ? "this value" : "NULL",
+                    text_bytes(setting->size).string);
+}
+
+static void raise_unset(struct checklist *list, const struct launch *launch, unsigned first)
+{
+    const struct signature *signature = launch->kernel->signature;
+    struct finding *finding =
+        checklist_raise(list, (struct charge){RULE_KERNEL_ARG, SEVERITY_ERROR, CL_INVALID_KERNEL_ARGS,
+                                              MAY_CRASH | (object_unseen_calls ? ONLY_IF_REFUSED : 0),
+                                              finding_launch_site(launch)});
+    finding_say(finding, "%s of kernel \"%s\" was never set", signature_label(signature, first).string,
+                signature->name);
+    for (unsigned i = first + 1; finding && i < signature->count; i++)
+        if (launch->arguments[i].passed == PASSED_NOTHING)
+            finding_detail(finding, "nor was %s", signature_label(signature, i).string);
+}
+
+static void raise_race(struct checklist *list, const struct launch *launch, unsigned index)
+{
+    const struct signature *signature = launch->kernel->signature;
+    const struct argument *argument = &launch->arguments[index];
+    struct site theirs = checklist_argument_site(launch, index), ours = theirs;
+    struct finding *finding =
+        checklist_raise(list, (struct charge){RULE_KERNEL_RACE, SEVERITY_WARNING, .culprit = theirs});
+    finding_say(finding, "thread %u changed %s of kernel \"%s\" after thread %u had set it for a launch",
+                argument->thread, signature_label(signature, index).string, signature->name,
+                argument->displaced);
+    ours.stack = argument->displaced_stack;
+    finding_relate(finding, "set", ours);
+    finding_relate(finding, "launched", finding_launch_site(launch));
+}
+
+void check_arguments(struct checklist *list, const struct launch *launch)
+{
+    bool unset = false;
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
+        const struct argument *argument = &launch->arguments[i];
+        if (argument->passed == PASSED_NOTHING && !unset)
+            raise_unset(list, launch, i);
+        unset |= argument->passed == PASSED_NOTHING;
+        if (argument->object && argument->object->references <= 0)
+            check_released(list, argument->object, USE_PLAIN, launch);
+        if (argument->displaced == thread_number())
+            raise_race(list, launch, i);
+    }
+}

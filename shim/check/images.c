@@ -1,0 +1,131 @@
+/* The size and format of a new image. */
+#include "check/checks.h"
+
+#include "driver/names.h"
+
+#include <inttypes.h>
+
+enum { FORMATS_SUGGESTED = 3 };
+
+struct bound {
+    const char *what, *query;
+    uint64_t limit;
+};
+
+/* Returns how many dimensions this type of image has. */
+static unsigned bounds_for(cl_mem_object_type type, const struct limits *limits, struct bound bounds[3])
+{
+    struct bound layers = {"layer count", "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE", limits->image_array};
+    bounds[0] = (struct bound){"width", "CL_DEVICE_IMAGE2D_MAX_WIDTH", limits->image2d_width};
+    bounds[1] = (struct bound){"height", "CL_DEVICE_IMAGE2D_MAX_HEIGHT", limits->image2d_height};
+    switch (type) {
+    case CL_MEM_OBJECT_IMAGE1D:
+        return 1;
+    case CL_MEM_OBJECT_IMAGE1D_BUFFER:
+        bounds[0] = (struct bound){"width", "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE", limits->image_buffer};
+        return 1;
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+        bounds[1] = layers;
+        return 2;
+    case CL_MEM_OBJECT_IMAGE2D:
+        return 2;
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+        bounds[2] = layers;
+        return 3;
+    case CL_MEM_OBJECT_IMAGE3D:
+        bounds[0] = (struct bound){"width", "CL_DEVICE_IMAGE3D_MAX_WIDTH", limits->image3d_width};
+        bounds[1] = (struct bound){"height", "CL_DEVICE_IMAGE3D_MAX_HEIGHT", limits->image3d_height};
+        bounds[2] = (struct bound){"depth", "CL_DEVICE_IMAGE3D_MAX_DEPTH", limits->image3d_depth};
+        return 3;
+    default:
+        return 0;
+    }
+}
+
+void check_image_size(struct checklist *list, const struct image_shape *shape)
+{
+    if (list->limits->images == SUPPORT_NO) {
+        struct finding *finding = checklist_raise(
+            list, (struct charge){RULE_IMAGE_FORMAT, SEVERITY_WARNING, .code = CL_INVALID_OPERATION});
+        finding_say(finding, "%s supports no images at all (CL_DEVICE_IMAGE_SUPPORT)",
+                    checklist_device(list).string);
+        finding_next(finding, "use a buffer on such devices");
+        return;
+    }
+    struct bound bounds[3];
+    unsigned count = bounds_for(shape->type, list->limits, bounds);
+    for (unsigned i = 0; i < count; i++) {
+        if (shape->extent[i] && (!bounds[i].limit || shape->extent[i] <= bounds[i].limit))
+            continue;
+        struct finding *finding = checklist_raise(
+            list, (struct charge){RULE_IMAGE_SIZE, SEVERITY_ERROR, CL_INVALID_IMAGE_SIZE, .flags = EXHAUSTS});
+        finding_say(finding, "an image of %s has a %s of %zu; %s allows 1 to %" PRIu64 " (%s)",
+                    text_sizes(shape->extent, count).string, bounds[i].what, shape->extent[i],
+                    checklist_device(list).string, bounds[i].limit, bounds[i].query);
+        return;
+    }
+}
+
+bool check_format_listed(const struct format_list *formats, cl_image_format format)
+{
+    for (cl_uint i = 0; i < formats->count; i++)
+        if (memcmp(&formats->at[i], &format, sizeof format) == 0)
+            return true;
+    return !formats->known;
+}
+
+/* Lower is nearer. The best keeps the data type, and has room for all the channels. */
+static size_t format_distance(cl_image_format wanted, cl_image_format offered)
+{
+    size_t have = memory_pixel_bytes((cl_image_format){offered.image_channel_order, CL_UNORM_INT8});
+    size_t need = memory_pixel_bytes((cl_image_format){wanted.image_channel_order, CL_UNORM_INT8});
+    size_t distance = have < need ? 100 : 4 * (have - need);
+    if (offered.image_channel_order != wanted.image_channel_order)
+        distance += offered.image_channel_order == CL_RGBA ? 1 : 2;
+    if (offered.image_channel_data_type != wanted.image_channel_data_type)
+        distance +=
+            20 +
+            (memory_pixel_bytes(offered) < memory_pixel_bytes(wanted) ? 40 : memory_pixel_bytes(offered));
+    return distance;
+}
+
+static void suggest_formats(struct finding *finding, cl_image_format format,
+                            const struct format_list *formats)
+{
+    size_t floor = 0;
+    text_add(&finding->details,
+             formats->count ? "the nearest supported formats:" : "no format is supported for this use");
+    for (unsigned shown = 0; shown < FORMATS_SUGGESTED && shown < formats->count; shown++) {
+        size_t best = SIZE_MAX;
+        for (size_t i = 0; i < formats->count; i++) {
+            size_t rank = format_distance(format, formats->at[i]) * COUNT_OF(formats->at) + i;
+            best = rank >= floor && rank < best ? rank : best;
+        }
+        text_printf(&finding->details, "%s %s", shown ? "," : "",
+                    names_format(formats->at[best % COUNT_OF(formats->at)]).string);
+        floor = best + 1;
+    }
+    text_append(&finding->details, "", 1);
+}
+
+void check_image_format(struct checklist *list, cl_image_format format, const struct format_list *formats,
+                        const struct memory *image)
+{
+    /* CL_RGB with 8-bit channels is no valid pair, which some drivers say instead. */
+    bool called_invalid =
+        list->failure == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR || (!image && list->failure == CL_INVALID_VALUE);
+    struct charge charge = {RULE_IMAGE_FORMAT, SEVERITY_WARNING,
+                            called_invalid ? list->failure : CL_IMAGE_FORMAT_NOT_SUPPORTED,
+                            .flags = EXHAUSTS | MAY_CRASH};
+    if (image)
+        charge.culprit = (struct site){.call = image->object.call, .stack = image->object.created};
+    struct finding *finding = checklist_raise(list, charge);
+    if (!finding)
+        return;
+    finding_say(finding, "%s does not support the image format %s", checklist_device(list).string,
+                names_format(format).string);
+    suggest_formats(finding, format, formats);
+    if (image)
+        finding_detail(finding, "the driver created %s without complaint",
+                       object_describe(&image->object).string);
+}

@@ -1,0 +1,48 @@
+/* Objects that are used, or released again, after the program's last release. */
+#include "check/checks.h"
+
+static const cl_int invalid_codes[KIND_COUNT] = {
+    [KIND_CONTEXT] = CL_INVALID_CONTEXT,   [KIND_QUEUE] = CL_INVALID_COMMAND_QUEUE,
+    [KIND_BUFFER] = CL_INVALID_MEM_OBJECT, [KIND_IMAGE] = CL_INVALID_MEM_OBJECT,
+    [KIND_SAMPLER] = CL_INVALID_SAMPLER,   [KIND_PROGRAM] = CL_INVALID_PROGRAM,
+    [KIND_KERNEL] = CL_INVALID_KERNEL,     [KIND_EVENT] = CL_INVALID_EVENT,
+};
+
+static const char *const release_calls[KIND_COUNT] = {
+    "clReleaseContext", "clReleaseCommandQueue",     "clReleaseMemObject", "clReleaseMemObject",
+    "clSVMFree",        "clReleaseSampler",          "clReleaseProgram",   "clReleaseKernel",
+    "clReleaseEvent",   "clReleaseCommandBufferKHR",
+};
+
+void check_released(struct checklist *list, const struct object *object, enum use use,
+                    const struct launch *launch)
+{
+    /* While its children live an object does too, and a query on a child may have given its handle. A launch
+     * may never follow a freed SVM pointer. */
+    bool certain = launch
+                       ? object->retired
+                       : use != USE_UNSURE && !object_unseen_calls && (object->retired || use == USE_RELEASE);
+    bool harmless_so_far = launch && object->kind == KIND_ALLOCATION;
+    struct site release = {.call = release_calls[object->kind], .stack = object->released};
+    release.kernel = launch ? launch->kernel->signature->name : NULL;
+    struct finding *finding = checklist_raise(
+        list, (struct charge){RULE_RELEASED_OBJECT, harmless_so_far ? SEVERITY_WARNING : SEVERITY_ERROR,
+                              invalid_codes[object->kind], certain ? MAY_CRASH : ONLY_IF_REFUSED, release,
+                              (uintptr_t)stack_for_report(list->here)});
+    if (!finding)
+        return;
+    finding_say(finding, "%s ", object_describe(object).string);
+    if (launch) {
+        unsigned index = 0;
+        while (launch->arguments[index].object != object)
+            index++;
+        finding_say(finding, "was released while it was still %s of kernel \"%s\"",
+                    signature_label(launch->kernel->signature, index).string, release.kernel);
+    } else if (use == USE_RELEASE) {
+        finding_say(finding, "is released twice");
+    } else {
+        finding_say(finding, "is passed to %s after its last release", list->call);
+    }
+    finding_relate(finding, "created", (struct site){.call = object->call, .stack = object->created});
+    finding_relate(finding, "used", launch ? finding_launch_site(launch) : checklist_site(list));
+}

@@ -1,0 +1,124 @@
+#include "report/finding.h"
+
+#include "base/heap.h"
+#include "base/options.h"
+#include "base/process.h"
+#include "base/symbols.h"
+
+#include <inttypes.h>
+
+enum { MOST_ARGUMENTS_SHOWN = 64 };
+
+struct finding *finding_new(enum rule rule, enum severity severity, enum certainty certainty,
+                            struct site culprit)
+{
+    struct finding *finding = heap_alloc(sizeof *finding);
+    if (finding) {
+        finding->rule = rule;
+        finding->severity = severity;
+        finding->certainty = certainty;
+        finding->culprit = culprit;
+    }
+    return finding;
+}
+
+void finding_free(struct finding *finding)
+{
+    if (!finding)
+        return;
+    text_free(&finding->message);
+    text_free(&finding->details);
+    text_free(&finding->next);
+    heap_free(finding);
+}
+
+#define ADD_FORMATTED(field)                          \
+    if (!finding)                                     \
+        return;                                       \
+    va_list arguments;                                \
+    va_start(arguments, format);                      \
+    text_vprintf(&finding->field, format, arguments); \
+    va_end(arguments)
+
+void finding_say(struct finding *finding, const char *format, ...)
+{
+    ADD_FORMATTED(message);
+}
+
+void finding_next(struct finding *finding, const char *format, ...)
+{
+    ADD_FORMATTED(next);
+}
+
+void finding_detail(struct finding *finding, const char *format, ...)
+{
+    ADD_FORMATTED(details);
+    text_append(&finding->details, "", 1);
+}
+
+void finding_detail_at(struct finding *finding, const struct stack *stack, const char *format, ...)
+{
+    ADD_FORMATTED(details);
+    text_add(&finding->details, " at ");
+    symbols_add_place(&finding->details, stack);
+    text_append(&finding->details, "", 1);
+}
+
+void finding_relate(struct finding *finding, const char *role, struct site site)
+{
+    site.role = role;
+    if (finding && finding->related_count < MOST_RELATED)
+        finding->related[finding->related_count++] = site;
+}
+
+void finding_describe_launch(struct finding *finding, const struct signature *signature,
+                             const struct work *work, const struct argument_note *notes)
+{
+    if (!finding)
+        return;
+    struct text *details = &finding->details;
+    launch_add_work(details, work);
+    text_append(details, "", 1);
+
+    unsigned count = !notes                                    ? 0
+                     : signature->count < MOST_ARGUMENTS_SHOWN ? signature->count
+                                                               : MOST_ARGUMENTS_SHOWN;
+    int width = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (unsigned i = 0; i < count; i++) {
+            struct text declaration = {0};
+            signature_add_declaration(&declaration, &signature->at[i]);
+            if ((int)declaration.length > width && declaration.length < 48)
+                width = (int)declaration.length;
+            if (pass == 1) {
+                text_printf(details, "%3u %-*s  ", i, width, text_string(&declaration));
+                launch_add_note(details, &signature->at[i], &notes[i]);
+                text_append(details, "", 1);
+            }
+            text_free(&declaration);
+        }
+    }
+    if (count < signature->count)
+        finding_detail(finding, "  %s not shown", text_count(signature->count - count, "argument").string);
+}
+
+void finding_offer_capture(struct finding *finding)
+{
+    if (!finding || !finding->culprit.launch || options.capture)
+        return;
+    if (!finding->next.length)
+        text_add(&finding->next, rule_table[finding->rule].advice);
+    finding_next(finding,
+                 "; for a standalone replay: clblame --capture=launch-%" PRIu64 " --launch=%" PRIu64 " --",
+                 finding->culprit.launch, finding->culprit.launch);
+    process_add_command(&finding->next);
+}
+
+struct site finding_launch_site(const struct launch *launch)
+{
+    return (struct site){.call = launch->call,
+                         .stack = stack_here(launch->here),
+                         .kernel = launch->kernel->signature->name,
+                         .launch = launch->number,
+                         .queue = launch->queue->object.number};
+}

@@ -1,0 +1,40 @@
+/* Where findings are filed: one report for each rule and call site, with a count of the repeats. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "report/finding.h"
+#include "report/suppress.h"
+
+/* A finding that has been filed. It lasts for ever. */
+struct filed;
+
+/* What makes two findings the same one. */
+uint64_t report_key(enum rule rule, const struct site *culprit, const char *device, uint64_t variant);
+
+/* If a finding with this key is on file, counts a repeat and returns it. Takes no lock, so that a hot
+ * path can skip building the finding. */
+struct filed *report_repeat(uint64_t key);
+/* Counts a further error that follows from a filed finding. */
+void report_count(struct filed *filed);
+
+/* Takes the finding and logs it, unless it is suppressed or a repeat. A repeat that is the first to bring
+ * a symptom, or is graver, is logged as a second record. Call it with no lock held. */
+struct filed *report_file(struct finding *finding);
+/* Files the same finding again, as an error with this symptom. */
+void report_confirm(struct filed *filed, struct symptom symptom);
+
+void report_set_suppressions(const struct suppression *list);
+void report_set_phase(const char *label);
+/* For a forked child, whose log starts empty. */
+void report_reset(void);
+
+/* Distinct findings so far, not counting suppressed ones. */
+unsigned report_total(enum severity severity);
+
+struct totals {
+    uint64_t calls, launches, checked_launches;
+};
+
+void report_summary(struct totals totals);
+
+#endif

@@ -1,0 +1,155 @@
+#include "report/suppress.h"
+
+#include "base/heap.h"
+#include "base/symbols.h"
+
+#include <fnmatch.h>
+
+enum { MOST_COMPLAINTS = 20, LONGEST_PATTERN = 1000 };
+
+/* Cuts the next word off the line and drops its quotes. NULL at the end, or at a comment. */
+static char *next_word(char **line, bool *open_quote)
+{
+    char *from = *line + strspn(*line, " \t"), *word = from, *to = from;
+    if (!*from || *from == '#')
+        return NULL;
+    char quote = 0;
+    for (; *from && (quote || (*from != ' ' && *from != '\t')); from++)
+        if (quote ? *from == quote : *from == '"' || *from == '\'')
+            quote = quote ? 0 : *from;
+        else
+            *to++ = *from;
+    *open_quote |= quote != 0;
+    *line = from + (*from != '\0');
+    *to = '\0';
+    return word;
+}
+
+static bool parse_rule(struct suppression *entry, const char *word, struct text *problem)
+{
+    bool any = false;
+    for (enum rule rule = 0; rule < RULE_COUNT && strlen(word) < LONGEST_PATTERN; rule++)
+        any |= entry->rules[rule] = fnmatch(word, rule_table[rule].id, FNM_CASEFOLD) == 0;
+    if (!any)
+        text_printf(problem, "expected a rule or *, found \"%.60s\"; the nearest rule is %s", word,
+                    rule_table[rule_nearest(word)].id);
+    return any;
+}
+
+static bool parse_pattern(struct suppression *entry, char *word, struct text *problem)
+{
+    size_t length = strcspn(word, "=:");
+    const char **slot = length == 6 && strncasecmp(word, "kernel", 6) == 0     ? &entry->kernel
+                        : length == 8 && strncasecmp(word, "function", 8) == 0 ? &entry->function
+                        : length == 6 && strncasecmp(word, "module", 6) == 0   ? &entry->module
+                                                                               : NULL;
+    if (!slot || !word[length] || !word[length + 1])
+        text_printf(problem, "expected kernel=, function= or module= with a pattern, found \"%.60s\"", word);
+    else if (*slot)
+        text_printf(problem, "%.*s= is given twice; use a line for each", (int)length, word);
+    else if (strlen(word) > LONGEST_PATTERN)
+        text_printf(problem, "the pattern is longer than %d bytes", LONGEST_PATTERN);
+    else
+        *slot = word + length + 1;
+    return !problem->length && !problem->cut;
+}
+
+/* False for a line with nothing to keep: a blank one, or a bad one, which sets problem. */
+static bool parse_line(struct suppression *entry, char *line, struct text *problem)
+{
+    bool open_quote = false;
+    char *word = next_word(&line, &open_quote);
+    if (!word || !parse_rule(entry, word, problem))
+        return false;
+    while ((word = next_word(&line, &open_quote)))
+        if (!parse_pattern(entry, word, problem))
+            return false;
+    if (open_quote)
+        text_add(problem, "a quote is not closed");
+    return !open_quote;
+}
+
+struct suppression *suppress_parse(struct lines *lines, const char *source, struct text *complaints)
+{
+    struct suppression *list = NULL;
+    unsigned bad = 0;
+    for (char *line; (line = lines_next(lines));) {
+        struct suppression entry = {.next = list}, *kept;
+        struct text problem = {0};
+        if (parse_line(&entry, line, &problem) && (kept = heap_alloc(sizeof *kept))) {
+            *kept = entry;
+            list = kept;
+        } else if (problem.length && ++bad <= MOST_COMPLAINTS) {
+            text_printf(complaints, "%s: line %u is ignored: %s%c", source, lines->number, problem.bytes, 0);
+        }
+        text_free(&problem);
+    }
+    if (bad > MOST_COMPLAINTS)
+        text_printf(complaints, "%s: %u more lines are ignored%c", source, bad - MOST_COMPLAINTS, 0);
+    return list;
+}
+
+void suppress_free(struct suppression *list)
+{
+    for (struct suppression *next; list; list = next) {
+        next = list->next;
+        heap_free(list);
+    }
+}
+
+static bool matches(const char *pattern, const char *string)
+{
+    return string && fnmatch(pattern, string, 0) == 0;
+}
+
+/* A C++ name matches with or without its parameter list. */
+static bool matches_function(const char *pattern, const char *function)
+{
+    if (!function || matches(pattern, function))
+        return function;
+    struct text bare = {0};
+    text_append(&bare, function, strcspn(function, "("));
+    bool matched = matches(pattern, bare.bytes);
+    text_free(&bare);
+    return matched;
+}
+
+static bool matches_path(const char *pattern, const char *path)
+{
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    return matches(pattern, path) || (slash && matches(pattern, slash + 1));
+}
+
+static bool matches_site(const struct suppression *entry, const struct site *site)
+{
+    if (entry->kernel && !matches(entry->kernel, site->kernel))
+        return false;
+    bool function = !entry->function, module = !entry->module;
+    struct frames frames = {0};
+    if (!function || !module)
+        symbols_resolve(site->stack, &frames);
+    for (const struct frame *frame = frames.at; frame < frames.at + frames.count; frame++) {
+        function = function || matches_function(entry->function, frame->function);
+        module = module || matches_path(entry->module, frame->module ? frame->module : frame->file);
+    }
+    return function && module;
+}
+
+static bool any_matches(const struct suppression *list, enum rule rule, const struct site *site)
+{
+    for (; list; list = list->next)
+        if (list->rules[rule] && matches_site(list, site))
+            return true;
+    return false;
+}
+
+bool suppress_matches(const struct suppression *list, const struct finding *finding)
+{
+    if (!finding->candidate_count)
+        return any_matches(list, finding->rule,
+                           finding->culprit.call ? &finding->culprit : &finding->symptom.site);
+    for (unsigned i = 0; i < finding->candidate_count; i++)
+        if (!any_matches(list, finding->rule, &finding->candidates[i]))
+            return false;
+    return true;
+}
