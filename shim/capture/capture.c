@@ -1,20 +1,82 @@
 #include "capture/capture.h"
 
+#include "base/logfile.h"
 #include "base/options.h"
+#include "capture/arguments.h"
+#include "capture/documents.h"
+#include "capture/objects.h"
+#include "capture/sources.h"
 #include "report/log.h"
 
 #include <inttypes.h>
+#include <pthread.h>
+
+static atomic_bool attempted;
+
+/* Returns NULL, or why there is no replay. */
+static const char *write_replay(struct draft *draft, cl_uint wait_count, const cl_event *wait_list)
+{
+    /* Of several processes that found the same folder empty, only one can create its first file. */
+    documents_write_fixed(draft);
+    if (!draft->failure)
+        sources_capture(draft);
+    if (!draft->failure) {
+        objects_capture(draft, wait_count, wait_list);
+        arguments_capture(draft);
+        documents_write_replay(draft);
+    }
+    if (!draft->failure)
+        documents_write_readme(draft);
+    return draft->failure;
+}
+
+static void announce(const struct draft *draft, const char *path)
+{
+    const struct launch *launch = draft->launch;
+    unsigned gaps = 0;
+    TEXT_EACH_LINE (gap, &draft->gaps) {
+        log_notice("missing from the capture: %s", gap);
+        gaps++;
+    }
+    log_complaint("launch %" PRIu64 " of kernel \"%s\" is captured in %s%s; the folder holds the program's "
+                  "source and data, so read its README before you share it",
+                  launch->number, launch->kernel->signature->name, path,
+                  gaps ? text_phrase(", with %s", text_count(gaps, "gap").string).string : "");
+}
 
 void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list)
 {
-    (void)wait_count;
-    (void)wait_list;
-    if (options.capture)
-        log_complaint("launch %" PRIu64 " was not captured: this build cannot capture", launch->number);
+    if (!options.capture || atomic_exchange(&attempted, true))
+        return;
+    int cancel;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    struct draft draft = {.launch = launch, .driver = launch->kernel->object.context->driver};
+    struct text path = {0};
+    logfile_expand(&path, options.capture);
+    const char *failure = path.cut ? "out of memory" : folder_open(&draft.folder, path.bytes);
+    if (!failure) {
+        failure = write_replay(&draft, wait_count, wait_list);
+        folder_close(&draft.folder);
+    }
+    if (failure)
+        log_complaint("launch %" PRIu64 " was not captured in %s: %s", launch->number, text_string(&path),
+                      failure);
+    else
+        announce(&draft, path.bytes);
+    draft_free(&draft);
+    text_free(&path);
+    pthread_setcancelstate(cancel, NULL);
 }
 
 void capture_at_exit(uint64_t launches)
 {
-    if (options.capture && launches < options.launch)
-        log_complaint("nothing was captured: launch %" PRIu64 " never came", options.launch);
+    if (!options.capture || attempted)
+        return;
+    if (launches < options.launch)
+        log_complaint("nothing was captured: launch %" PRIu64 " never came; this process made %s",
+                      options.launch, text_count(launches, "launch").string);
+    else
+        log_complaint("nothing was captured: clblame did not see the kernel or the queue of launch %" PRIu64
+                      " being created",
+                      options.launch);
 }

@@ -1,4 +1,10 @@
-/* CLBLAME_CAPTURE: writes one launch, with the data that it starts from, as a program that replays it. */
+/* CLBLAME_CAPTURE: writes one launch, with the data that it starts from, as a program that replays it.
+ *
+ *     sources.c    the kernel's program; includes.c copies the files that it includes
+ *     objects.c    the memory objects of inventory.c, which contents.c saves through fetch.c
+ *     arguments.c  the kernel, its arguments and the launch
+ *     documents.c  replay.c around those statements, and the files that go with it
+ *     replay/      the functions that the statements call; copied into each capture as it is */
 #ifndef CAPTURE_CAPTURE_H
 #define CAPTURE_CAPTURE_H
 

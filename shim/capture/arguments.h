@@ -1,0 +1,10 @@
+/* The statements that create the kernel, set its arguments and launch it. */
+#ifndef CAPTURE_ARGUMENTS_H
+#define CAPTURE_ARGUMENTS_H
+
+#include "capture/draft.h"
+
+/* They use the variables of sources_capture and objects_capture. */
+void arguments_capture(struct draft *draft);
+
+#endif

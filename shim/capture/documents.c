@@ -1,0 +1,107 @@
+#include "capture/documents.h"
+
+#include "base/process.h"
+#include "base/symbols.h"
+
+#include <inttypes.h>
+
+__asm__(".pushsection .rodata\n"
+        ".globl documents_replay_header\n"
+        ".hidden documents_replay_header\n"
+        "documents_replay_header:\n"
+        ".incbin \"shim/capture/replay/replay.h\"\n"
+        ".byte 0\n"
+        ".popsection");
+extern const char documents_replay_header[];
+
+static const char makefile[] = "CFLAGS ?= -O1 -g\n"
+                               "\n"
+                               "replay: replay.c replay.h\n"
+                               "\t$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) replay.c -o replay -lOpenCL\n";
+
+static const char usage[] =
+    "THIS FOLDER HOLDS THE PROGRAM'S DATA: its kernel source, its arguments and the contents of its\n"
+    "buffers, and names from its source tree. Share it only with those who may see them.\n"
+    "\n"
+    "It needs a C compiler, the OpenCL headers and a driver, and nothing of clblame:\n"
+    "\n"
+    "    make                 or: cc replay.c -o replay -lOpenCL\n"
+    "    ./replay             on the same device if there is one, else on the first\n"
+    "    ./replay NAME        on a device or platform whose name contains NAME\n"
+    "    ./replay --save      also writes each buffer as the kernel left it, to buffer_N.bin.out\n"
+    "    oclgrind ./replay    checks every access of the kernel\n"
+    "\n"
+    "The exit status is 0 if the launch ran, and 1 if an OpenCL call failed. On a CPU, a bad access\n"
+    "may crash the process instead.\n";
+
+static const char never_captured[] =
+    "\nNo capture has the other commands of the program, its other memory objects, the addresses of its\n"
+    "buffers, or what earlier launches left in program-scope variables. A fault that depends on one of\n"
+    "them may not repeat.\n";
+
+void documents_write_fixed(struct draft *draft)
+{
+    draft_fail(draft, folder_write(&draft->folder, "Makefile", makefile, sizeof makefile - 1));
+    if (!draft->failure)
+        draft_fail(draft, folder_write(&draft->folder, "replay.h", documents_replay_header,
+                                       strlen(documents_replay_header)));
+    draft_list(draft, "replay.c", "the build options, arguments and sizes");
+    draft_list(draft, "replay.h", "the functions that it calls");
+}
+
+void documents_write_replay(struct draft *draft)
+{
+    const struct device *device = draft->launch->queue->device;
+    struct text body = draft->code;
+    draft->code = (struct text){.cut = body.cut};
+    draft_code(draft, "/* Replays launch %" PRIu64 " of a program. See the README. */\n%s",
+               draft->launch->number, draft->uses_svm ? "#define REPLAY_SVM\n" : "");
+    draft_code(draft, "#include \"replay.h\"\n\nint main(int argc, char **argv)\n{\n    start(argc, argv, ");
+    draft_literal(draft, device->platform_name);
+    draft_code(draft, ", ");
+    draft_literal(draft, device->limits.name);
+    draft_code(draft, ");\n%s}\n", text_string(&body));
+    draft_write(draft, "replay.c", &draft->code);
+    text_free(&body);
+}
+
+static void add_lines(struct text *readme, const char *heading, const char *bullet, const struct text *lines)
+{
+    if (lines->length)
+        text_add(readme, heading);
+    TEXT_EACH_LINE (line, lines) {
+        text_add(readme, bullet);
+        text_add_plain(readme, line);
+        text_add(readme, "\n");
+    }
+    readme->cut |= lines->cut;
+}
+
+static void add_facts(struct text *facts, const struct launch *launch)
+{
+    const struct device *device = launch->queue->device;
+    text_printf(facts, "kernel \"%s\", ", launch->kernel->signature->name);
+    launch_add_work(facts, &launch->work);
+    text_printf(facts, "%cenqueued by %s at ", 0, process_name());
+    symbols_add_place(facts, stack_here(launch->here));
+    text_printf(facts, "%con %s, %s, driver %s%c", 0, device->limits.name, device->platform_name,
+                device->driver_version, 0);
+}
+
+void documents_write_readme(struct draft *draft)
+{
+    struct text readme = {0}, facts = {0};
+    add_facts(&facts, draft->launch);
+    text_printf(&readme, "A replay of launch %" PRIu64 ", captured by clblame " CLBLAME_VERSION "\n",
+                draft->launch->number);
+    add_lines(&readme, "\n", "    ", &facts);
+    text_printf(&readme, "\n%s", usage);
+    if (draft->uses_svm)
+        text_add(&readme, "\nThis replay needs shared virtual memory, which Oclgrind lacks.\n");
+    add_lines(&readme, "\nFiles, with the data as it was before the launch:\n\n", "    ", &draft->files);
+    add_lines(&readme, "\nMissing from this capture:\n\n", "  - ", &draft->gaps);
+    text_add(&readme, never_captured);
+    draft_write(draft, "README", &readme);
+    text_free(&readme);
+    text_free(&facts);
+}

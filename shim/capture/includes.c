@@ -1,0 +1,217 @@
+#include "capture/includes.h"
+
+#include "base/lines.h"
+#include "base/process.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { MOST_FILES = 1000 };
+
+static struct phrase copy_name(unsigned number, const char *path)
+{
+    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+    struct phrase name = text_phrase("include-%u-%.60s", number, strrchr(path, '/') + 1);
+    for (char *at = name.string; *(at += strspn(at, harmless));)
+        *at = '_';
+    return name;
+}
+
+static bool is_file(const char *path, char real[PATH_MAX])
+{
+    struct stat status;
+    return realpath(path, real) && stat(real, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* The program may have changed its working folder since the build, so the first one is tried too. */
+static bool find_in(const char *folder, size_t length, const char *name, char real[PATH_MAX])
+{
+    struct text path = {0}, from_start = {0};
+    text_printf(&path, "%.*s%s%s", (int)length, folder, length ? "/" : "", name);
+    process_add_path(&from_start, text_string(&path));
+    bool found = is_file(text_string(&path), real) || is_file(text_string(&from_start), real);
+    text_free(&path);
+    text_free(&from_start);
+    return found;
+}
+
+/* Adds the next word of the build options, without its quotes, and returns what follows it. */
+static const char *take_word(const char *at, struct text *word)
+{
+    char quote = 0;
+    for (at += strspn(at, " \t\r\n"); *at && (quote || !strchr(" \t\r\n", *at)); at++)
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? 0 : *at;
+        else
+            text_append(word, at, 1);
+    return at;
+}
+
+static bool find_through_options(const char *build_options, const char *name, char real[PATH_MAX])
+{
+    bool found = false, is_folder = false;
+    while (*build_options && !found) {
+        struct text word = {0};
+        build_options = take_word(build_options, &word);
+        const char *text = text_string(&word);
+        if (is_folder)
+            found = find_in(text, word.length, name, real);
+        else if (word.length > 2 && strncmp(text, "-I", 2) == 0)
+            found = find_in(text + 2, word.length - 2, name, real);
+        is_folder = strcmp(text, "-I") == 0;
+        text_free(&word);
+    }
+    return found;
+}
+
+/* `beside` is the file whose folder comes first, if any. Most drivers also look in the working folder. */
+static bool find(const struct program *program, const char *beside, const char *name, char real[PATH_MAX])
+{
+    if (name[0] == '/')
+        return is_file(name, real);
+    return (beside && find_in(beside, strrchr(beside, '/') - beside + 1, name, real)) ||
+           find_through_options(text_string(&program->options), name, real) || find_in("", 0, name, real);
+}
+
+/* The replay passes the headers of clCompileProgram as the program did. One may name another that is
+ * beside it, without the folder. */
+static bool is_header(const struct program *program, const char *name)
+{
+    for (unsigned i = 0; i < program->part_count; i++)
+        for (const char *tail = program->parts[i].include_name; tail;
+             tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
+            if (strcmp(tail, name) == 0)
+                return true;
+    return false;
+}
+
+/* The number of the file's copy, which includes_end will write; 0 if there are too many. */
+static unsigned number_of(struct includes *includes, const char *path)
+{
+    unsigned number = includes->first;
+    TEXT_EACH_LINE (known, &includes->paths) {
+        if (strcmp(known, path) == 0)
+            return number;
+        number++;
+    }
+    if (includes->count == MOST_FILES)
+        return 0;
+    text_append(&includes->paths, path, strlen(path) + 1);
+    return includes->paths.cut ? 0 : ++includes->count;
+}
+
+struct scan {
+    struct includes *includes;
+    struct draft *draft;
+    const char *name, *path; /* of the copy, and of the original if that is a file */
+    struct text copy;
+};
+
+/* `at` is what follows the word include. Returns how much of it has been replaced in the copy. */
+static size_t redirect(struct scan *scan, const char *at)
+{
+    int line = (int)strcspn(at, "\r\n");
+    size_t length = *at == '"' || *at == '<' ? strcspn(at + 1, *at == '"' ? "\"\r\n" : ">\r\n") + 2 : 0;
+    if (!length || length > (size_t)line) {
+        draft_gap(scan->draft, "the file of #include %.*s in %s, since only the compiler can tell its name",
+                  line, at, scan->name);
+        return 0;
+    }
+    struct text name = {0};
+    char real[PATH_MAX];
+    unsigned number = 0;
+    text_append(&name, at + 1, length - 2);
+    if (!is_header(scan->includes->program, text_string(&name))) {
+        bool found = find(scan->includes->program, *at == '"' ? scan->path : NULL, text_string(&name), real);
+        number = found ? number_of(scan->includes, real) : 0;
+        if (number)
+            text_printf(&scan->copy, "\"%s\"", copy_name(number, real).string);
+        else
+            draft_gap(scan->draft, "the file of #include %.*s in %s, %s", (int)length, at, scan->name,
+                      found ? "since there are too many" : "which was not found; the build may not need it");
+    }
+    text_free(&name);
+    return number ? length : 0;
+}
+
+/* The length of "#include" and its blanks, or 0 if something else is here. */
+static size_t directive_length(const char *at)
+{
+    if (*at != '#')
+        return 0;
+    size_t length = 1 + strspn(at + 1, " \t");
+    if (strncmp(at + length, "include", 7) != 0 || !at[length + 7] || !strchr(" \t\"<", at[length + 7]))
+        return 0;
+    return length + 7 + strspn(at + length + 7, " \t");
+}
+
+/* The length of the comment or literal that starts here, in which nothing is a directive; else 1. */
+static size_t token_length(const char *at)
+{
+    if (at[0] == '/' && at[1] == '*') {
+        const char *end = strstr(at + 2, "*/");
+        return end ? (size_t)(end + 2 - at) : strlen(at);
+    }
+    if (at[0] == '/' && at[1] == '/')
+        return strcspn(at, "\r\n");
+    if (*at != '"' && *at != '\'')
+        return 1;
+    size_t length = 1;
+    while (at[length] && at[length] != *at && at[length] != '\n')
+        length += at[length] == '\\' && at[length + 1] ? 2 : 1;
+    return length + (at[length] == *at);
+}
+
+static void write_copy(struct scan scan, const struct text *source)
+{
+    const char *at = text_string(source), *end = at + source->length;
+    for (bool line_start = true; at < end;) {
+        size_t directive = line_start ? directive_length(at) : 0;
+        size_t length = directive ? directive : token_length(at);
+        /* The bytes of a byte order mark count as blanks. */
+        bool blank = strchr(" \t\xef\xbb\xbf", *at) || (at[0] == '/' && at[1] == '*');
+        line_start = *at == '\n' || *at == '\r' || (line_start && blank);
+        text_append(&scan.copy, at, length);
+        at += length;
+        if (directive)
+            at += redirect(&scan, at);
+    }
+    scan.copy.cut |= source->cut;
+    draft_write(scan.draft, scan.name, &scan.copy);
+    text_free(&scan.copy);
+}
+
+void includes_begin(struct includes *includes, const struct program *program)
+{
+    includes->program = program;
+    includes->first = includes->count + 1;
+}
+
+void includes_write(struct includes *includes, struct draft *draft, const char *name,
+                    const struct text *source)
+{
+    write_copy((struct scan){includes, draft, name}, source);
+}
+
+bool includes_end(struct includes *includes, struct draft *draft)
+{
+    unsigned number = includes->first;
+    /* Each copy may lengthen the list, and so move it. */
+    for (size_t at = 0; at < includes->paths.length; number++) {
+        char path[PATH_MAX] = "";
+        at += strlen(strncat(path, includes->paths.bytes + at, sizeof path - 1)) + 1;
+        struct phrase name = copy_name(number, path);
+        struct text content = {0};
+        const char *failure = lines_read_file(&content, path);
+        if (failure) {
+            draft_gap(draft, "the included file %s: %s", path, failure);
+        } else {
+            write_copy((struct scan){includes, draft, name.string, path}, &content);
+            draft_list(draft, name.string, "the included file %s", path);
+        }
+        text_free(&content);
+    }
+    text_free(&includes->paths);
+    return number > includes->first;
+}

@@ -1,0 +1,10 @@
+/* The statements that create a launch's buffers, images and allocations again. */
+#ifndef CAPTURE_OBJECTS_H
+#define CAPTURE_OBJECTS_H
+
+#include "capture/draft.h"
+
+/* Saves their contents, and defines the inventory_variable of each argument that can be created. */
+void objects_capture(struct draft *draft, cl_uint wait_count, const cl_event *wait_list);
+
+#endif

@@ -1,0 +1,167 @@
+#include "capture/sources.h"
+
+#include "base/heap.h"
+#include "capture/includes.h"
+
+enum { DEEPEST_LINK = 16 };
+
+struct writer {
+    struct draft *draft;
+    struct includes includes;
+    unsigned parts, headers; /* so far */
+};
+
+static bool has_source(const struct program *program, unsigned depth)
+{
+    if (!program || depth > DEEPEST_LINK)
+        return false;
+    bool whole = program->origin == FROM_SOURCE ? !program->source.cut
+                                                : program->origin == FROM_LINK && program->part_count;
+    for (unsigned i = 0; whole && i < program->part_count; i++)
+        whole = has_source(program->parts[i].program, depth + 1);
+    return whole;
+}
+
+/* The program's own -I folders stay, for the files that could not be copied. */
+static void add_options(struct draft *draft, const struct program *program, bool has_includes)
+{
+    struct text given = {0};
+    text_printf(&given, "%s%s", has_includes ? "-I . " : "", text_string(&program->options));
+    if (given.cut || program->options.cut)
+        draft_fail(draft, "out of memory");
+    draft_literal(draft, program->null_options && !has_includes ? NULL : text_string(&given));
+    text_free(&given);
+}
+
+static void add_built(struct writer *writer, const struct program *program)
+{
+    struct draft *draft = writer->draft;
+    includes_begin(&writer->includes, program);
+    includes_write(&writer->includes, draft, "kernel.cl", &program->source);
+    draft_list(draft, "kernel.cl", "the source");
+    bool has_includes = includes_end(&writer->includes, draft);
+    draft_code(draft, "    cl_program program = build(source(\"kernel.cl\"), ");
+    add_options(draft, program, has_includes);
+    draft_code(draft, ");\n");
+}
+
+static void add_headers(struct writer *writer, const struct program *program, const char *variable)
+{
+    struct draft *draft = writer->draft;
+    draft_code(draft, "    struct header %s_headers[] = {\n", variable);
+    for (unsigned i = 0; i < program->part_count; i++) {
+        const struct program_part *part = &program->parts[i];
+        const char *include_name = part->include_name ? part->include_name : "";
+        struct phrase file = text_phrase("header-%u.h", ++writer->headers);
+        includes_write(&writer->includes, draft, file.string, &part->program->source);
+        draft_list(draft, file.string, "the header that the compiler knows as %s", include_name);
+        draft_code(draft, "        {\"%s\", ", file.string);
+        draft_literal(draft, include_name);
+        draft_code(draft, "},\n");
+    }
+    draft_code(draft, "    };\n");
+}
+
+static void add_compiled(struct writer *writer, const struct program *program, const char *variable,
+                         unsigned number)
+{
+    struct draft *draft = writer->draft;
+    struct phrase file = text_phrase("source-%u.cl", number), headers = text_phrase("%s_headers", variable);
+    includes_begin(&writer->includes, program);
+    includes_write(&writer->includes, draft, file.string, &program->source);
+    draft_list(draft, file.string, "a source that is compiled, then linked");
+    if (program->part_count)
+        add_headers(writer, program, variable);
+    bool has_includes = includes_end(&writer->includes, draft);
+    draft_code(draft, "    cl_program %s = compile(source(\"%s\"), ", variable, file.string);
+    add_options(draft, program, has_includes);
+    draft_code(draft, ", %u, %s);\n", program->part_count, program->part_count ? headers.string : "NULL");
+}
+
+static void add_linked(struct writer *writer, const struct program *program, const char *variable)
+{
+    unsigned first = writer->parts + 1;
+    writer->parts += program->part_count;
+    for (unsigned i = 0; i < program->part_count; i++) {
+        const struct program *input = program->parts[i].program;
+        struct phrase part = text_phrase("part_%u", first + i);
+        if (input->origin == FROM_LINK)
+            add_linked(writer, input, part.string);
+        else
+            add_compiled(writer, input, part.string, first + i);
+    }
+    draft_code(writer->draft, "    cl_program %s = link_parts(", variable);
+    add_options(writer->draft, program, false);
+    draft_code(writer->draft, ", %u, (cl_program[]){", program->part_count);
+    for (unsigned i = 0; i < program->part_count; i++)
+        draft_code(writer->draft, "%spart_%u", i ? ", " : "", first + i);
+    draft_code(writer->draft, "});\n");
+}
+
+/* Some drivers write to every entry of CL_PROGRAM_BINARIES, so all the binaries get room. */
+static const char *write_binary(struct draft *draft, cl_program program, cl_uint count, cl_device_id *devices,
+                                size_t *sizes, char **binaries)
+{
+    static const char no_binary[] = "its program has no source that clblame saw, and the driver gives no "
+                                    "binary of it";
+    const struct driver *driver = draft->driver;
+    if (driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof *devices, devices, NULL) ||
+        driver->clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
+        return no_binary;
+    cl_uint chosen = 0;
+    for (cl_uint i = 0; i < count; i++) {
+        if (devices[i] == draft->launch->queue->device_handle)
+            chosen = i;
+        if (!(binaries[i] = heap_alloc(sizes[i] + 1)))
+            return "out of memory";
+    }
+    if (!sizes[chosen] ||
+        driver->clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL))
+        return no_binary;
+    return folder_write(&draft->folder, "program.bin", binaries[chosen], sizes[chosen]);
+}
+
+static void add_binary(struct draft *draft, const struct program *program)
+{
+    cl_uint count = 1;
+    draft->driver->clGetProgramInfo(program->object.handle, CL_PROGRAM_NUM_DEVICES, sizeof count, &count,
+                                    NULL);
+    cl_device_id *devices = heap_alloc(count * sizeof *devices);
+    size_t *sizes = heap_alloc(count * sizeof *sizes);
+    char **binaries = heap_alloc(count * sizeof *binaries);
+    draft_fail(draft, count && devices && sizes && binaries
+                          ? write_binary(draft, program->object.handle, count, devices, sizes, binaries)
+                          : "out of memory");
+    for (cl_uint i = 0; binaries && i < count; i++)
+        heap_free(binaries[i]);
+    heap_free(binaries);
+    heap_free(sizes);
+    heap_free(devices);
+
+    draft_list(draft, "program.bin", "the driver's binary of the program");
+    draft_gap(draft,
+              "the source, since the program came from a binary or from IL. The replay loads the "
+              "driver's binary, so it needs the same device and driver, and Oclgrind cannot run it. "
+              "If the binary came from a cache, capture again with the cache off (PYOPENCL_NO_CACHE=1, "
+              "OPENCV_OPENCL_CACHE_ENABLE=0)");
+    draft_code(draft, "    cl_program program = build(binary(\"program.bin\"), ");
+    if (program->origin == FROM_LINK)
+        draft_literal(draft, NULL);
+    else
+        add_options(draft, program, false);
+    draft_code(draft, ");\n");
+}
+
+void sources_capture(struct draft *draft)
+{
+    const struct program *program = draft->launch->kernel->program;
+    struct writer writer = {draft};
+    if (program->origin == FROM_BUILT_IN)
+        draft_fail(draft, "its kernel is built into the device, and has neither source nor binary");
+    else if (!has_source(program, 0))
+        add_binary(draft, program);
+    else if (program->origin == FROM_LINK)
+        add_linked(&writer, program, "program");
+    else
+        add_built(&writer, program);
+}
