@@ -1,0 +1,113 @@
+"""clblame's own time and memory, over the driver that does nothing."""
+from __future__ import annotations
+
+import os
+import subprocess
+import time
+from collections import defaultdict
+from typing import Iterator
+
+from runner.figures import against, differences, ratios, spread, table
+from runner.rig import BARE, Failure, Rig, Tool
+
+CALLS = {"set": "clSetKernelArg", "launch": "launch, with its share of clFinish",
+         "create": "clCreateBuffer and its release"}
+CALL_GOALS = {"set": 300, "launch": 600}
+FEW_OBJECTS = 100
+STARTS_PER_ROUND = 5
+MEMORY_GOAL_MIB = 32
+FLAT_MIB = 1
+
+STARTS: list[tuple[str, list[str], float]] = [("makes no OpenCL call", [], 1),
+                                              ("makes one launch", ["launch"], 10)]
+
+HABITS: list[tuple[str, str, dict[str, str]]] = [
+    ("waits every 100 launches", "waits", {}),
+    ("never waits", "never-waits", {}),
+    ("never waits, and nothing finishes", "never-waits", {"NULLCL_STALLED": "1"}),
+    ("takes and drops an event for each launch", "events", {}),
+    ("a new context, queue, program, kernel and buffer for each launch", "churn", {}),
+    ("the same, with a new kernel name each time", "kernels", {}),
+    ("a new stack for each launch", "stacks", {}),
+]
+
+
+def added_per_call(rig: Rig, shapes: list[tuple[int, int]]) -> list[dict[str, list[float]]]:
+    """For each (threads, live objects) and each figure of the program, what clblame added in each round."""
+    added: list[dict[str, list[float]]] = [defaultdict(list) for _ in shapes]
+    for _ in range(rig.rounds):
+        for index, shape in rig.shuffled(enumerate(shapes)):
+            figures = {tool: rig.run(tool, ["calls", *shape, rig.seconds], rig.null_driver())
+                       for tool in rig.shuffled([BARE, rig.clblame()])}
+            for name in [*CALLS, "peak_kib"]:
+                added[index][name].append(float(figures[rig.clblame()][name]) - float(figures[BARE][name]))
+    return added
+
+
+def calls(rig: Rig) -> Iterator[str]:
+    [added] = added_per_call(rig, [(1, FEW_OBJECTS)])
+    rows = [[label, spread(added[name], 0),
+             against(added[name], CALL_GOALS[name]) if name in CALL_GOALS else "none"]
+            for name, label in CALLS.items()]
+    yield table("Time per call, at stack depth 15", ["Call", "Added ns", "Goal"], rows)
+
+
+def threads(rig: Rig) -> Iterator[str]:
+    counts = [1, 2, 4, 8, 16]
+    added = added_per_call(rig, [(count, FEW_OBJECTS) for count in counts])
+    rows = [[str(count), *(spread(figures[name], 0) for name in CALLS)]
+            for count, figures in zip(counts, added)]
+    yield table("Threads on separate queues of one context", ["Threads", *CALLS.values()], rows,
+                "Added ns of each thread's processor time. The goal is no rise; contention can show only "
+                f"up to the number of processors, here {len(os.sched_getaffinity(0))}.")
+
+
+def objects(rig: Rig, many: int) -> Iterator[str]:
+    small, large = added_per_call(rig, [(1, FEW_OBJECTS), (1, many)])
+    rows = [[label, spread(small[name], 0), spread(large[name], 0),
+             spread(ratios(large[name], small[name]), 2)] for name, label in CALLS.items()]
+    each = [kib * 1024 / many for kib in differences(large["peak_kib"], small["peak_kib"])]
+    yield table("Live objects", ["Added ns", f"{FEW_OBJECTS} live", f"{many:,} live", "Ratio (goal: 1)"],
+                rows, f"Bytes added for each live buffer: {spread(each, 0)}.")
+
+
+def time_process(rig: Rig, tool: Tool, arguments: list[str]) -> float:
+    environment = rig.environment(tool, rig.null_driver())
+    start = time.perf_counter()
+    done = subprocess.run([rig.program("startup"), *arguments], cwd=rig.scratch, env=environment,
+                          capture_output=True, text=True)
+    milliseconds = (time.perf_counter() - start) * 1e3
+    if done.returncode != 0 or done.stderr:
+        raise Failure(f"{tool.name}: status {done.returncode}; {done.stderr.strip()}")
+    return milliseconds
+
+
+def startup(rig: Rig) -> Iterator[str]:
+    # The timed runs keep to the default options, so this one shows that the library is at work.
+    rig.run(rig.clblame(), ["startup", "launch"], rig.null_driver())
+    rows = []
+    for label, arguments, goal in STARTS:
+        times: dict[Tool, list[float]] = defaultdict(list)
+        for _ in range(rig.rounds * STARTS_PER_ROUND):
+            for tool in rig.shuffled([BARE, rig.clblame()]):
+                times[tool].append(time_process(rig, tool, arguments))
+        added = differences(times[rig.clblame()], times[BARE])
+        rows.append([label, spread(times[BARE], 2), spread(added, 2), against(added, goal)])
+    yield table("Start-up and exit", ["A process that", "Bare ms", "Added ms", "Goal"], rows)
+
+
+def memory(rig: Rig, launches: int) -> Iterator[str]:
+    stops = sorted({1, *(max(1, launches // part) for part in (1000, 10, 1))})
+    rows = []
+    for label, habit, variables in HABITS:
+        processes = [rig.start(tool, ["soak", habit, *stops], {**rig.null_driver(), **variables})
+                     for tool in (BARE, rig.clblame())]
+        bare, watched = ([int(peaks[str(stop)]) / 1024 for stop in stops]
+                         for peaks in [process.finish() for process in processes])
+        added = differences(watched, bare)
+        growth = [added[-1] - added[-2:][0]]
+        rows.append([label, *(f"{mib:.1f}" for mib in added), against(added[-1:], MEMORY_GOAL_MIB),
+                     against(growth, FLAT_MIB)])
+    head = ["Added MiB at the peak, after this many launches", *(f"{stop:,}" for stop in stops), "Goal",
+            "Goal for the last rise"]
+    yield table("Memory", head, rows)
