@@ -1,0 +1,161 @@
+#include "logs/entry.h"
+
+#include "base/table.h"
+#include "cli/say.h"
+#include "driver/names.h"
+#include "logs/store.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+static struct site read_site(const struct json *site)
+{
+    return (struct site){.call = store_string_at(site, "call"),
+                         .stack = store_stack(json_items(site, "stack")),
+                         .kernel = store_string_at(site, "kernel"),
+                         .launch = json_unsigned_at(site, "launch"),
+                         .queue = json_unsigned_at(site, "queue"),
+                         .role = store_string_at(site, "role")};
+}
+
+static void read_other_sites(struct finding *finding, const struct json *record)
+{
+    const struct json *item = json_items(record, "candidates");
+    for (; item && finding->candidate_count < MOST_CANDIDATES; item = item->next) {
+        struct site site = read_site(item);
+        if (site.call)
+            finding->candidates[finding->candidate_count++] = site;
+    }
+    item = json_items(record, "related");
+    for (; item && finding->related_count < MOST_RELATED; item = item->next) {
+        struct site site = read_site(item);
+        if (site.role)
+            finding->related[finding->related_count++] = site;
+    }
+}
+
+static struct symptom read_symptom(const struct json *object)
+{
+    struct symptom symptom = {read_site(object), (int)json_signed(json_member(object, "code"))};
+    const char *signal = json_string_at(object, "signal");
+    for (int number = 1; signal && number < NSIG; number++)
+        if (strcmp(signal, names_signal(number).string) == 0)
+            symptom.signal = number;
+    return symptom.code || symptom.signal ? symptom : (struct symptom){0};
+}
+
+/* Only the place: the message and the details already have the numbers. */
+static struct access read_access(const struct json *access)
+{
+    return (struct access){.kind = store_string_at(access, "kind"),
+                           .file = store_string_at(access, "file"),
+                           .source = store_string_at(access, "source"),
+                           .argument = store_string_at(access, "argument"),
+                           .line = (unsigned)json_unsigned_at(access, "line")};
+}
+
+static int index_of(const char *name, const char *const *names, size_t count, int otherwise)
+{
+    for (size_t i = 0; name && i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return (int)i;
+    return otherwise;
+}
+
+static void read_grades(struct entry *entry, const struct json *record)
+{
+    struct finding *finding = &entry->finding;
+    enum rule rule = rule_nearest(entry->rule);
+    entry->known_rule = strcmp(entry->rule, rule_table[rule].id) == 0 ? &rule_table[rule] : NULL;
+    /* The renderer has no special words for this rule, so it can stand in for one that is not known. */
+    finding->rule = entry->known_rule ? rule : RULE_API_ERROR;
+    finding->severity =
+        index_of(json_string_at(record, "severity"), severity_names, SEVERITY_COUNT, SEVERITY_WARNING);
+    entry->certainty = store_string_at(record, "certainty");
+    finding->certainty =
+        index_of(entry->certainty, certainty_names, COUNT_OF(certainty_names), CERTAINTY_CANDIDATES);
+}
+
+static void read_words(struct entry *entry, const struct json *record)
+{
+    struct finding *finding = &entry->finding;
+    const char *message = json_string_at(record, "message"), *next = json_string_at(record, "next");
+    text_add(&finding->message, message ? message : entry->rule);
+    if (!next || !*next)
+        next = entry->known_rule ? entry->known_rule->advice : "ask a newer clblame to explain this rule";
+    text_add(&finding->next, next);
+    for (const struct json *item = json_items(record, "details"); item; item = item->next)
+        if (json_string(item))
+            text_append(&finding->details, json_string(item), strlen(json_string(item)) + 1);
+}
+
+struct entry *entry_from_json(const struct json *record)
+{
+    const char *rule = store_string_at(record, "rule");
+    if (!rule || !*rule)
+        return NULL;
+    struct entry *entry = allocated(calloc(1, sizeof *entry));
+    struct finding *finding = &entry->finding;
+    entry->rule = rule;
+    entry->id = json_unsigned_at(record, "id");
+    entry->count = 1;
+    read_grades(entry, record);
+    read_words(entry, record);
+    finding->device = store_string_at(record, "device");
+    finding->phase = store_string_at(record, "phase");
+    finding->distance = json_unsigned_at(record, "distance");
+    finding->culprit = read_site(json_member(record, "culprit"));
+    finding->symptom = read_symptom(json_member(record, "symptom"));
+    finding->access = read_access(json_member(record, "access"));
+    read_other_sites(finding, record);
+    return entry;
+}
+
+void entry_free(struct entry *entry)
+{
+    text_free(&entry->finding.message);
+    text_free(&entry->finding.details);
+    text_free(&entry->finding.next);
+    free(entry);
+}
+
+const struct site *entry_main_site(const struct entry *entry)
+{
+    const struct finding *finding = &entry->finding;
+    return finding->culprit.call      ? &finding->culprit
+           : finding->candidate_count ? finding->candidates
+                                      : &finding->symptom.site;
+}
+
+uint64_t entry_key(const struct entry *entry)
+{
+    const struct finding *finding = &entry->finding;
+    const struct site *site = entry_main_site(entry);
+    const struct access *access = &finding->access;
+    const void *parts[] = {entry->rule, finding->device, site->call,   site->kernel,
+                           site->stack, access->kind,    access->file, access->argument};
+    uint64_t key = access->line;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        key = table_mix(table_mix(key, i), (uintptr_t)parts[i]);
+    /* This rule covers every kind of failure, so the code is what tells them apart. */
+    if (entry->known_rule == &rule_table[RULE_API_ERROR])
+        key = table_mix(key, finding->symptom.code);
+    /* With no stack, the words are all that tells two places apart. */
+    if (!site->stack)
+        key = table_mix_string(key, text_string(&finding->message));
+    return key | 1;
+}
+
+static bool has_symptom(const struct entry *entry)
+{
+    return entry->finding.symptom.code || entry->finding.symptom.signal;
+}
+
+int entry_compare(const struct entry *one, const struct entry *other)
+{
+    if (one->finding.severity != other->finding.severity)
+        return (int)one->finding.severity - (int)other->finding.severity;
+    if (has_symptom(one) != has_symptom(other))
+        return has_symptom(one) - has_symptom(other);
+    return (int)other->finding.certainty - (int)one->finding.certainty;
+}

@@ -1,0 +1,13 @@
+/* Reads a JSON log line by line, and gets what it can out of a damaged one. */
+#ifndef LOGS_READER_H
+#define LOGS_READER_H
+
+#include "logs/journal.h"
+
+#include <stdio.h>
+
+/* Reads from the stream's position to its end, and says on stderr what had to be passed over.
+ * False, after saying why, if it is not a log or cannot be read. An empty log is a log. */
+bool reader_read(struct journal *journal, FILE *stream, const char *name);
+
+#endif

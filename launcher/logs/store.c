@@ -1,0 +1,92 @@
+#include "logs/store.h"
+
+#include "base/table.h"
+#include "cli/path.h"
+#include "cli/say.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+const char *store_string(const char *string)
+{
+    static struct table strings;
+    if (!string)
+        return NULL;
+    uint64_t key = table_mix_string(0, string) | 1;
+    const char *kept = table_get(&strings, key);
+    return kept ? kept : allocated(table_add(&strings, key, allocated(strdup(string))));
+}
+
+const char *store_string_at(const struct json *object, const char *key)
+{
+    return store_string(json_string_at(object, key));
+}
+
+static uint64_t mix_frame(uint64_t hash, const struct frame *frame)
+{
+    hash = table_mix(table_mix(hash, (uintptr_t)frame->function), (uintptr_t)frame->file);
+    if (frame->file)
+        return table_mix(hash, frame->line);
+    return table_mix(table_mix_string(hash, frame->module ? path_last_part(frame->module) : ""),
+                     frame->offset);
+}
+
+/* The stack has one entry, whose address is that of the resolved frames. */
+static struct stack *wrap(const struct frames *frames)
+{
+    struct stack *stack = allocated(calloc(1, sizeof *stack + sizeof *stack->frames));
+    stack->depth = 1;
+    stack->frames[0].address = memcpy(allocated(malloc(sizeof *frames)), frames, sizeof *frames);
+    return stack;
+}
+
+const struct stack *store_stack(const struct json *first_frame)
+{
+    static struct table stacks;
+    struct frames frames = {0};
+    uint64_t key = 0;
+    for (const struct json *item = first_frame; item && frames.count < COUNT_OF(frames.at);
+         item = item->next) {
+        uint64_t line = json_unsigned_at(item, "line");
+        struct frame *frame = &frames.at[frames.count++];
+        *frame = (struct frame){.function = store_string_at(item, "function"),
+                                .file = store_string_at(item, "file"),
+                                .module = store_string_at(item, "module"),
+                                .line = line <= INT_MAX ? (int)line : 0,
+                                .offset = json_unsigned_at(item, "offset")};
+        key = mix_frame(key, frame) | 1;
+    }
+    const struct stack *kept = table_get(&stacks, key);
+    return kept || !frames.count ? kept : allocated(table_add(&stacks, key, wrap(&frames)));
+}
+
+const struct frames *store_frames(const struct stack *stack)
+{
+    static const struct frames none;
+    return stack ? stack->frames[0].address : &none;
+}
+
+void symbols_resolve(const struct stack *stack, struct frames *frames)
+{
+    *frames = *store_frames(stack);
+}
+
+bool store_is_own(const struct frame *frame)
+{
+    static const char *const foreign[] = {"/CL/", "/usr/include/", "/usr/lib/", "/site-packages/",
+                                          "/dist-packages/"};
+    /* Python names generated code "<string>" and the like. */
+    bool own = frame->file && *frame->file && *frame->file != '<';
+    for (size_t i = 0; own && i < COUNT_OF(foreign); i++)
+        own = !strstr(frame->file, foreign[i]);
+    return own;
+}
+
+const struct frame *store_own_frame(const struct stack *stack)
+{
+    const struct frames *frames = store_frames(stack);
+    for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
+        if (store_is_own(frame))
+            return frame;
+    return frames->count ? frames->at : NULL;
+}

@@ -1,0 +1,96 @@
+#include "output/location.h"
+
+#include "cli/path.h"
+#include "logs/store.h"
+#include "report/render.h"
+
+#include <ctype.h>
+
+void location_add_uri(struct text *out, const char *path)
+{
+    struct text uri = {0};
+    text_add(&uri, *path == '/' ? "file://" : "");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
+        text_printf(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
+    render_json_string(out, "uri", text_string(&uri));
+    text_free(&uri);
+}
+
+/* A name in angle brackets stands for source that was never in a file. */
+static bool is_file(const char *name)
+{
+    return name && *name && *name != '<';
+}
+
+static void open_member(struct text *out, const char *key)
+{
+    bool first = out->length && out->bytes[out->length - 1] == '{';
+    text_printf(out, "%s\"%s\":", first ? "" : ",", key);
+}
+
+/* Leaves the physical location open. */
+static void open_place(struct text *out, const struct folders *folders, const char *file, unsigned line)
+{
+    struct text path = {0};
+    path_add_tidy(&path, file);
+    /* A relative name comes from a build that maps its source folder away, as -ffile-prefix-map does. */
+    const char *relative = *file == '/' ? path_under(text_string(&path), folders->root) : text_string(&path);
+    open_member(out, "physicalLocation");
+    text_add(out, "{\"artifactLocation\":{");
+    location_add_uri(out, relative ? relative : text_string(&path));
+    render_json_string(out, "uriBaseId", relative ? LOCATION_ROOT_ID : NULL);
+    text_add(out, "}");
+    if (line)
+        text_printf(out, ",\"region\":{\"startLine\":%u}", line);
+    text_free(&path);
+}
+
+void location_add_frame(struct text *out, const struct folders *folders, const struct frame *frame)
+{
+    if (is_file(frame->file)) {
+        open_place(out, folders, frame->file, frame->line);
+        text_add(out, "}");
+    } else if (is_file(frame->module)) {
+        open_place(out, folders, frame->module, 0);
+        text_printf(out, ",\"address\":{\"relativeAddress\":%ju}}", (uintmax_t)frame->offset);
+    }
+    if (frame->function) {
+        open_member(out, "logicalLocations");
+        text_add(out, "[{\"kind\":\"function\"");
+        render_json_string(out, "name", frame->function);
+        text_add(out, "}]");
+    }
+}
+
+bool location_add_access(struct text *out, const struct folders *folders, const struct access *access)
+{
+    if (!is_file(access->file) || !access->line)
+        return false;
+    struct text file = {0};
+    /* The compiler found it from the folder that the program ran in. */
+    if (*access->file != '/' && folders->started)
+        text_printf(&file, "%s/", folders->started);
+    text_add(&file, access->file);
+    open_place(out, folders, text_string(&file), access->line);
+    text_add(out, "}");
+    text_free(&file);
+    return true;
+}
+
+static bool is_under_root(const struct folders *folders, const struct frame *frame)
+{
+    struct text path = {0};
+    path_add_tidy(&path, frame->file);
+    bool under = path_under(text_string(&path), folders->root) != NULL;
+    text_free(&path);
+    return under;
+}
+
+const struct frame *location_choose(const struct folders *folders, const struct stack *stack)
+{
+    const struct frames *frames = store_frames(stack);
+    for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
+        if (store_is_own(frame) && (*frame->file != '/' || is_under_root(folders, frame)))
+            return frame;
+    return store_own_frame(stack);
+}

@@ -1,0 +1,167 @@
+#include "output/terminal.h"
+
+#include "cli/path.h"
+#include "logs/store.h"
+#include "report/render.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BOLD "1"
+#define GREEN "32"
+static const char *const severity_colors[SEVERITY_COUNT] = {"1;36", "1;33", "1;31"};
+
+struct page {
+    struct text text;
+    bool colored;
+};
+
+static bool wants_color(FILE *out, const char *color)
+{
+    if (color && strcmp(color, "auto") != 0)
+        return strcmp(color, "always") == 0;
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0) && isatty(fileno(out));
+}
+
+/* All words from logs pass through here, so none of them can act on the terminal. */
+PRINTF_LIKE(3) static void add(struct page *page, const char *color, const char *format, ...)
+{
+    struct text words = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&words, format, arguments);
+    va_end(arguments);
+    if (color && page->colored)
+        text_printf(&page->text, "\033[%sm", color);
+    text_add_plain(&page->text, text_string(&words));
+    if (color && page->colored)
+        text_add(&page->text, "\033[0m");
+    text_free(&words);
+}
+
+static void end_line(struct page *page)
+{
+    text_add(&page->text, "\n");
+}
+
+static void add_headline(struct page *page, const struct entry *entry)
+{
+    enum severity severity = entry->finding.severity;
+    add(page, severity_colors[severity], "%s[%s]", severity_names[severity], entry->rule);
+    add(page, BOLD, ": %s", text_string(&entry->finding.message));
+    if (entry->certainty && entry->finding.rule != RULE_UNEXPLAINED)
+        add(page, NULL, " (%s)", entry->certainty);
+}
+
+static void add_process(struct page *page, const struct digest *digest, const struct process *process)
+{
+    add(page, NULL, "%s[%" PRIu64 "]", process->program ? process->program : "process", process->pid);
+    if (digest->many_hosts && process->host)
+        add(page, NULL, " on %s", process->host);
+}
+
+static void add_occurrences(struct page *page, const struct digest *digest, const struct group *group)
+{
+    if (group->count == 1 && digest->processes == 1)
+        return;
+    add(page, NULL, "  happened %s", text_count(group->count, "time").string);
+    if (digest->processes > 1) {
+        add(page, NULL, " in %" PRIu64 " of %" PRIu64 " processes", group->process_count, digest->processes);
+        for (unsigned i = 0; i < MOST_NAMED_PROCESSES && group->named[i]; i++) {
+            add(page, NULL, "%s", i ? ", " : ": ");
+            add_process(page, digest, group->named[i]);
+        }
+        if (group->process_count > MOST_NAMED_PROCESSES)
+            add(page, NULL, " and %" PRIu64 " more", group->process_count - MOST_NAMED_PROCESSES);
+    }
+    end_line(page);
+}
+
+/* The lines are the text log's own: a headline, the cause, and so on, and last the next step. */
+static void add_finding(struct page *page, const struct digest *digest, const struct group *group)
+{
+    struct text rendered = {0};
+    render_text(&rendered, &group->entry->finding, false);
+    add_headline(page, group->entry);
+    end_line(page);
+    bool is_cause = group->entry->finding.culprit.call != NULL;
+    const char *line = strchr(text_string(&rendered), '\n');
+    for (const char *end; line && (end = strchr(++line, '\n')); line = end, is_cause = false) {
+        bool is_next = end[1] == '\n';
+        if (is_next)
+            add_occurrences(page, digest, group);
+        add(page, is_next ? GREEN : is_cause ? BOLD : NULL, "%.*s", (int)(end - line), line);
+        end_line(page);
+    }
+    text_free(&rendered);
+}
+
+static void add_short_finding(struct page *page, const struct entry *entry)
+{
+    const struct frame *frame = store_own_frame(entry_main_site(entry)->stack);
+    add_headline(page, entry);
+    if (frame && frame->file)
+        add(page, NULL, " at %s:%d", path_last_part(frame->file), frame->line);
+    end_line(page);
+}
+
+static struct phrase count_processes(uint64_t count)
+{
+    return text_phrase("%" PRIu64 " process%s", count, count == 1 ? "" : "es");
+}
+
+static void add_totals(struct page *page, const struct digest *digest)
+{
+    add(page, NULL, "clblame: ");
+    for (int severity = SEVERITY_COUNT - 1; severity >= 0; severity--) {
+        uint64_t count = digest->by_severity[severity];
+        add(page, count ? severity_colors[severity] : NULL, "%s",
+            text_count(count, severity_names[severity]).string);
+        add(page, NULL, "%s", severity ? ", " : "");
+    }
+    if (digest->suppressed)
+        add(page, NULL, ", %" PRIu64 " suppressed", digest->suppressed);
+    add(page, NULL, " in %s", count_processes(digest->processes).string);
+    if (digest->unfinished < digest->processes)
+        add(page, NULL, "; %s, %s", text_count(digest->calls, "call").string,
+            text_count(digest->launches, "launch").string);
+    if (digest->bounds)
+        add(page, NULL, " (accesses checked in %" PRIu64 ")", digest->checked_launches);
+    if (digest->unfinished)
+        add(page, NULL, "; no totals from %s that did not exit normally",
+            count_processes(digest->unfinished).string);
+    end_line(page);
+}
+
+static void add_findings(struct page *page, const struct digest *digest, enum terminal_detail detail)
+{
+    for (const struct group *group = digest->groups; group; group = group->next) {
+        if (detail == TERMINAL_FULL || group->entry->finding.severity > SEVERITY_NOTE)
+            add_finding(page, digest, group);
+        else if (detail == TERMINAL_SHORT_NOTES)
+            add_short_finding(page, group->entry);
+    }
+    for (const struct notice *notice = digest->notices; notice && detail != TERMINAL_TROUBLE_ONLY;
+         notice = notice->next) {
+        add(page, NULL, "clblame: %s", notice->message);
+        end_line(page);
+    }
+}
+
+void terminal_print(FILE *out, const struct digest *digest, enum terminal_detail detail, const char *color)
+{
+    bool has_trouble = digest->by_severity[SEVERITY_ERROR] || digest->by_severity[SEVERITY_WARNING];
+    if (detail == TERMINAL_TROUBLE_ONLY && !has_trouble)
+        return;
+    struct page page = {.colored = wants_color(out, color)};
+    /* On stderr the program's own last line comes just before. */
+    if (out == stderr && has_trouble)
+        end_line(&page);
+    if (detail != TERMINAL_TOTALS_ONLY)
+        add_findings(&page, digest, detail);
+    add_totals(&page, digest);
+    fputs(text_string(&page.text), out);
+    text_free(&page.text);
+}

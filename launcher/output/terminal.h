@@ -1,0 +1,19 @@
+/* A digest as text for a person, in colour or not. */
+#ifndef OUTPUT_TERMINAL_H
+#define OUTPUT_TERMINAL_H
+
+#include "logs/digest.h"
+
+#include <stdio.h>
+
+enum terminal_detail {
+    TERMINAL_FULL,
+    TERMINAL_SHORT_NOTES,  /* a note gets one line */
+    TERMINAL_TROUBLE_ONLY, /* errors and warnings, and nothing at all if there are none */
+    TERMINAL_TOTALS_ONLY,
+};
+
+/* color is the value of --color, or NULL. */
+void terminal_print(FILE *out, const struct digest *digest, enum terminal_detail detail, const char *color);
+
+#endif

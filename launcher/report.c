@@ -1,0 +1,97 @@
+/* clblame report: finds the logs that the command line names, and shows them as one. */
+#include "cli/say.h"
+#include "commands.h"
+#include "logs/reader.h"
+#include "output/sarif.h"
+#include "output/terminal.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static struct journal journal;
+
+/* A log that is named twice, or by two names, counts once. */
+static bool is_new(const struct stat *file)
+{
+    static struct table seen;
+    uint64_t key = table_mix(table_mix(1, file->st_dev), file->st_ino) | 1;
+    return !table_get(&seen, key) && allocated(table_add(&seen, key, &seen));
+}
+
+static bool read_file(const char *name)
+{
+    struct stat file;
+    FILE *stream = fopen(name, "re");
+    if (!stream) {
+        say("cannot read %s: %s", name, strerror(errno));
+        return false;
+    }
+    bool known = fstat(fileno(stream), &file) == 0 && !is_new(&file);
+    bool good = known || reader_read(&journal, stream, name);
+    fclose(stream);
+    return good;
+}
+
+static int is_log_name(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot && (strcmp(dot, ".jsonl") == 0 || strcmp(dot, ".json") == 0);
+}
+
+static bool read_folder(const char *name)
+{
+    struct dirent **entries;
+    int count = scandir(name, &entries, is_log_name, versionsort);
+    if (count < 0) {
+        say("cannot read %s: %s", name, strerror(errno));
+        return false;
+    }
+    if (count == 0)
+        say("%s has no file whose name ends in .jsonl or .json", name);
+    bool good = count > 0;
+    for (int i = 0; i < count; i++) {
+        struct text path = {0};
+        text_printf(&path, "%s/%s", name, entries[i]->d_name);
+        good &= read_file(text_string(&path));
+        text_free(&path);
+        free(entries[i]);
+    }
+    free(entries);
+    return good;
+}
+
+static bool read_named(const char *name)
+{
+    struct stat file;
+    if (strcmp(name, "-") == 0)
+        return reader_read(&journal, stdin, "standard input");
+    return stat(name, &file) == 0 && S_ISDIR(file.st_mode) ? read_folder(name) : read_file(name);
+}
+
+int command_report(const struct flags *flags)
+{
+    if (flags->sarif)
+        sarif_check_target(flags->sarif);
+    bool good = true;
+    for (char **name = flags->words; *name; name++)
+        good &= read_named(*name);
+    /* "0 errors" would pass for a clean run. */
+    if (!journal.first && good)
+        say("there is no record of a process in %s", flags->words[1] ? "these logs" : flags->words[0]);
+    if (!journal.first)
+        return EXIT_TROUBLE;
+
+    struct digest digest;
+    digest_make(&digest, &journal);
+    if (flags->sarif)
+        good &= sarif_write(flags->sarif, &digest, flags->source_root);
+    if (!flags->sarif || strcmp(flags->sarif, "-") != 0)
+        terminal_print(stdout, &digest, flags->quiet ? TERMINAL_TROUBLE_ONLY : TERMINAL_FULL, flags->color);
+
+    struct options given = {0};
+    if (flags->exitcode && digest.by_severity[SEVERITY_ERROR])
+        options_parse(&option_table[OPTION_ID_exitcode], flags->exitcode, &given);
+    return good ? (int)given.exitcode : EXIT_TROUBLE;
+}

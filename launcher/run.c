@@ -1,0 +1,76 @@
+/* clblame PROGRAM: runs it with the library preloaded, and then shows what all its processes logged. */
+#include "cli/say.h"
+#include "commands.h"
+#include "output/sarif.h"
+#include "output/terminal.h"
+#include "run/child.h"
+#include "run/collect.h"
+#include "run/environment.h"
+#include "run/preload.h"
+#include "run/unseen.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* As in a shell. */
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+static int explain_failure(const char *program, int error)
+{
+    if (error == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0)
+        say("cannot run %s: it is not in PATH; did you mean ./%s?", program, program);
+    else
+        say("cannot run %s: %s", program, strerror(error));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+static enum terminal_detail choose_detail(const struct flags *flags)
+{
+    return flags->quiet                         ? TERMINAL_TROUBLE_ONLY
+           : environment_is_stderr(options.log) ? TERMINAL_TOTALS_ONLY
+                                                : TERMINAL_SHORT_NOTES;
+}
+
+/* Returns the exit status for a program that succeeded. */
+static int show_findings(const struct flags *flags, const struct journal *journal, int status)
+{
+    struct digest digest;
+    digest_make(&digest, journal);
+    if (digest.processes)
+        terminal_print(stderr, &digest, choose_detail(flags), flags->color);
+    else if (!flags->quiet)
+        unseen_explain(flags->words[0], status != 0);
+    if (flags->sarif && !sarif_write(flags->sarif, &digest, flags->source_root))
+        return EXIT_TROUBLE;
+    /* The library sets its own process's status, but a script or test runner may not pass that on. */
+    return digest.by_severity[SEVERITY_ERROR] ? (int)options.exitcode : 0;
+}
+
+int command_run(const struct flags *flags)
+{
+    static struct collector collector;
+    static struct journal journal;
+    if (flags->sarif)
+        sarif_check_target(flags->sarif);
+    environment_set(flags);
+    preload_set();
+    child_hold_signals();
+    collect_start(&collector);
+    if (flags->sarif && !collector.pattern.length)
+        say_and_exit("--sarif needs the JSON log to be a file, which %s is not", options.json);
+
+    int status = 0, error = child_run(flags->words, &status);
+    collect_finish(&collector, &journal);
+    if (error)
+        return explain_failure(flags->words[0], error);
+    int verdict = collector.pattern.length ? show_findings(flags, &journal, status) : 0;
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status) ? WEXITSTATUS(status) : verdict;
+    /* Like a shell, keep quiet about the two signals that end a program in the normal course of things. */
+    if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
+        say("%s was ended by signal %d (%s)%s", flags->words[0], WTERMSIG(status),
+            strsignal(WTERMSIG(status)), WCOREDUMP(status) ? ", and dumped core" : "");
+    child_die_of(WTERMSIG(status));
+}

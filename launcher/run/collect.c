@@ -1,0 +1,150 @@
+#include "run/collect.h"
+
+#include "cli/path.h"
+#include "cli/say.h"
+#include "logs/reader.h"
+#include "run/environment.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SUFFIX ".jsonl"
+
+/* Finds the paths that a pattern with %e, %p, %h and %% can stand for. */
+static void find_matches(glob_t *found, const char *pattern, size_t length)
+{
+    struct text wildcards = {0};
+    for (const char *at = pattern; at < pattern + length; at++) {
+        if (at[0] == '%' && at[1] && strchr("eph%", at[1]))
+            text_add(&wildcards, *++at == '%' ? "%" : "*");
+        else
+            text_printf(&wildcards, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+    }
+    /* A program's name may start with a dot. */
+    if (glob(text_string(&wildcards), GLOB_PERIOD, NULL, found) != 0)
+        *found = (glob_t){0};
+    text_free(&wildcards);
+}
+
+static uint64_t key_of(const struct stat *file)
+{
+    return table_mix(table_mix(1, file->st_dev), file->st_ino) | 1;
+}
+
+/* Logs are appended to, so what they hold now is from earlier runs. False if one is a pipe or a device. */
+static bool note_sizes(struct collector *collector, const char *pattern)
+{
+    glob_t found;
+    bool readable = true;
+    find_matches(&found, pattern, strlen(pattern));
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct stat file;
+        if (stat(found.gl_pathv[i], &file) != 0)
+            continue;
+        readable &= S_ISREG(file.st_mode) || strchr(pattern, '%');
+        off_t *size = allocated(malloc(sizeof *size));
+        *size = file.st_size;
+        allocated(table_add(&collector->sizes, key_of(&file), size));
+    }
+    globfree(&found);
+    return readable;
+}
+
+/* The library would log to stderr, where the findings cannot be collected. */
+static void check_folder(const char *pattern)
+{
+    glob_t found;
+    int length = (int)(path_last_part(pattern) - pattern);
+    find_matches(&found, pattern, length);
+    if (!found.gl_pathc)
+        say_and_exit("there is no folder %.*s for the JSON log", length, pattern);
+    globfree(&found);
+}
+
+/* Runs in parallel, as under ctest -j, share one pattern. A header repeats the pattern exactly as its
+ * process was given it, so each run spells the root folder in its own way, after its process id. */
+static void add_own_spelling(struct text *out, const char *pattern)
+{
+    for (unsigned bits = (unsigned)getpid(); bits; bits /= 2)
+        text_add(out, bits % 2 ? "/." : "/");
+    text_add(out, pattern);
+}
+
+static void make_temporary(struct collector *collector)
+{
+    const char *folder;
+    for (unsigned choice = 0; (folder = path_temporary(choice)); choice++) {
+        text_free(&collector->pattern);
+        text_printf(&collector->pattern, "%s/clblame-XXXXXX" SUFFIX, folder);
+        int file = strchr(folder, '%') ? -1 : mkstemps(allocated(collector->pattern.bytes), strlen(SUFFIX));
+        if (file >= 0) {
+            close(file);
+            collector->temporary = true;
+            return;
+        }
+    }
+    say_and_exit("cannot make a file in /tmp: %s; set TMPDIR, or name a log with --json=FILE",
+                 strerror(errno));
+}
+
+void collect_start(struct collector *collector)
+{
+    if (!options.json) {
+        make_temporary(collector);
+    } else if (!environment_is_stderr(options.json) && note_sizes(collector, options.json)) {
+        check_folder(options.json);
+        add_own_spelling(&collector->pattern, options.json);
+    }
+    if (collector->pattern.length)
+        environment_put(option_table[OPTION_ID_json].variable, collector->pattern.bytes);
+}
+
+static void read_new_part(struct collector *collector, struct journal *journal, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return;
+    const off_t *before = table_get(&collector->sizes, key_of(&file));
+    off_t start = before && *before <= file.st_size ? *before : 0;
+    if (start == file.st_size)
+        return;
+    FILE *stream = fopen(path, "re");
+    if (stream && fseeko(stream, start, SEEK_SET) == 0)
+        reader_read(journal, stream, path);
+    else
+        say("cannot read %s: %s", path, strerror(errno));
+    if (stream)
+        fclose(stream);
+}
+
+/* Not kill with signal 0, which also finds a process that has died and not been waited for. */
+static bool is_running(const struct process *process)
+{
+    return !process->ended && access(text_phrase("/proc/%" PRIu64 "/exe", process->pid).string, F_OK) == 0;
+}
+
+void collect_finish(struct collector *collector, struct journal *journal)
+{
+    glob_t found;
+    const char *pattern = text_string(&collector->pattern);
+    find_matches(&found, pattern, strlen(pattern));
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        read_new_part(collector, journal, found.gl_pathv[i]);
+    globfree(&found);
+    if (!collector->temporary) {
+        journal_keep_only(journal, pattern);
+        return;
+    }
+    for (const struct process *process = journal->first; process; process = process->next) {
+        if (is_running(process)) {
+            say("process %" PRIu64 " is still running; for its later findings: clblame report %s",
+                process->pid, pattern);
+            return;
+        }
+    }
+    unlink(pattern);
+}

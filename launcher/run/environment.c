@@ -1,0 +1,88 @@
+#include "run/environment.h"
+
+#include "base/process.h"
+#include "cli/say.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void environment_put(const char *variable, const char *value)
+{
+    if (setenv(variable, value, 1) != 0)
+        say_and_exit("cannot set %s: %s", variable, strerror(errno));
+}
+
+bool environment_is_stderr(const char *pattern)
+{
+    return pattern && (strcmp(pattern, "stderr") == 0 || strcmp(pattern, "/dev/stderr") == 0);
+}
+
+static bool is_log(enum option_id id)
+{
+    return id == OPTION_ID_log || id == OPTION_ID_json;
+}
+
+/* NULL unless the user gave this option a path. */
+static const char *path_of(enum option_id id)
+{
+    const struct option_info *option = &option_table[id];
+    if (option->type != OPTION_PATH || !options_given[id])
+        return NULL;
+    const char *path = *(const char **)((const char *)&options + option->offset);
+    return is_log(id) && environment_is_stderr(path) ? NULL : path;
+}
+
+/* The library would only complain and go on, and a long run would be for nothing. */
+static void check_path(enum option_id id, const char *path)
+{
+    if ((id == OPTION_ID_limits || id == OPTION_ID_suppress) && access(path, R_OK) != 0)
+        say_and_exit("--%s: cannot read %s: %s", option_table[id].flag, path, strerror(errno));
+    struct stat status;
+    if (is_log(id) && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        say_and_exit("%s is a folder, and --%s takes a file, such as %s/%%e.%%p.%s", path,
+                     option_table[id].flag, path, id == OPTION_ID_json ? "jsonl" : "log");
+}
+
+/* Each process would take a relative path from the folder that it starts in. */
+static void anchor_path(enum option_id id, const char *path)
+{
+    struct text folder = {0}, anchored = {0};
+    process_add_path(&folder, "");
+    for (const char *at = text_string(&folder); *at; at++)
+        text_printf(&anchored, "%s%c", *at == '%' && is_log(id) ? "%" : "", *at);
+    text_add(&anchored, path);
+    environment_put(option_table[id].variable, text_string(&anchored));
+    text_free(&folder);
+    text_free(&anchored);
+}
+
+/* The library makes the complaints itself, once a process uses OpenCL. */
+static void load_options(void)
+{
+    struct text complaints = {0};
+    options_load(environ, &complaints);
+    text_free(&complaints);
+}
+
+void environment_set(const struct flags *flags)
+{
+    for (int id = 0; id < OPTION_COUNT; id++)
+        if (flags->library[id])
+            environment_put(option_table[id].variable, flags->library[id]);
+    load_options();
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        const char *path = path_of(id);
+        if (path && flags->library[id])
+            check_path(id, path);
+        if (path && *path != '/')
+            anchor_path(id, path);
+    }
+    load_options();
+    /* A program that comes from a cache of binaries has no source to check or to capture. */
+    if (options.bounds || options.capture) {
+        environment_put("PYOPENCL_NO_CACHE", "1");
+        environment_put("OPENCV_OPENCL_CACHE_ENABLE", "0");
+    }
+}
