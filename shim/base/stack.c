@@ -38,6 +38,9 @@ static const struct stack *keep(void *const *addresses, int depth, int script_de
         return kept;
 
     spent += size + OVERHEAD;
+    /* A layer is called by the loader, whose frames come first. */
+    while (!script_depth && depth > 1 && module_is_runtime(module_at(*addresses)))
+        addresses++, depth--;
     stack->depth = depth;
     stack->script_depth = script_depth < depth ? script_depth : depth;
     stack->shortened = shortened;

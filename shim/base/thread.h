@@ -11,12 +11,13 @@ enum activity {
     ACTIVITY_FORWARD, /* the driver, working on a call of the program */
 };
 
-/* Values only: an exception or longjmp out of a callback skips our frames and leaves this behind. */
+/* A jump out of a signal handler skips our frames and leaves this behind, so `here` may be followed only
+ * from deeper in the same stack. */
 struct thread_state {
     enum activity activity;
     bool in_callback;
     const char *call;   /* the call being forwarded */
-    const void *caller; /* and its return address */
+    struct here *here; /* and its place, on the stack */
     void *suspect;      /* the filed finding that predicts its failure */
 };
 

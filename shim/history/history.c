@@ -32,6 +32,13 @@ void history_open_queue(struct queue *queue)
     timeline_open(queue);
 }
 
+void history_close_queue(struct queue *queue)
+{
+    struct attachment *attachment = atomic_exchange(&queue->object.attachment, NULL);
+    if (attachment)
+        attachment->drop(attachment);
+}
+
 static struct timeline *timeline_of(const struct queue *queue)
 {
     return queue ? (struct timeline *)queue->object.attachment : NULL;

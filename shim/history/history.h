@@ -5,6 +5,8 @@
 #include "history/command.h"
 
 void history_open_queue(struct queue *queue);
+/* Call before forwarding the program's last release: its events may not keep the handle valid. */
+void history_close_queue(struct queue *queue);
 
 /* An enqueue in progress. A command is entered before the driver sees it: on a CPU it can crash the
  * process before the call returns. */

@@ -1,0 +1,134 @@
+#include "blame/autopsy.h"
+
+#include "base/options.h"
+#include "base/process.h"
+#include "base/symbols.h"
+#include "blame/charge.h"
+#include "blame/shortage.h"
+#include "history/poll.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 2 * 1024 * 1024, INQUEST_SECONDS = 2, REPORT_SECONDS = 10, NO_CRASH_OF_OURS = 3 };
+
+/* Each attempt asks less of a damaged process than the one before. A lock that another thread held at the
+ * moment of one copy is usually free at the next. */
+static const struct attempt {
+    bool inquest, symbols;
+} attempts[] = {{true, true}, {true, true}, {true, false}, {false, false}};
+
+struct errand {
+    const struct crash *crash;
+    struct attempt attempt;
+};
+
+static void give_up(int number)
+{
+    (void)number;
+    _exit(1);
+}
+
+static void isolate(void)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGALRM};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        sigaction(fatal[i], &(struct sigaction){.sa_handler = give_up}, NULL);
+        sigdelset(&blocked, fatal[i]);
+    }
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
+    lock_era++;
+    thread_state.activity = ACTIVITY_OWN;
+    options.trap = false;
+}
+
+static struct symptom symptom_of(const struct crash *crash)
+{
+    struct symptom symptom = {.signal = crash->signal};
+    if (crash->place == CRASH_IN_DRIVER && crash->thread.activity == ACTIVITY_FORWARD)
+        symptom.site = (struct site){crash->thread.call, stack_here(crash->thread.here)};
+    return symptom;
+}
+
+static bool blame_command(const struct crash *crash, struct inquiry inquiry)
+{
+    struct evidence_filter filter = {.cpu_only = true,
+                                     .kernel = *crash->kernel.string ? crash->kernel.string : NULL};
+    struct evidence *evidence = evidence_collect(filter);
+    struct verdict verdict = evidence ? verdict_from(evidence, inquiry) : (struct verdict){0};
+    if (!verdict.count)
+        return false;
+    struct filed *predicted = verdict.count == 1 ? verdict.suspects[0]->command.suspect : NULL;
+    if (predicted && crash->place == CRASH_IN_DRIVER) {
+        report_confirm(predicted, symptom_of(crash));
+        return true;
+    }
+    if (crash->place == CRASH_IN_DRIVER && verdict.count == 1)
+        verdict.certainty = CERTAINTY_LIKELY;
+    struct finding *finding = charge_death(&verdict, inquiry);
+    if (crash->place == CRASH_IN_DRIVER)
+        finding_detail(finding, "not proven: the crash was in the driver's own code");
+    if (finding)
+        finding->symptom = symptom_of(crash);
+    report_file(finding);
+    return true;
+}
+
+static int examine(void *argument)
+{
+    const struct errand *errand = argument;
+    const struct crash *crash = errand->crash;
+    isolate();
+    if (!errand->attempt.symbols)
+        symbols_disable();
+    bool in_call = crash->place == CRASH_IN_DRIVER && crash->thread.activity == ACTIVITY_FORWARD;
+    alarm(INQUEST_SECONDS);
+    if (errand->attempt.inquest && !in_call)
+        poll_inquest(NULL, &(atomic_uint){0});
+    alarm(REPORT_SECONDS);
+    crash->last_words();
+    if (in_call && crash->thread.suspect)
+        report_confirm(crash->thread.suspect, symptom_of(crash));
+    else if (in_call)
+        report_file(shortage_unexplained(NULL, symptom_of(crash)));
+    else if (!blame_command(crash, (struct inquiry){.answered = errand->attempt.inquest, .crashed = true}))
+        _exit(NO_CRASH_OF_OURS);
+    _exit(0);
+}
+
+/* With no exit signal, the program's own SIGCHLD handler and wait calls never see the copy. */
+static int examine_in_copy(struct errand *errand, char *stack)
+{
+    int status = 0;
+    pid_t copy = clone(examine, stack + STACK_BYTES, 0, errand);
+    while (copy > 0 && syscall(SYS_wait4, copy, &status, __WALL, NULL) < 0 && errno == EINTR)
+        continue;
+    return copy > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+void autopsy_report(const struct crash *crash)
+{
+    static struct lock lock;
+    static bool reported;
+    if (process_id() != getpid())
+        return;
+    lock_take(&lock);
+    char *stack = reported
+                      ? MAP_FAILED
+                      : mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack != MAP_FAILED) {
+        int status = 1;
+        for (size_t i = 0; i < COUNT_OF(attempts) && status == 1; i++)
+            status = examine_in_copy(&(struct errand){crash, attempts[i]}, stack);
+        reported = status != NO_CRASH_OF_OURS;
+        munmap(stack, STACK_BYTES);
+    }
+    lock_drop(&lock);
+}

@@ -1,0 +1,179 @@
+#include "blame/charge.h"
+
+#include "base/options.h"
+#include "check/checklist.h"
+#include "driver/names.h"
+
+#include <inttypes.h>
+
+static struct site site_of(const struct pending *pending)
+{
+    const struct command_facts *command = &pending->command;
+    return (struct site){.call = command->call,
+                         .stack = command->stack,
+                         .kernel = command->signature ? command->signature->name : NULL,
+                         .launch = command->launch,
+                         .queue = pending->queue};
+}
+
+static void say_command(struct finding *finding, const struct pending *pending)
+{
+    const struct command_facts *command = &pending->command;
+    if (command->signature)
+        finding_say(finding, "launch %" PRIu64 " of kernel \"%s\"", command->launch,
+                    command->signature->name);
+    else
+        finding_say(finding, "a command of %s", command->call);
+}
+
+static void describe_command(struct finding *finding, const struct pending *pending)
+{
+    finding_detail(finding, "queue %" PRIu64 " on %s", pending->queue, pending->device->limits.name);
+    if (pending->command.signature)
+        finding_describe_launch(finding, pending->command.signature, &pending->command.work, pending->notes);
+}
+
+static struct finding *start(enum rule rule, enum severity severity, enum certainty certainty,
+                             const struct pending *pending)
+{
+    struct finding *finding = finding_new(rule, severity, certainty, site_of(pending));
+    if (finding)
+        finding->device = pending->device->limits.name;
+    say_command(finding, pending);
+    describe_command(finding, pending);
+    return finding;
+}
+
+static void add_leads(struct finding *finding, const struct pending *pending)
+{
+    const struct signature *signature = pending->command.signature;
+    const struct work *work = &pending->command.work;
+    uint64_t items = 1;
+    for (unsigned i = 0; work->has_global && i < work->dimensions; i++)
+        items = capped_multiply(items, work->global[i]);
+    for (unsigned i = 0; signature && pending->notes && i < signature->count; i++) {
+        const struct argument_note *note = &pending->notes[i];
+        const struct declaration *declared = &signature->at[i];
+        struct phrase label = signature_label(signature, i);
+        if (note->passed == PASSED_NULL)
+            finding_detail(finding, "lead: %s is a NULL buffer", label.string);
+        if (note->passed != PASSED_OBJECT || note->kind != KIND_BUFFER)
+            continue;
+        if (note->written && note->written < note->size)
+            finding_detail(finding, "lead: only the first %s of %s were written, of %s",
+                           text_bytes(note->written).string, label.string, text_bytes(note->size).string);
+        if (declared->size && note->size && items > note->size / declared->size)
+            finding_detail(finding, "lead: there are %" PRIu64 " work-items, and %s has %s", items,
+                           label.string, text_count(note->size / declared->size, "element").string);
+    }
+}
+
+void charge_add_doubts(struct finding *finding, unsigned doubts)
+{
+    static const struct {
+        enum doubt doubt;
+        const char *reason;
+    } reasons[] = {
+        {DOUBT_NO_ANSWER, "the driver did not say which commands had finished"},
+        {DOUBT_HISTORY, "more commands were in flight than history has room for, and one of those that were "
+                        "not kept may be the cause"},
+        {DOUBT_UNSEEN, "work that clblame cannot see into was in flight"},
+        {DOUBT_RIVALS, "other launches of an out-of-order queue were in flight too"},
+        {DOUBT_FOLLOWERS, "the oldest launch not known to have finished is named, but one behind it on its "
+                          "queue may be the cause"},
+        {DOUBT_TRANSFER, "a transfer was unfinished, and may be the cause or a victim"},
+    };
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (doubts & reasons[i].doubt)
+            finding_detail(finding, "not proven: %s", reasons[i].reason);
+}
+
+/* The monitor sees a command start and end up to a tick late. */
+static bool was_timed_out(const struct pending *pending)
+{
+    return pending->device->run_time_limit && pending->ran >= NEAR_RUN_TIME_LIMIT / 10 * 9;
+}
+
+static void say_limit(struct finding *finding, const struct pending *pending)
+{
+    finding_detail(finding, "%s has a run-time limit (CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV), usually 2 to 10 s",
+                   pending->device->limits.name);
+}
+
+static struct finding *charge_candidates(const struct verdict *verdict)
+{
+    struct finding *finding =
+        finding_new(RULE_DEVICE_FAULT, SEVERITY_ERROR, CERTAINTY_CANDIDATES, (struct site){0});
+    if (!finding)
+        return NULL;
+    finding->device = verdict->suspects[0]->device->limits.name;
+    finding_say(finding, "one of %u commands, each on its own queue, died on the device", verdict->count);
+    for (unsigned i = 0; i < verdict->count && i < MOST_CANDIDATES; i++) {
+        finding->candidates[finding->candidate_count++] = site_of(verdict->suspects[i]);
+        describe_command(finding, verdict->suspects[i]);
+        add_leads(finding, verdict->suspects[i]);
+    }
+    charge_add_doubts(finding, verdict->doubts);
+    finding_next(finding,
+                 "run again with CLBLAME_SYNC=1 to see which, or CLBLAME_BOUNDS=1 to get the line in "
+                 "the kernel");
+    return finding;
+}
+
+static struct finding *charge_watchdog(const struct pending *pending)
+{
+    struct finding *finding = start(RULE_WATCHDOG, SEVERITY_ERROR, CERTAINTY_LIKELY, pending);
+    finding_say(finding, " was killed after %s by the device's run-time limit",
+                text_seconds(pending->ran).string);
+    say_limit(finding, pending);
+    finding_detail(finding, "a bad access that late in the kernel would look the same");
+    return finding;
+}
+
+struct finding *charge_death(const struct verdict *verdict, struct inquiry inquiry)
+{
+    for (unsigned i = 0; i < verdict->count; i++)
+        if (was_timed_out(verdict->suspects[i]))
+            return charge_watchdog(verdict->suspects[i]);
+    if (verdict->count > 1)
+        return charge_candidates(verdict);
+
+    const struct pending *culprit = verdict->suspects[0];
+    struct finding *finding = start(RULE_DEVICE_FAULT, SEVERITY_ERROR, verdict->certainty, culprit);
+    finding_say(finding, inquiry.crashed ? " crashed the process" : " died on the device");
+    add_leads(finding, culprit);
+    charge_add_doubts(finding, verdict->doubts);
+    if (!culprit->command.signature)
+        finding_next(finding, "check the addresses and sizes that the command uses");
+    else if (options.bounds)
+        finding_next(finding, "see whether the log says that this kernel ran unchecked, and why");
+    else if (verdict->doubts && !options.sync)
+        finding_next(finding,
+                     "run again with CLBLAME_SYNC=1 for proof, or CLBLAME_BOUNDS=1 to get the line in "
+                     "the kernel");
+    finding_offer_capture(finding);
+    return finding;
+}
+
+struct finding *charge_near_limit(const struct pending *pending)
+{
+    struct finding *finding = start(RULE_WATCHDOG, SEVERITY_WARNING, CERTAINTY_LIKELY, pending);
+    finding_say(finding, " has run for %s, which is near the device's run-time limit",
+                text_seconds(pending->ran).string);
+    say_limit(finding, pending);
+    return finding;
+}
+
+struct finding *charge_hang(const struct pending *pending)
+{
+    bool running = pending->progress == PROGRESS_RUNNING;
+    struct finding *finding =
+        start(RULE_HANG, SEVERITY_WARNING, running ? CERTAINTY_PROVEN : CERTAINTY_LIKELY, pending);
+    finding_say(finding, " has not finished after %s", text_seconds(pending->ran).string);
+    if (!running)
+        finding_detail(finding,
+                       "the driver does not say what is running; this is the device's oldest command "
+                       "that waits for nothing");
+    finding_offer_capture(finding);
+    return finding;
+}

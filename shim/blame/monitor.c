@@ -1,0 +1,149 @@
+#include "blame/monitor.h"
+
+#include "base/heap.h"
+#include "base/options.h"
+#include "base/process.h"
+#include "base/thread.h"
+#include "blame/charge.h"
+#include "blame/death.h"
+#include "history/poll.h"
+#include "report/log.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define TICK (25 * MILLISECOND)
+#define EXIT_PATIENCE (5 * SECOND)
+
+enum { IDLE_TICKS = 20, MOST_DEVICES = 32 };
+
+atomic_bool monitor_running;
+static atomic_bool in_driver;
+
+/* The command that a device is taken to be running, when its driver calls none of them running. */
+struct guess {
+    const struct device *device;
+    struct timeline *timeline; /* NULL if the driver did name one */
+    uint64_t sequence;
+};
+
+struct guesses {
+    unsigned count;
+    struct guess at[MOST_DEVICES];
+};
+
+static bool passes(uint64_t limit, uint64_t before, uint64_t now)
+{
+    return limit && before < limit && now >= limit;
+}
+
+static void time_head(struct timeline *timeline, uint64_t sequence, uint64_t now)
+{
+    struct pending head;
+    if (!evidence_of_head(timeline, &head, false) || head.command.ticket.sequence != sequence)
+        return;
+    uint64_t before = head.ran, ran = evidence_note_running(timeline, sequence, now);
+    bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
+                      passes(NEAR_RUN_TIME_LIMIT, before, ran);
+    bool hangs = passes(options.hang, before, ran);
+    if (!(near_limit || hangs) || !evidence_of_head(timeline, &head, true))
+        return;
+    if (near_limit && head.command.ticket.sequence == sequence)
+        report_file(charge_near_limit(&head));
+    if (hangs && head.command.ticket.sequence == sequence)
+        report_file(charge_hang(&head));
+    heap_free(head.notes);
+}
+
+/* A blocking call has no event to ask about. */
+static bool may_be_running(const struct pending *head)
+{
+    return head->gate == GATE_OPEN && !evidence_unfinished(head->command.after) &&
+           (head->progress == PROGRESS_SUBMITTED || (head->progress == PROGRESS_UNKNOWN && head->flushed));
+}
+
+static void consider(struct guesses *guesses, struct timeline *timeline, const struct pending *head,
+                     uint64_t now)
+{
+    uint64_t sequence = head->command.ticket.sequence;
+    bool running = head->progress == PROGRESS_RUNNING;
+    if (running)
+        time_head(timeline, sequence, now);
+    if (!running && !may_be_running(head))
+        return;
+    struct guess *guess = guesses->at,
+                 own = {head->device, running ? NULL : timeline, running ? 0 : sequence};
+    while (guess < guesses->at + guesses->count && guess->device != head->device)
+        guess++;
+    if (guess == guesses->at + MOST_DEVICES)
+        return;
+    if (guess == guesses->at + guesses->count)
+        guesses->at[guesses->count++] = own;
+    else if (own.sequence < guess->sequence)
+        *guess = own;
+}
+
+static bool anything_can_run(void)
+{
+    struct pending head;
+    EACH_TIMELINE (timeline)
+        if (evidence_of_head(timeline, &head, false) && head.gate != GATE_CLOSED)
+            return true;
+    return false;
+}
+
+static void tick(void)
+{
+    struct guesses guesses = {0};
+    death_file_held();
+    EACH_TIMELINE (timeline) {
+        struct pending head;
+        bool failed = timeline->count && !process_exiting && poll_timeline(timeline);
+        if (!evidence_of_head(timeline, &head, false))
+            continue;
+        if (failed)
+            death_investigate(head.device->platform, (struct symptom){0});
+        else
+            consider(&guesses, timeline, &head, clock_now());
+    }
+    for (const struct guess *guess = guesses.at; guess < guesses.at + guesses.count; guess++)
+        if (guess->timeline)
+            time_head(guess->timeline, guess->sequence, clock_now());
+}
+
+static void watch(void *unused)
+{
+    (void)unused;
+    do {
+        for (int idle = 0; idle < IDLE_TICKS; idle = anything_can_run() ? 0 : idle + 1) {
+            clock_sleep(TICK);
+            in_driver = true;
+            if (!process_exiting)
+                tick();
+            in_driver = false;
+        }
+        monitor_running = false;
+    } while (anything_can_run() && !atomic_exchange(&monitor_running, true));
+    /* If this is the last thread, the program's exit handlers are about to run on it. */
+    thread_state.activity = ACTIVITY_PROGRAM;
+}
+
+/* Registered after the driver was loaded, so it runs before the driver's own exit handlers. */
+static void stop(void)
+{
+    process_exiting = true;
+    uint64_t began = clock_now();
+    while (in_driver && process_id() == getpid() && clock_now() - began < EXIT_PATIENCE)
+        clock_sleep(MILLISECOND / 10);
+}
+
+void monitor_start(void)
+{
+    static atomic_bool registered;
+    if (atomic_exchange(&monitor_running, true) || process_exiting)
+        return;
+    if (!atomic_exchange(&registered, true))
+        atexit(stop);
+    if (!thread_start("clblame-monitor", watch, NULL))
+        log_notice("no thread could be started, so hangs and run-time limits go unnoticed");
+}

@@ -1,0 +1,83 @@
+#include "blame/verdict.h"
+
+static bool runs_code(const struct pending *pending)
+{
+    return pending->command.kind != COMMAND_TRANSFER;
+}
+
+static const struct pending *oldest_queue(const struct evidence *evidence)
+{
+    const struct pending *oldest = evidence->queues;
+    for (unsigned i = 1; i < evidence->count; i++)
+        if (evidence->queues[i].oldest < oldest->oldest)
+            oldest = &evidence->queues[i];
+    return oldest;
+}
+
+/* Only the oldest queue's waits are sure to be truthful, so only its failure rules out those behind it. */
+static bool never_started(const struct pending *pending, const struct pending *oldest)
+{
+    const struct ticket *after = &pending->command.after, *blocker = &oldest->command.ticket;
+    return pending->gate == GATE_CLOSED ||
+           (oldest->progress == PROGRESS_FAILED && oldest->in_order && !oldest->behind_transfer &&
+            pending->in_order && after->sequence && after->timeline == blocker->timeline &&
+            after->sequence >= blocker->sequence);
+}
+
+static bool is_cleared(const struct pending *pending, struct inquiry inquiry)
+{
+    enum progress fatal = inquiry.crashed ? PROGRESS_RUNNING : PROGRESS_FAILED;
+    return inquiry.answered && pending->progress != fatal && pending->progress != PROGRESS_UNKNOWN &&
+           !pending->rivals;
+}
+
+static void add_suspect(struct verdict *verdict, const struct pending *pending)
+{
+    unsigned at = verdict->count++;
+    for (; at > 0 && verdict->suspects[at - 1]->command.ticket.sequence > pending->command.ticket.sequence;
+         at--)
+        verdict->suspects[at] = verdict->suspects[at - 1];
+    verdict->suspects[at] = pending;
+}
+
+static unsigned doubts_about(const struct pending *suspect, const struct pending *oldest,
+                             struct inquiry inquiry)
+{
+    /* A command that could not be asked about may have finished. A crashed one may not have been given
+     * its event yet, but then nothing is behind it. */
+    bool asked = inquiry.answered && (suspect->progress != PROGRESS_UNKNOWN || inquiry.crashed);
+    bool truthful = asked && suspect->progress != PROGRESS_UNKNOWN && (suspect == oldest || inquiry.crashed);
+    return (asked ? 0 : DOUBT_NO_ANSWER) | (suspect->skipped ? DOUBT_HISTORY : 0) |
+           (suspect->command.kind == COMMAND_OPAQUE ? DOUBT_UNSEEN : 0) |
+           (suspect->rivals ? DOUBT_RIVALS : 0) |
+           (suspect->followers && !truthful && !suspect->marked ? DOUBT_FOLLOWERS : 0) |
+           ((suspect->behind_transfer && !inquiry.crashed) || !runs_code(suspect) ? DOUBT_TRANSFER : 0);
+}
+
+struct verdict verdict_from(const struct evidence *evidence, struct inquiry inquiry)
+{
+    struct verdict verdict = {.dead = inquiry.crashed || !inquiry.answered}, transfers = {0};
+    const struct pending *oldest = oldest_queue(evidence);
+    for (const struct pending *pending = evidence->queues; pending < evidence->queues + evidence->count;
+         pending++) {
+        verdict.dead |= pending->progress == PROGRESS_FAILED;
+        verdict.doubts |= pending->skipped ? DOUBT_HISTORY : 0;
+        if (!never_started(pending, oldest) && !is_cleared(pending, inquiry))
+            add_suspect(runs_code(pending) ? &verdict : &transfers, pending);
+    }
+    verdict.doubts |= (evidence->skipped ? DOUBT_HISTORY : 0) | (evidence->incomplete ? DOUBT_UNSEEN : 0);
+    if (!verdict.dead) {
+        verdict.count = 0;
+        return verdict;
+    }
+    if (verdict.count && transfers.count && !inquiry.crashed)
+        verdict.doubts |= DOUBT_TRANSFER;
+    for (unsigned i = 0, alone = !verdict.count; alone && i < transfers.count; i++)
+        add_suspect(&verdict, transfers.suspects[i]);
+    for (unsigned i = 0; i < verdict.count; i++)
+        verdict.doubts |= doubts_about(verdict.suspects[i], oldest, inquiry);
+    verdict.certainty = verdict.count > 1 ? CERTAINTY_CANDIDATES
+                        : verdict.doubts  ? CERTAINTY_LIKELY
+                                          : CERTAINTY_PROVEN;
+    return verdict;
+}
