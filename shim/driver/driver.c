@@ -21,6 +21,42 @@ static void *foreign_symbol(void *handle, const char *name)
     return ours ? module_symbol(RTLD_NEXT, name) : address;
 }
 
+static cl_int missing_status(void)
+{
+    return CL_INVALID_OPERATION;
+}
+
+static void *missing_pointer(void)
+{
+    return NULL;
+}
+
+bool driver_has_function(const void *function)
+{
+    return function != (void *)missing_status && function != (void *)missing_pointer;
+}
+
+static const struct driver no_driver = {.by_id = {
+#define MISSING_STATUS missing_status
+#define MISSING_NOTHING missing_status
+#define MISSING_POINTER missing_pointer
+#define FN(name, scope, handler, result, ...) MISSING_##result,
+#include "driver/functions.def"
+#undef FN
+                                        }};
+
+void driver_complete(struct driver *driver, const void *loader_code)
+{
+    for (enum function_id id = 0; id < FUNCTION_COUNT; id++)
+        if (!driver->by_id[id])
+            driver->by_id[id] = no_driver.by_id[id];
+    Dl_info loader;
+    if (dladdr(loader_code, &loader))
+        dlopen(loader.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    module_mark_runtime(loader_code);
+    dlerror();
+}
+
 const struct driver *driver_already_at(void *handle)
 {
     void *first = foreign_symbol(handle, "clGetPlatformIDs");
@@ -41,11 +77,7 @@ const struct driver *driver_from_handle(void *handle)
         if (function_table[id].scope != SCOPE_EXTENSION)
             driver->by_id[id] = foreign_symbol(handle, function_table[id].name);
 
-    Dl_info loader;
-    if (dladdr(first, &loader))
-        dlopen(loader.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    module_mark_runtime(first);
-    dlerror();
+    driver_complete(driver, first);
     driver->next = drivers;
     while (!atomic_compare_exchange_weak(&drivers, &driver->next, driver))
         continue;
@@ -99,7 +131,7 @@ const struct driver *driver_for_caller(const void *caller)
     const struct module *module = module_at(caller);
     driver = table_get(&by_module, (uintptr_t)module);
     if (!driver && !(driver = driver_visible_from(caller)) && !(driver = any_loaded_driver()))
-        return NULL;
+        return &no_driver;
     if (module)
         table_put(&by_module, (uintptr_t)module, (void *)driver);
     table_put(&by_page, page, (void *)driver);

@@ -7,7 +7,7 @@
 #include "driver/functions.h"
 
 struct driver {
-    /* NULL where the loader lacks a function. Every loader has those of OpenCL 1.1. */
+    /* A function that the loader lacks fails, with CL_INVALID_OPERATION or NULL. */
     union {
         struct {
 #define FN(name, scope, handler, result, type, ...) \
@@ -20,12 +20,18 @@ struct driver {
     const struct driver *next;
 };
 
+/* Fills the gaps in a new table, and keeps the loader at this address from being unloaded. */
+void driver_complete(struct driver *driver, const void *loader_code);
+/* False for what fills such a gap. */
+bool driver_has_function(const void *function);
+
 /* The loader that a dlsym handle leads to, which from now on stays loaded. NULL if there is none. */
 const struct driver *driver_from_handle(void *handle);
 /* The same, but only if that loader is already in use. */
 const struct driver *driver_already_at(void *handle);
 
-/* The loader that code at this address would have been linked to, had clblame not been preloaded. */
+/* The loader that code at this address would have been linked to, had clblame not been preloaded.
+ * If there is none, one that lacks every function. */
 const struct driver *driver_for_caller(const void *caller);
 /* Only what a look-up by that code would find: no guess at a loader that some other code opened. */
 const struct driver *driver_visible_from(const void *caller);

@@ -28,6 +28,14 @@ void event_close_gate(struct event *event)
     lock_drop(&lock);
 }
 
+void event_note_untracked(void)
+{
+    static struct event stand_in;
+    static atomic_bool noted;
+    if (!atomic_exchange(&noted, true))
+        event_close_gate(&stand_in);
+}
+
 void event_open_gate(struct event *event, bool failed)
 {
     lock_take(&lock);

@@ -35,6 +35,8 @@ struct event {
 struct event *event_new(struct object *parent, cl_event handle);
 /* Makes an unpublished event a user event that is not set. */
 void event_close_gate(struct event *event);
+/* For a user event that has no shadow: any event of unknown origin may now be closed for ever. */
+void event_note_untracked(void);
 void event_open_gate(struct event *event, bool failed);
 
 extern atomic_uint event_closed_gates;

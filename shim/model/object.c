@@ -82,16 +82,17 @@ void object_retain(struct object *object)
     origin_note_references(object, 1);
 }
 
-void object_release(struct object *object, struct here *here)
+bool object_release(struct object *object, struct here *here)
 {
     int before = object->references;
     while (before > 0 && !atomic_compare_exchange_weak(&object->references, &before, before - 1))
         continue;
     if (before != 1)
-        return;
+        return false;
     object->released = stack_here(here);
     origin_note_references(object, -1);
     object_unhold(object);
+    return true;
 }
 
 static void bury(struct object *object)

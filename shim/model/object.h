@@ -70,8 +70,9 @@ void object_forget_handle(const void *handle);
 void object_each(void (*visit)(void *object, void *closure), void *closure);
 
 void object_retain(struct object *object);
-/* Call before forwarding: the driver may hand the same handle to another thread at once. */
-void object_release(struct object *object, struct here *here);
+/* Call before forwarding: the driver may hand the same handle to another thread at once. True for the
+ * program's last release. */
+bool object_release(struct object *object, struct here *here);
 
 void object_hold(struct object *object);
 void object_unhold(struct object *object);

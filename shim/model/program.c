@@ -47,7 +47,6 @@ void program_note_build(struct program *program, const char *call, const struct 
     program->build_call = call;
     program->built = stack;
     program->null_options = !build_options;
-    program->own_argument_info = SUPPORT_UNKNOWN;
     text_free(&program->options);
     text_add(&program->options, build_options ? build_options : "");
     lock_drop(&program->object.lock);

@@ -15,7 +15,6 @@ struct program {
     struct text options; /* as the program gave them */
     bool null_options;
     bool added_argument_info;               /* clblame added -cl-kernel-arg-info, here or to an input */
-    _Atomic enum support own_argument_info; /* whether the driver would have kept it anyway */
 
     /* Kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE. */
     struct text source;

@@ -1,0 +1,98 @@
+#include "api/argument_info.h"
+
+#include "api/handlers.h"
+#include "base/table.h"
+
+#define OPTION "-cl-kernel-arg-info"
+
+bool argument_info_extend(const struct program *program, struct text *extended)
+{
+    const struct context *context = program->object.context;
+    const char *given = text_string(&program->options);
+    if (program->origin != FROM_SOURCE || program->options.cut || strstr(given, OPTION))
+        return false;
+    for (unsigned i = 0; i < context->device_count; i++)
+        if (context->devices[i].device->limits.version < 120)
+            return false;
+    text_printf(extended, OPTION "%s%s", *given ? " " : "", given);
+    return !extended->cut && extended->bytes;
+}
+
+static cl_int ask_options(const void *closure, size_t size, void *value, size_t *size_ret)
+{
+    const struct call *call = closure;
+    return call->driver->clGetProgramBuildInfo(call_pointer(call, ROLE_PROGRAM),
+                                               call_pointer(call, ROLE_DEVICE), CL_PROGRAM_BUILD_OPTIONS,
+                                               size, value, size_ret);
+}
+
+/* Drivers tidy the options in their own ways, so ours is cut out of their answer. */
+void api_build_query(struct call *call)
+{
+    const struct program *program = call_object(call, ROLE_PROGRAM);
+    struct text answer = {0};
+    call_predict(call, NULL, NULL);
+    char *ours = program && program->added_argument_info && program->origin == FROM_SOURCE &&
+                         call_word(call, ROLE_QUERY) == CL_PROGRAM_BUILD_OPTIONS &&
+                         driver_ask_text(&answer, ask_options, call) && answer.bytes
+                     ? strstr(answer.bytes, OPTION)
+                     : NULL;
+    if (ours) {
+        const char *rest = ours + strlen(OPTION) + (ours[strlen(OPTION)] == ' ');
+        memmove(ours, rest, strlen(rest) + 1);
+        size_t size = strlen(answer.bytes) + 1, *size_ret = call_pointer(call, ROLE_SIZE_OUT);
+        void *value = call_pointer(call, ROLE_VALUE);
+        call_answer(call, value && call_word(call, ROLE_SIZE) < size ? CL_INVALID_VALUE : CL_SUCCESS);
+        if (value && !call->code)
+            memcpy(value, answer.bytes, size);
+        if (size_ret && !call->code)
+            *size_ret = size;
+    } else {
+        call_forward(call);
+    }
+    text_free(&answer);
+}
+
+static enum support try_build(const struct context *context, const char *build_options)
+{
+    const char *source = "kernel void clblame_probe(global int *unused) {}";
+    const struct driver *driver = context->driver;
+    cl_program program = driver->clCreateProgramWithSource(context->object.handle, 1, &source, NULL, NULL);
+    bool built = program && driver->clBuildProgram(program, 0, NULL, build_options, NULL, NULL) == CL_SUCCESS;
+    cl_kernel kernel = built ? driver->clCreateKernel(program, "clblame_probe", NULL) : NULL;
+    cl_int code = kernel ? driver->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, &(size_t){0})
+                         : CL_INVALID_KERNEL;
+    if (kernel)
+        driver->clReleaseKernel(kernel);
+    if (program)
+        driver->clReleaseProgram(program);
+    return code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE ? SUPPORT_NO : SUPPORT_YES;
+}
+
+/* Some drivers keep the information unasked; PoCL does when there are no options at all. Only a trial
+ * tells, and it is made only for a program that asks. */
+static bool driver_would_answer(const struct program *program)
+{
+    static const enum support answers[] = {SUPPORT_UNKNOWN, SUPPORT_NO, SUPPORT_YES};
+    static struct table known;
+    const struct context *context = program->object.context;
+    const char *like = program->null_options ? NULL : program->options.length ? "-DCLBLAME_PROBE" : "";
+    uint64_t key = table_mix(table_mix(0, (uintptr_t)context->devices[0].device), (uintptr_t)like) | 1;
+    const enum support *answer = table_get(&known, key);
+    if (!answer) {
+        answer = &answers[try_build(context, like)];
+        table_put(&known, key, (void *)answer);
+    }
+    return *answer == SUPPORT_YES;
+}
+
+void api_argument_query(struct call *call)
+{
+    const struct kernel *kernel = call_object(call, ROLE_KERNEL);
+    call_predict(call, NULL, NULL);
+    if (kernel && kernel->program->added_argument_info &&
+        call_word(call, ROLE_INDEX) < kernel->signature->count && !driver_would_answer(kernel->program))
+        call_answer(call, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    else
+        call_forward(call);
+}

@@ -1,0 +1,154 @@
+#include "api/enqueue.h"
+
+#include "api/callbacks.h"
+#include "api/handlers.h"
+#include "api/sync.h"
+#include "base/options.h"
+#include "blame/crash.h"
+#include "blame/death.h"
+#include "blame/monitor.h"
+#include "bounds/bounds.h"
+
+void enqueue_collect_results(void)
+{
+    if (options.bounds)
+        bounds_collect(false);
+}
+
+static void collect_last_results(void)
+{
+    if (options.bounds)
+        bounds_collect(true);
+}
+
+void enqueue_note_wait(void)
+{
+    origin_note_wait(history_launches());
+    enqueue_collect_results();
+}
+
+/* The list is read no further than its first unknown handle, where a driver may stop too. */
+static void read_wait_list(struct call *call, struct enqueue *enqueue)
+{
+    const cl_event *list = call_pointer(call, ROLE_WAIT_LIST);
+    struct command_facts *facts = &enqueue->facts;
+    const void *own = enqueue->queue->object.attachment;
+    for (cl_uint i = 0; list && i < call_word(call, ROLE_WAIT_COUNT); i++) {
+        cl_event handle = NULL;
+        call_read_element(&handle, list, i, sizeof handle);
+        struct event *event = object_find(handle, KIND_BIT(KIND_EVENT));
+        if (event && event->object.references <= 0 && !call->released)
+            call->released = &event->object;
+        if (!event || event->object.retired) {
+            facts->ticket.gate = gate_join(facts->ticket.gate, gate_unknown());
+            return;
+        }
+        if (event->ticket.gate.last)
+            facts->ticket.gate = gate_join(facts->ticket.gate, event->ticket.gate);
+        if ((const void *)event->ticket.timeline != own && event->ticket.sequence > facts->after.sequence)
+            facts->after = event->ticket;
+    }
+}
+
+void enqueue_prepare(struct call *call, struct enqueue *enqueue, struct queue *queue, enum command_kind kind)
+{
+    *enqueue = (struct enqueue){queue, {.kind = kind, .call = call->name}};
+    if (queue && call_word(call, ROLE_WAIT_COUNT))
+        read_wait_list(call, enqueue);
+}
+
+bool enqueue_is_gated(const struct enqueue *enqueue)
+{
+    if (!event_closed_gates)
+        return false;
+    enum gate_state state =
+        gate_state(gate_join(enqueue->facts.ticket.gate, history_queue_gate(enqueue->queue)));
+    return state == GATE_CLOSED || state == GATE_UNSURE;
+}
+
+static struct event *shadow_event(struct call *call, struct queue *queue, cl_event handle,
+                                  struct ticket ticket)
+{
+    struct event *event = queue ? event_new(&queue->object, handle) : NULL;
+    if (event)
+        event->ticket = ticket;
+    return call_publish(call, handle, event) ? event : NULL;
+}
+
+static bool forward_and_record(struct call *call, struct enqueue *enqueue, struct entry *entry)
+{
+    cl_event own = NULL, *theirs = call_pointer(call, ROLE_EVENT_OUT);
+    bool needs_event = entry->command && !enqueue->proves_finished;
+    call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
+    bool accepted = enqueue->forward ? enqueue->forward(call, enqueue) : callbacks_forward(call);
+    call_swap(call, ROLE_EVENT_OUT, theirs);
+
+    struct event *lender =
+        accepted && theirs ? shadow_event(call, enqueue->queue, *theirs, entry->ticket) : NULL;
+    if (!accepted || !needs_event)
+        own = NULL, lender = NULL;
+    history_end(entry,
+                !accepted                  ? OUTCOME_REFUSED
+                : enqueue->proves_finished ? OUTCOME_FINISHED
+                                           : OUTCOME_ENQUEUED,
+                lender ? lender->object.handle : own, lender);
+    return accepted;
+}
+
+bool enqueue_run(struct call *call, struct enqueue *enqueue)
+{
+    struct queue *queue = enqueue->queue;
+    struct command_facts *facts = &enqueue->facts;
+    bool blocking = call_word(call, ROLE_BLOCKING);
+    bool has_turn = options.sync && queue && sync_before(enqueue_is_gated(enqueue));
+    if (facts->kind < COMMAND_MARKER)
+        facts->stack = stack_here(&call->here);
+    facts->suspect = call->suspect;
+    if (queue && queue->device->is_cpu)
+        crash_watch(collect_last_results);
+
+    struct entry entry;
+    history_begin(&entry, queue, facts, enqueue->launch,
+                  facts->kind >= COMMAND_MARKER && !call_word(call, ROLE_WAIT_COUNT));
+    call->gate = entry.ticket.gate;
+    monitor_wake();
+    bool accepted = forward_and_record(call, enqueue, &entry);
+    call_explain(call);
+
+    if (accepted && !(queue && queue->object.attachment))
+        history_has_blind_spot = true;
+    if (accepted && enqueue->proves_finished)
+        death_note_life(call_platform(call));
+    if (options.sync && queue)
+        sync_after(has_turn);
+    if (accepted && (blocking || options.sync))
+        blocking ? enqueue_note_wait() : enqueue_collect_results();
+    return accepted;
+}
+
+bool enqueue_simply(struct call *call, enum command_kind kind)
+{
+    struct enqueue enqueue;
+    enqueue_prepare(call, &enqueue, call_object(call, ROLE_QUEUE), kind);
+    call_predict(call, NULL, NULL);
+    return enqueue_run(call, &enqueue);
+}
+
+/* A copy or fill by address is checked by no driver, and can kill a device as a kernel can. */
+void api_enqueue(struct call *call)
+{
+    enqueue_simply(call,
+                   strstr(call->name, "Memcpy") || strstr(call->name, "Fill") || strstr(call->name, "Memset")
+                       ? COMMAND_OPAQUE
+                       : COMMAND_TRANSFER);
+}
+
+void api_marker(struct call *call)
+{
+    enqueue_simply(call, COMMAND_MARKER);
+}
+
+void api_barrier(struct call *call)
+{
+    enqueue_simply(call, COMMAND_BARRIER);
+}

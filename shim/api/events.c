@@ -1,0 +1,125 @@
+/* Events, and the calls that wait. */
+#include "api/callbacks.h"
+#include "api/enqueue.h"
+#include "api/handlers.h"
+#include "api/sync.h"
+#include "base/options.h"
+#include "blame/monitor.h"
+
+enum { MOST_FOLLOWED = 64 };
+
+void api_flush(struct call *call)
+{
+    call_predict(call, NULL, NULL);
+    history_flush(call_object(call, ROLE_QUEUE));
+    call_forward(call);
+}
+
+void api_finish(struct call *call)
+{
+    call_predict(call, NULL, NULL);
+    struct ticket ticket = history_flush(call_object(call, ROLE_QUEUE));
+    call->gate = ticket.gate;
+    if (!call_forward(call))
+        return;
+    history_note_finished(ticket);
+    enqueue_note_wait();
+}
+
+/* The shadows are pinned, since a callback may release an event during the wait. History learns of those
+ * beyond the first few by polling. */
+static unsigned pin_events(struct call *call, struct event **events)
+{
+    const cl_event *list = call_pointer(call, ROLE_WAIT_LIST);
+    unsigned count = 0;
+    for (cl_event handle; list && count < MOST_FOLLOWED && count < call_word(call, ROLE_WAIT_COUNT) &&
+                          call_read_element(&handle, list, count, sizeof handle);) {
+        struct event *event = object_find(handle, KIND_BIT(KIND_EVENT));
+        if (event && event->object.references <= 0 && !call->released)
+            call->released = &event->object;
+        if (!event || event->object.retired)
+            break;
+        object_pin(&event->object);
+        call->context = event->object.context;
+        call->gate = gate_join(call->gate, event->ticket.gate);
+        events[count++] = event;
+    }
+    return count;
+}
+
+void api_wait(struct call *call)
+{
+    struct event *events[MOST_FOLLOWED];
+    unsigned count = pin_events(call, events);
+    call_predict(call, NULL, NULL);
+    bool finished = call_forward(call);
+    call_explain(call);
+    while (count--) {
+        if (finished)
+            history_note_event_finished(events[count]);
+        object_unpin(&events[count]->object);
+    }
+    if (finished)
+        enqueue_note_wait();
+}
+
+/* A program that polls for completion is waiting too. */
+void api_event_query(struct call *call)
+{
+    struct event *event = call_object(call, ROLE_EVENT);
+    const void *answer = call_pointer(call, ROLE_VALUE);
+    call_predict(call, NULL, NULL);
+    if (!call_forward(call) || !event || !answer ||
+        call_word(call, ROLE_QUERY) != CL_EVENT_COMMAND_EXECUTION_STATUS)
+        return;
+    cl_int status;
+    memcpy(&status, answer, sizeof status);
+    if (status == CL_COMPLETE) {
+        history_note_event_finished(event);
+        enqueue_note_wait();
+    } else if (status < 0 && event->object.parent->kind == KIND_QUEUE &&
+               gate_state(event->ticket.gate) != GATE_CANCELLED) {
+        call_explain_status(call, status);
+    }
+}
+
+static struct event *create_event(struct call *call)
+{
+    call_predict(call, NULL, NULL);
+    return call_forward(call) && call->context ? event_new(&call->context->object, call_result(call)) : NULL;
+}
+
+void api_create_user_event(struct call *call)
+{
+    struct event *event = create_event(call);
+    if (event)
+        event_close_gate(event);
+    else if (call->result)
+        event_note_untracked();
+    call_publish(call, call_result(call), event);
+}
+
+void api_create_foreign_event(struct call *call)
+{
+    struct event *event = create_event(call);
+    call_publish(call, call_result(call), event);
+}
+
+/* The gate opens first, because a command behind it may run, and crash, before the call returns. */
+void api_set_user_event(struct call *call)
+{
+    struct event *event = call_object(call, ROLE_EVENT);
+    cl_int status = (cl_int)call_word(call, ROLE_STATUS);
+    call_predict(call, NULL, NULL);
+    if (event && status <= CL_COMPLETE)
+        event_open_gate(event, status < 0);
+    monitor_wake();
+    if (call_forward(call) && options.sync)
+        sync_after(false);
+}
+
+void api_set_event_callback(struct call *call)
+{
+    call_predict(call, NULL, NULL);
+    callbacks_forward(call);
+}

@@ -1,0 +1,13 @@
+/* The handlers that functions.def names. Each forwards its call exactly once. */
+#ifndef API_HANDLERS_H
+#define API_HANDLERS_H
+
+#include "api/call.h"
+
+/* NOLINTBEGIN(readability-redundant-declaration) */
+#define FN(name, scope, handler, ...) void api_##handler(struct call *call);
+#include "driver/functions.def"
+#undef FN
+/* NOLINTEND(readability-redundant-declaration) */
+
+#endif

@@ -1,0 +1,97 @@
+/* Creates kernels, and sets their arguments. */
+#include "api/handlers.h"
+#include "base/hostmem.h"
+
+enum { LONGEST_NAME = 4096 };
+
+struct naming {
+    struct text name, names;
+};
+
+static void check_name(struct checklist *list, const void *subject)
+{
+    const struct naming *naming = subject;
+    check_kernel_name(list, text_string(&naming->name), text_string(&naming->names));
+}
+
+/* Old drivers accept any name, and fail at the launch. */
+void api_create_kernel(struct call *call)
+{
+    struct program *program = call_object(call, ROLE_PROGRAM);
+    struct naming naming = {{0}};
+    call_predict(call, NULL, NULL);
+    bool created = call_forward(call);
+    bool missing = program && (created || call->code == CL_INVALID_KERNEL_NAME) &&
+                   hostmem_read_string(&naming.name, call_pointer(call, ROLE_NAME), LONGEST_NAME) &&
+                   !naming.name.cut && program_add_kernel_names(&naming.names, program) &&
+                   (naming.names.length || !created) && naming.name.length < LONGEST_NAME &&
+                   !check_names_include(text_string(&naming.names), text_string(&naming.name));
+    if (missing)
+        call_predict(call, check_name, &naming);
+    cl_kernel handle = call_result(call);
+    if (created)
+        call_publish(call, handle,
+                     !program  ? NULL
+                     : missing ? kernel_new_missing(program, handle, text_string(&naming.name))
+                               : kernel_new(program, handle, NULL));
+    call_explain(call);
+    text_free(&naming.name);
+    text_free(&naming.names);
+}
+
+void api_create_kernels(struct call *call)
+{
+    struct program *program = call_object(call, ROLE_PROGRAM);
+    cl_kernel *kernels = call_pointer(call, ROLE_LIST);
+    cl_uint own = 0, *theirs = call_pointer(call, ROLE_COUNT_OUT),
+            *count = theirs || !kernels ? theirs : &own;
+    call_predict(call, NULL, NULL);
+    call_swap(call, ROLE_COUNT_OUT, count);
+    bool created = call_forward(call);
+    call_swap(call, ROLE_COUNT_OUT, theirs);
+    for (cl_uint i = 0; created && kernels && i < *count && i < call_word(call, ROLE_COUNT); i++)
+        call_publish(call, kernels[i], program ? kernel_new(program, kernels[i], NULL) : NULL);
+}
+
+void api_clone_kernel(struct call *call)
+{
+    struct kernel *original = call_object(call, ROLE_KERNEL);
+    call_predict(call, NULL, NULL);
+    if (call_forward(call))
+        call_publish(call, call_result(call),
+                     original ? kernel_new(original->program, call_result(call), original) : NULL);
+}
+
+static void check(struct checklist *list, const void *setting)
+{
+    check_setting(list, setting);
+}
+
+void api_set_argument(struct call *call)
+{
+    struct kernel *kernel = call_object(call, ROLE_KERNEL);
+    if (!kernel) {
+        api_plain(call);
+        return;
+    }
+    struct setting setting = kernel_read_setting(kernel, call_word(call, ROLE_INDEX),
+                                                 call_word(call, ROLE_SIZE), call_pointer(call, ROLE_VALUE));
+    call_predict(call, check, &setting);
+    if (!call_forward(call)) {
+        call_explain(call);
+        return;
+    }
+    /* The handle may since have been given to an object that clblame did not see created. */
+    if (setting.object && setting.object->retired && object_unseen_calls)
+        setting.object = NULL;
+    kernel_set_argument(kernel, &setting, stack_here(&call->here));
+}
+
+void api_set_pointer_argument(struct call *call)
+{
+    struct kernel *kernel = call_object(call, ROLE_KERNEL);
+    call_predict(call, NULL, NULL);
+    if (call_forward(call) && kernel)
+        kernel_set_pointer(kernel, call_word(call, ROLE_INDEX), call_pointer(call, ROLE_VALUE),
+                           stack_here(&call->here));
+}

@@ -1,0 +1,132 @@
+/* Launches kernels. */
+#include "api/enqueue.h"
+#include "api/handlers.h"
+#include "api/images.h"
+#include "base/heap.h"
+#include "base/hostmem.h"
+#include "base/options.h"
+#include "bounds/bounds.h"
+#include "capture/capture.h"
+
+enum { ARGUMENTS_ON_STACK = 48 };
+
+static bool read_sizes(const struct call *call, enum role role, size_t *into, unsigned count)
+{
+    const void *sizes = call_pointer(call, role);
+    for (unsigned i = 0; sizes && i < count; i++)
+        if (!call_read_element(&into[i], sizes, i, sizeof *into))
+            return false;
+    return sizes;
+}
+
+static void read_work(const struct call *call, struct work *work)
+{
+    if (call->id == FN_clEnqueueTask) {
+        *work = (struct work){1, true, true, false, {1}, {1}};
+        return;
+    }
+    work->dimensions = call_word(call, ROLE_WORK_DIM);
+    if (work->dimensions < 1 || work->dimensions > 3)
+        return;
+    work->has_global = read_sizes(call, ROLE_GLOBAL_SIZE, work->global, work->dimensions);
+    work->has_local = read_sizes(call, ROLE_LOCAL_SIZE, work->local, work->dimensions);
+    work->has_offset = read_sizes(call, ROLE_WORK_OFFSET, work->offset, work->dimensions);
+}
+
+static void check_missing(struct checklist *list, const struct kernel *kernel)
+{
+    struct text names = {0};
+    program_add_kernel_names(&names, kernel->program);
+    check_missing_kernel(list, kernel, text_string(&names));
+    text_free(&names);
+}
+
+static void check(struct checklist *list, const void *subject)
+{
+    const struct launch *launch = subject;
+    if (launch->kernel->missing_name) {
+        check_missing(list, launch->kernel);
+        return;
+    }
+    check_arguments(list, launch);
+    check_inputs(list, launch);
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++)
+        if (launch->arguments[i].object && launch->arguments[i].object->kind == KIND_IMAGE)
+            images_check_use(list, argument_memory(&launch->arguments[i]));
+    EACH_LIMITS (list, &launch->queue->device->limits) {
+        check_work(list, launch);
+        check_resources(list, launch);
+    }
+}
+
+/* A launch that is known to be wrong goes to the driver as it is, to get the driver's answer. */
+static bool forward_twin(struct call *call, const struct enqueue *enqueue)
+{
+    const struct work *work = &enqueue->launch->work;
+    bool sound = !call->released && work->has_global &&
+                 work->has_local == (call_pointer(call, ROLE_LOCAL_SIZE) || call->id == FN_clEnqueueTask);
+    if (!sound || !bounds_launch(enqueue->launch, call_word(call, ROLE_WAIT_COUNT),
+                                 call_pointer(call, ROLE_WAIT_LIST), call_pointer(call, ROLE_EVENT_OUT)))
+        return call_forward(call);
+    call_answer(call, CL_SUCCESS);
+    return true;
+}
+
+static void run_launch(struct call *call, struct enqueue *enqueue, struct launch *launch)
+{
+    launch->facts = &launch->kernel->facts[launch->queue->device_index];
+    launch->gated = enqueue_is_gated(enqueue);
+    read_work(call, &launch->work);
+    enqueue->launch = launch;
+    enqueue->facts.launch = launch->number;
+    enqueue->facts.signature = launch->kernel->signature;
+    enqueue->facts.work = launch->work;
+    enqueue->forward = options.bounds ? forward_twin : NULL;
+    call_predict(call, check, launch);
+    if (options.capture && launch->number == options.launch)
+        capture_launch(launch, call_word(call, ROLE_WAIT_COUNT), call_pointer(call, ROLE_WAIT_LIST));
+    if (enqueue_run(call, enqueue))
+        launch_note_writes(launch);
+}
+
+/* An unknown kernel may write any buffer. */
+static void run_unknown(struct call *call, struct enqueue *enqueue)
+{
+    enqueue->facts.kind = COMMAND_OPAQUE;
+    call_predict(call, NULL, NULL);
+    if (enqueue_run(call, enqueue))
+        object_unseen_calls = true;
+}
+
+void api_launch(struct call *call)
+{
+    struct launch launch = {call->name, history_next_launch(), &call->here, call_object(call, ROLE_QUEUE),
+                            call_object(call, ROLE_KERNEL)};
+    struct enqueue enqueue;
+    enqueue_prepare(call, &enqueue, launch.queue, COMMAND_LAUNCH);
+    bool known =
+        launch.queue && launch.kernel && launch.queue->object.context == launch.kernel->object.context;
+    unsigned count = known ? launch.kernel->signature->count : 0;
+    struct argument few[ARGUMENTS_ON_STACK];
+    struct argument *arguments = count <= COUNT_OF(few) ? few : heap_alloc(count * sizeof *arguments);
+    if (!known || !arguments) {
+        run_unknown(call, &enqueue);
+        return;
+    }
+    kernel_take_arguments(launch.kernel, arguments);
+    launch.arguments = arguments;
+    run_launch(call, &enqueue, &launch);
+    if (arguments != few)
+        heap_free(arguments);
+}
+
+void api_native_kernel(struct call *call)
+{
+    const cl_mem *list = call_pointer(call, ROLE_LIST);
+    bool accepted = enqueue_simply(call, COMMAND_OPAQUE);
+    for (cl_uint i = 0; accepted && list && i < call_word(call, ROLE_COUNT); i++) {
+        struct memory *memory = object_find_live(list[i], KINDS_MEMORY);
+        if (memory)
+            memory_note_written(memory, 0, memory->size);
+    }
+}

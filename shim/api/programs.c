@@ -1,0 +1,127 @@
+/* Creates, builds and links programs. */
+#include "api/argument_info.h"
+#include "api/callbacks.h"
+#include "api/handlers.h"
+#include "base/hostmem.h"
+#include "base/options.h"
+#include "bounds/bounds.h"
+
+enum { LONGEST_OPTIONS = 1024 * 1024 };
+
+struct build {
+    struct context *context;
+    cl_program handle;
+    struct text options;
+};
+
+static void keep_source(const struct call *call, struct program *program)
+{
+    const char *const *strings = call_pointer(call, ROLE_LIST);
+    const size_t *lengths = call_pointer(call, ROLE_LENGTHS);
+    for (cl_uint i = 0; i < call_word(call, ROLE_COUNT); i++)
+        text_append(&program->source, strings[i],
+                    lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+}
+
+void api_create_program(struct call *call)
+{
+    enum program_origin origin = call->id == FN_clCreateProgramWithSource           ? FROM_SOURCE
+                                 : call->id == FN_clCreateProgramWithBinary         ? FROM_BINARY
+                                 : call->id == FN_clCreateProgramWithBuiltInKernels ? FROM_BUILT_IN
+                                                                                    : FROM_IL;
+    call_predict(call, NULL, NULL);
+    if (!call_forward(call))
+        return;
+    struct program *program = call->context ? program_new(call->context, call_result(call), origin) : NULL;
+    if (program && origin == FROM_SOURCE && program_keeps_source())
+        keep_source(call, program);
+    call_publish(call, call_result(call), program);
+}
+
+static void check_build(struct checklist *list, const void *subject)
+{
+    const struct build *build = subject;
+    if (list->failure != CL_BUILD_PROGRAM_FAILURE && list->failure != CL_COMPILE_PROGRAM_FAILURE &&
+        list->failure != CL_LINK_PROGRAM_FAILURE)
+        return;
+    struct text log = {0};
+    if (build->context && build->handle)
+        program_add_build_log(&log, build->context, build->handle);
+    check_failed_build(list, text_string(&build->options), text_string(&log));
+    text_free(&log);
+}
+
+static bool read_options(const struct call *call, struct text *into)
+{
+    const char *given = call_pointer(call, ROLE_OPTIONS);
+    return !given || (hostmem_read_string(into, given, LONGEST_OPTIONS) && into->length < LONGEST_OPTIONS &&
+                      !into->cut);
+}
+
+static void note_build(struct call *call, struct program *program, const struct text *given)
+{
+    program_note_build(program, call->name, stack_here(&call->here),
+                       call_pointer(call, ROLE_OPTIONS) ? text_string(given) : NULL);
+}
+
+/* A program that has kernels cannot be built again, and keeps what it has. Otherwise the build is noted
+ * first, since its callback may create kernels before the call returns. */
+void api_build(struct call *call)
+{
+    struct program *program = call_object(call, ROLE_PROGRAM);
+    struct build build = {call->context, call_pointer(call, ROLE_PROGRAM)};
+    struct text extended = {0};
+    bool noted = read_options(call, &build.options) && program && program->object.holds == 1;
+    call_predict(call, check_build, &build);
+    if (noted) {
+        note_build(call, program, &build.options);
+        program->added_argument_info = argument_info_extend(program, &extended);
+    }
+    const char *given = call_pointer(call, ROLE_OPTIONS);
+    call_swap(call, ROLE_OPTIONS, noted && program->added_argument_info ? extended.bytes : given);
+    bool built = callbacks_forward(call);
+    call_swap(call, ROLE_OPTIONS, given);
+    call_explain(call);
+
+    if (built && noted && !program->object.retired) {
+        program_note_parts(program, call_word(call, ROLE_COUNT), call_pointer(call, ROLE_LIST),
+                           call_pointer(call, ROLE_INCLUDE_NAMES));
+        if (options.bounds && call->id == FN_clBuildProgram)
+            bounds_program_built(program);
+    }
+    text_free(&build.options);
+    text_free(&extended);
+}
+
+static void note_link(struct call *call, struct program *program, const struct text *given)
+{
+    const cl_program *inputs = call_pointer(call, ROLE_LIST);
+    cl_uint count = call_word(call, ROLE_COUNT);
+    note_build(call, program, given);
+    program_note_parts(program, count, inputs, NULL);
+    for (cl_uint i = 0; i < count; i++) {
+        const struct program *input = object_find_live(inputs[i], KIND_BIT(KIND_PROGRAM));
+        program->added_argument_info |= input && input->added_argument_info;
+    }
+}
+
+/* A link that fails may still give a program, for its log. */
+void api_link(struct call *call)
+{
+    struct build build = {call->context};
+    read_options(call, &build.options);
+    call_predict(call, check_build, &build);
+    /* Its callback gets the program before there is a shadow, and may retain it. */
+    if (call_pointer(call, ROLE_NOTIFY))
+        object_unseen_calls = true;
+    bool linked = callbacks_forward(call);
+    build.handle = call_result(call);
+    struct program *program =
+        build.handle && call->context ? program_new(call->context, build.handle, FROM_LINK) : NULL;
+    if (program)
+        note_link(call, program, &build.options);
+    if (call_publish(call, build.handle, program) && linked && options.bounds)
+        bounds_program_built(program);
+    call_explain(call);
+    text_free(&build.options);
+}

@@ -1,0 +1,118 @@
+/* Reads, writes, copies, fills and maps. */
+#include "api/enqueue.h"
+#include "api/handlers.h"
+#include "api/images.h"
+#include "base/hostmem.h"
+
+struct side_roles {
+    enum role memory, offset, origin, row, slice;
+};
+
+static bool read_triple(const struct call *call, enum role role, size_t into[3])
+{
+    return !call_has(call, role) || hostmem_peek(into, call_pointer(call, role), 3 * sizeof *into);
+}
+
+static bool read_side(const struct call *call, struct side_roles roles, struct side *side)
+{
+    *side = (struct side){call_has(call, roles.memory),
+                          call_object(call, roles.memory),
+                          {call_word(call, roles.offset)},
+                          call_word(call, roles.row),
+                          call_word(call, roles.slice)};
+    bool of_image = strstr(call->name, "Image") && !call_has(call, roles.offset);
+    /* A buffer where an image belongs, or the reverse, is the driver's to refuse. */
+    if (side->memory && (side->memory->object.kind == KIND_IMAGE) != of_image)
+        side->memory = NULL;
+    return read_triple(call, roles.origin, side->origin);
+}
+
+static bool read_transfer(const struct call *call, struct transfer *transfer)
+{
+    static const struct side_roles source = {ROLE_SOURCE, ROLE_SOURCE_OFFSET, ROLE_SOURCE_ORIGIN,
+                                             ROLE_SOURCE_ROW, ROLE_SOURCE_SLICE};
+    static const struct side_roles target = {ROLE_TARGET, ROLE_TARGET_OFFSET, ROLE_TARGET_ORIGIN,
+                                             ROLE_TARGET_ROW, ROLE_TARGET_SLICE};
+    *transfer = (struct transfer){.boxed = call_has(call, ROLE_REGION),
+                                  .region = {call_word(call, ROLE_SIZE), 1, 1},
+                                  .uses_host = call_has(call, ROLE_HOST),
+                                  .host = call_pointer(call, ROLE_HOST),
+                                  .pattern_size = call_word(call, ROLE_PATTERN_SIZE)};
+    return call_object(call, ROLE_QUEUE) && read_side(call, source, &transfer->source) &&
+           read_side(call, target, &transfer->target) && read_triple(call, ROLE_REGION, transfer->region);
+}
+
+static void check(struct checklist *list, const void *subject)
+{
+    const struct transfer *transfer = subject;
+    check_transfer(list, transfer);
+    images_check_use(list, transfer->source.memory);
+    images_check_use(list, transfer->target.memory);
+}
+
+/* A blocking write may return once the driver has a copy of the data. */
+static bool run_transfer(struct call *call, struct transfer *transfer, bool *understood)
+{
+    struct enqueue enqueue;
+    *understood = read_transfer(call, transfer);
+    enqueue_prepare(call, &enqueue, call_object(call, ROLE_QUEUE), COMMAND_TRANSFER);
+    enqueue.proves_finished = call_word(call, ROLE_BLOCKING) && call_has(call, ROLE_SOURCE);
+    call_predict(call, *understood ? check : NULL, transfer);
+    return enqueue_run(call, &enqueue);
+}
+
+/* Pinned before the call, since another thread may release the object once the driver has the command. */
+static struct memory *pin(const struct call *call, enum role role)
+{
+    struct memory *memory = call_object(call, role);
+    if (memory)
+        object_pin(&memory->object);
+    return memory;
+}
+
+static void span_of(const struct transfer *transfer, const struct side *side, bool understood,
+                    uint64_t *start, uint64_t *end)
+{
+    *start = 0;
+    *end = UINT64_MAX / 2;
+    if (understood && side->memory)
+        check_side_span(transfer, side, start, end);
+}
+
+void api_transfer(struct call *call)
+{
+    struct transfer transfer;
+    struct memory *target = pin(call, ROLE_TARGET);
+    bool understood;
+    uint64_t start, end;
+    if (run_transfer(call, &transfer, &understood) && target) {
+        span_of(&transfer, &transfer.target, understood, &start, &end);
+        memory_note_written(target, start, end);
+    }
+    object_unpin((struct object *)target);
+}
+
+void api_map(struct call *call)
+{
+    struct transfer transfer;
+    struct memory *memory = call_object(call, ROLE_SOURCE);
+    bool understood;
+    if (!run_transfer(call, &transfer, &understood) || !memory)
+        return;
+    uint64_t start, end, flags = call_word(call, ROLE_MAP_FLAGS);
+    span_of(&transfer, &transfer.source, understood, &start, &end);
+    if (flags != CL_MAP_READ)
+        memory_note_written(memory, start, end);
+    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && understood)
+        memory_note_mapped(memory,
+                           (struct write_map){call_result(call), memory->offset + start, memory->offset + end,
+                                              call->name, stack_here(&call->here)});
+}
+
+void api_unmap(struct call *call)
+{
+    struct memory *memory = pin(call, ROLE_MEMORY);
+    if (enqueue_simply(call, COMMAND_TRANSFER) && memory)
+        memory_note_unmapped(memory, call_pointer(call, ROLE_HOST));
+    object_unpin((struct object *)memory);
+}
