@@ -139,6 +139,7 @@ void render_json(struct text *out, const struct finding *finding, unsigned id)
         open_site(out, &finding->culprit);
         text_add(out, "}");
     }
+    render_json_number(out, "distance", finding->distance);
     add_symptom(out, &finding->symptom);
     add_sites(out, "candidates", finding->candidates, finding->candidate_count);
     add_sites(out, "related", finding->related, finding->related_count);
