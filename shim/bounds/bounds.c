@@ -71,7 +71,8 @@ static cl_int copy_argument(const struct attempt *attempt, unsigned index)
     if (argument->passed == PASSED_POINTER)
         return attempt->driver->clSetKernelArgSVMPointer(attempt->kernel, index, pointer_of(argument));
     bool has_value = argument->passed != PASSED_LOCAL && argument->passed != PASSED_NULL;
-    return attempt->driver->clSetKernelArg(attempt->kernel, index, argument->size, has_value ? argument_value(argument) : NULL);
+    return attempt->driver->clSetKernelArg(attempt->kernel, index, argument->size,
+                                           has_value ? argument_value(argument) : NULL);
 }
 
 /* The bytes of a pointer argument's object, and how many of them lie before the pointer. */
@@ -133,9 +134,12 @@ static cl_int enqueue_after(const struct attempt *attempt, cl_uint wait_count, c
     const struct work *work = &attempt->launch->work;
     cl_command_queue queue = attempt->launch->queue->object.handle;
     if (strcmp(attempt->launch->call, "clEnqueueTask") == 0)
-        return attempt->driver->clEnqueueTask(queue, attempt->kernel, wait_count, wait_list, &attempt->run->launched);
-    return attempt->driver->clEnqueueNDRangeKernel(queue, attempt->kernel, work->dimensions, work->has_offset ? work->offset : NULL,
-        work->has_global ? work->global : NULL, work->has_local ? work->local : NULL, wait_count, wait_list, &attempt->run->launched);
+        return attempt->driver->clEnqueueTask(queue, attempt->kernel, wait_count, wait_list,
+                                              &attempt->run->launched);
+    return attempt->driver->clEnqueueNDRangeKernel(
+        queue, attempt->kernel, work->dimensions, work->has_offset ? work->offset : NULL,
+        work->has_global ? work->global : NULL, work->has_local ? work->local : NULL, wait_count, wait_list,
+        &attempt->run->launched);
 }
 
 static cl_int enqueue_after_upload(const struct attempt *attempt)
@@ -148,7 +152,8 @@ static cl_int enqueue_after_upload(const struct attempt *attempt)
         return CL_OUT_OF_HOST_MEMORY;
     if (count)
         memcpy(events, attempt->wait_list, count * sizeof(cl_event));
-    cl_int code = svm_upload(attempt->run, attempt->launch->queue->object.handle, attempt->kernel, &events[count]);
+    cl_int code =
+        svm_upload(attempt->run, attempt->launch->queue->object.handle, attempt->kernel, &events[count]);
     if (code == CL_SUCCESS) {
         code = enqueue_after(attempt, count + 1, events);
         attempt->driver->clReleaseEvent(events[count]);
@@ -157,11 +162,13 @@ static cl_int enqueue_after_upload(const struct attempt *attempt)
     return code;
 }
 
-/* The group size is not compared with CL_KERNEL_WORK_GROUP_SIZE, which on NVIDIA says little: the twin is tried. */
+/* The group size is not compared with CL_KERNEL_WORK_GROUP_SIZE, which on NVIDIA says little: the twin is
+ * tried. */
 static bool enqueue(struct attempt *attempt)
 {
-    cl_int code = attempt->run->allocation_count ? enqueue_after_upload(attempt)
-                                                 : enqueue_after(attempt, attempt->wait_count, attempt->wait_list);
+    cl_int code = attempt->run->allocation_count
+                      ? enqueue_after_upload(attempt)
+                      : enqueue_after(attempt, attempt->wait_count, attempt->wait_list);
     if (succeeded(attempt, code, "its twin was launched"))
         return true;
     if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES)
@@ -175,19 +182,26 @@ static bool prepare_run(struct attempt *attempt)
     const struct signature *signature = launch->kernel->signature;
     struct run *run = heap_alloc(sizeof *run + signature->count * sizeof *run->notes);
     if (run) {
-        *run = (struct run){.twin = attempt->twin, .slots = attempt->described->slots, .in_order = launch->queue->in_order,
-                            .site = finding_launch_site(launch), .signature = signature, .work = launch->work};
+        *run = (struct run){.twin = attempt->twin,
+                            .slots = attempt->described->slots,
+                            .in_order = launch->queue->in_order,
+                            .site = finding_launch_site(launch),
+                            .signature = signature,
+                            .work = launch->work};
         twin_pin(run->twin);
         launch_take_notes(launch, run->notes);
         if (svm_list(run, launch->queue->object.context) &&
-            slab_reserve(launch->queue, run_ledger_bytes(run) + (run->allocation_count + 1) * sizeof(struct clb_allocation),
+            slab_reserve(launch->queue,
+                         run_ledger_bytes(run) + (run->allocation_count + 1) * sizeof(struct clb_allocation),
                          run->twin->needs.global_sink, &run->room)) {
             attempt->run = run;
             return true;
         }
         results_free(run);
     }
-    text_add(&attempt->why, "there is no memory for its results; if many launches are in flight, call clFinish now and then");
+    text_add(
+        &attempt->why,
+        "there is no memory for its results; if many launches are in flight, call clFinish now and then");
     return false;
 }
 
@@ -196,7 +210,8 @@ static bool launch_twin(struct attempt *attempt)
     cl_int code = CL_SUCCESS;
     attempt->kernel = atomic_exchange(&attempt->described->idle, NULL);
     if (!attempt->kernel)
-        attempt->kernel = attempt->driver->clCreateKernel(attempt->twin->program, attempt->described->name, &code);
+        attempt->kernel =
+            attempt->driver->clCreateKernel(attempt->twin->program, attempt->described->name, &code);
     if (!succeeded(attempt, code, "its twin was created"))
         return false;
     bool launched = prepare_run(attempt) && set_arguments(attempt) && enqueue(attempt);
@@ -223,7 +238,8 @@ static bool find_twin(struct attempt *attempt)
     }
     attempt->twin = twin_get(launch->kernel->program, launch->queue->device_index);
     if (!attempt->twin || !attempt->twin->program) {
-        text_add(&attempt->why, attempt->twin ? text_string(&attempt->twin->why) : "clblame ran out of memory");
+        text_add(&attempt->why,
+                 attempt->twin ? text_string(&attempt->twin->why) : "clblame ran out of memory");
         return false;
     }
     attempt->described = twin_find_kernel(attempt->twin, signature->name);
@@ -233,15 +249,21 @@ static bool find_twin(struct attempt *attempt)
     return false;
 }
 
-bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
+                   cl_event *event)
 {
     results_collect_oldest();
-    struct attempt attempt = {launch, launch->kernel->object.context->driver, .wait_count = wait_count, .wait_list = wait_list};
-    if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) || !launch_twin(&attempt)) {
-        log_notice("kernel \"%s\" runs unchecked: %s", launch->kernel->signature->name, text_string(&attempt.why));
+    struct attempt attempt = {launch, launch->kernel->object.context->driver, .wait_count = wait_count,
+                              .wait_list = wait_list};
+    if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) ||
+        !launch_twin(&attempt)) {
+        log_notice("kernel \"%s\" runs unchecked: %s", launch->kernel->signature->name,
+                   text_string(&attempt.why));
         if (attempt.twin && attempt.twin->program && attempt.twin->needs.stateful)
-            log_complaint("kernel \"%s\" does not share its program-scope variables with the checked kernels, so "
-                          "results may be wrong", launch->kernel->signature->name);
+            log_complaint(
+                "kernel \"%s\" does not share its program-scope variables with the checked kernels, so "
+                "results may be wrong",
+                launch->kernel->signature->name);
         text_free(&attempt.why);
         return false;
     }

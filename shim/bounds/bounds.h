@@ -16,7 +16,8 @@ void bounds_program_built(struct program *program);
 
 /* Enqueues the twin with the launch's arguments and sizes, and fills *event (unless that is NULL) with the
  * twin's event. False, with nothing enqueued, if the original must run instead. */
-bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
+                   cl_event *event);
 
 /* Reports the results that have arrived. It is called after each wait that succeeds and after a queue is
  * released, and waits for no kernel. With `at_exit` it makes no driver call. */

@@ -27,7 +27,8 @@ static int open_folder(void)
     mkdir(text_string(&path), S_IRWXU);
     int folder = path.cut ? -1 : open(path.bytes, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     struct stat status;
-    if (folder >= 0 && (fstat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & (S_IRWXG | S_IRWXO))) {
+    if (folder >= 0 &&
+        (fstat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & (S_IRWXG | S_IRWXO))) {
         log_notice("rewritten source is not cached, because %s is not private to this user", path.bytes);
         close(folder);
         folder = -1;
@@ -47,7 +48,8 @@ static bool read_file(int folder, const char *path, struct text *contents)
     if (descriptor < 0)
         return false;
     struct stat status;
-    bool whole = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && message_read(contents, descriptor);
+    bool whole =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && message_read(contents, descriptor);
     close(descriptor);
     return whole;
 }
@@ -73,7 +75,8 @@ static bool unpack(const struct text *entry, const struct text *key, struct text
 {
     struct protocol_field its_key, its_reply, hash;
     size_t at = 0;
-    if (!message_next(entry, &at, &its_key) || !message_next(entry, &at, &its_reply) || !message_next(entry, &at, &hash))
+    if (!message_next(entry, &at, &its_key) || !message_next(entry, &at, &its_reply) ||
+        !message_next(entry, &at, &hash))
         return false;
     if (its_key.length != key->length || memcmp(its_key.value, key->bytes, key->length) != 0 ||
         strcmp(hash.value, hash_of(its_reply.value, its_reply.length).string) != 0)
@@ -88,8 +91,8 @@ bool cache_load(const struct text *key, struct text *reply)
     if (folder < 0)
         return false;
     struct text entry = {0};
-    bool found = read_file(folder, hash_of(key->bytes, key->length).string, &entry) && unpack(&entry, key, reply) &&
-                 includes_are_unchanged(reply);
+    bool found = read_file(folder, hash_of(key->bytes, key->length).string, &entry) &&
+                 unpack(&entry, key, reply) && includes_are_unchanged(reply);
     close(folder);
     text_free(&entry);
     if (!found)
@@ -110,7 +113,8 @@ static void prune(int folder)
         rewinddir(listing);
         for (const struct dirent *entry; (entry = readdir(listing));) {
             struct stat status;
-            if (strspn(entry->d_name, "0123456789abcdef") != 16 || fstatat(folder, entry->d_name, &status, 0) != 0)
+            if (strspn(entry->d_name, "0123456789abcdef") != 16 ||
+                fstatat(folder, entry->d_name, &status, 0) != 0)
                 continue;
             if (pass == 0) {
                 bytes += status.st_size;

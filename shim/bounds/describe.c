@@ -21,22 +21,27 @@ static bool look_up(const struct run *run, const struct clb_record *record, stru
 {
     uint32_t site = (record->key & ~CLB_MISALIGNED) - 1, object = record->object & ~CLB_NEAREST;
     unsigned space = object >> CLB_SPACE_SHIFT, index = object & ((1u << CLB_SPACE_SHIFT) - 1);
-    *fault = (struct fault){.record = *record, .object.argument = -1, .misaligned = record->key & CLB_MISALIGNED,
-                            .nearest = record->object & CLB_NEAREST, .is_null = object == CLB_NULL};
+    *fault = (struct fault){.record = *record,
+                            .object.argument = -1,
+                            .misaligned = record->key & CLB_MISALIGNED,
+                            .nearest = record->object & CLB_NEAREST,
+                            .is_null = object == CLB_NULL};
     if (!record->key || !unit_site(twin_unit(run->twin, site), site & CLB_INDEX_MASK, &fault->site))
         return false;
     if (space == CLB_SVM) {
         fault->allocation = index < run->allocation_count ? &run->allocations[index] : NULL;
         return fault->allocation != NULL;
     }
-    return fault->is_null || (unit_object(twin_unit(run->twin, object), object & CLB_INDEX_MASK, &fault->object) &&
-                              fault->object.argument < (int)run->signature->count);
+    return fault->is_null ||
+           (unit_object(twin_unit(run->twin, object), object & CLB_INDEX_MASK, &fault->object) &&
+            fault->object.argument < (int)run->signature->count);
 }
 
 /* Faults of one kind on one object at one line make one finding. The strings are interned. */
 static uint64_t variant_of(const struct fault *fault)
 {
-    uint64_t hash = table_mix(table_mix(fault->site.line, (uintptr_t)fault->site.file), (uintptr_t)fault->site.kind);
+    uint64_t hash =
+        table_mix(table_mix(fault->site.line, (uintptr_t)fault->site.file), (uintptr_t)fault->site.kind);
     return table_mix(table_mix(hash, (uintptr_t)fault->object.name), fault->misaligned);
 }
 
@@ -57,14 +62,15 @@ static void add_relation(struct text *text, const struct fault *fault)
 {
     const struct clb_record *record = &fault->record;
     if (fault->misaligned)
-        text_printf(text, "%s past a multiple of %u, inside", text_bytes(record->address % fault->site.alignment).string,
-                    fault->site.alignment);
+        text_printf(text, "%s past a multiple of %u, inside",
+                    text_bytes(record->address % fault->site.alignment).string, fault->site.alignment);
     else if ((int64_t)record->offset < 0)
         text_printf(text, "%s before the start of", text_bytes(-record->offset).string);
     else if (record->offset >= record->extent)
         text_printf(text, "%s past the end of", text_bytes(record->offset - record->extent).string);
     else
-        text_printf(text, "reaching %s past the end of", text_bytes(record->bytes - (record->extent - record->offset)).string);
+        text_printf(text, "reaching %s past the end of",
+                    text_bytes(record->bytes - (record->extent - record->offset)).string);
 }
 
 static void add_object(struct text *text, const struct run *run, const struct fault *fault)
@@ -73,12 +79,14 @@ static void add_object(struct text *text, const struct run *run, const struct fa
     const struct argument_note *note = object->argument >= 0 ? &run->notes[object->argument] : NULL;
     const struct stack *created = note && note->passed == PASSED_OBJECT ? note->created : NULL;
     if (fault->allocation) {
-        text_add(text, object_label(KIND_ALLOCATION, fault->allocation->number, fault->allocation->name).string);
+        text_add(text,
+                 object_label(KIND_ALLOCATION, fault->allocation->number, fault->allocation->name).string);
         created = fault->allocation->created;
     } else if (note) {
         text_printf(text, "argument %d \"%s\"", object->argument, object->name);
     } else {
-        text_printf(text, "%s %s \"%s\"", object->space, object->element_size ? "array" : "variable", object->name);
+        text_printf(text, "%s %s \"%s\"", object->space, object->element_size ? "array" : "variable",
+                    object->name);
     }
     text_printf(text, " (%" PRIu64 " bytes", (uint64_t)fault->record.extent);
     if (object->element_size)
@@ -98,7 +106,10 @@ static void add_message(struct text *text, const struct run *run, const struct f
     char kind = *fault->site.kind;
     text_printf(text, "work-item (%" PRIu64 ",%" PRIu64 ",%" PRIu64 ") %s %s at ", record->work_item[0],
                 record->work_item[1], record->work_item[2],
-                kind == 'r' ? "read" : kind == 'w' ? "wrote" : "made an atomic access to", text_bytes(record->bytes).string);
+                kind == 'r'   ? "read"
+                : kind == 'w' ? "wrote"
+                              : "made an atomic access to",
+                text_bytes(record->bytes).string);
     add_position(text, fault);
     if (fault->is_null) {
         text_add(text, " from a pointer that is NULL or was never set");
@@ -125,23 +136,31 @@ static void file_fault(const struct run *run, const struct fault *fault, uint64_
     const struct unit_site *site = &fault->site;
     finding->device = device;
     finding->variant = variant_of(fault);
-    finding->access = (struct access){site->kind, site->file, site->source, fault->object.name, site->line,
-                                      (int64_t)record->offset, record->bytes, record->extent, count,
-                                      {record->work_item[0], record->work_item[1], record->work_item[2]}};
+    finding->access =
+        (struct access){site->kind,    site->file,
+                        site->source,  fault->object.name,
+                        site->line,    (int64_t)record->offset,
+                        record->bytes, record->extent,
+                        count,         {record->work_item[0], record->work_item[1], record->work_item[2]}};
     add_message(&finding->message, run, fault);
-    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", run->site.kernel, site->file, site->line, site->source);
+    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", run->site.kernel, site->file, site->line,
+                   site->source);
     if (*site->macro)
         finding_detail(finding, "through the macro at %s", site->macro);
     if (fault->nearest && !fault->misaligned && !fault->is_null)
-        finding_detail(finding, "the pointer was kept in memory, so the object named is the nearest that it could be from");
+        finding_detail(
+            finding,
+            "the pointer was kept in memory, so the object named is the nearest that it could be from");
     finding_detail(finding, "%" PRIu64 " such access%s at this line in launch %" PRIu64 ", %s skipped", count,
                    count == 1 ? "" : "es", run->site.launch, count == 1 ? "which was" : "all");
     finding_describe_launch(finding, run->signature, &run->work, run->notes);
     report_file(finding);
 }
 
-/* Folds the later records of the same finding into this one, and keeps the access that is nearest the object. */
-static uint64_t merge_later(const struct run *run, struct clb_record *records, unsigned first, struct fault *fault)
+/* Folds the later records of the same finding into this one, and keeps the access that is nearest the object.
+ */
+static uint64_t merge_later(const struct run *run, struct clb_record *records, unsigned first,
+                            struct fault *fault)
 {
     uint64_t count = fault->record.count;
     for (unsigned i = first + 1; i < run->slots; i++) {
@@ -172,6 +191,7 @@ void describe_ledger(const struct run *run, struct clb_ledger *ledger)
     struct unit_site site;
     uint32_t unjudged = ledger->unjudged - 1;
     if (ledger->unjudged && unit_site(twin_unit(run->twin, unjudged), unjudged & CLB_INDEX_MASK, &site))
-        log_notice("not checked: %s:%u: an access in kernel \"%s\" through a pointer that leads to no known object",
-                   site.file, site.line, run->site.kernel);
+        log_notice(
+            "not checked: %s:%u: an access in kernel \"%s\" through a pointer that leads to no known object",
+            site.file, site.line, run->site.kernel);
 }

@@ -1,6 +1,7 @@
 /* A child that calls execve always signals its end with SIGCHLD. So the rewriter is the child of a keeper: a
  * process that shares our memory, never calls execve, and ends with no signal. The keeper also holds the
- * deadline. Both run on this thread's thread-local storage, so they make raw system calls and nothing else. */
+ * deadline. Both run on this thread's thread-local storage, so they make raw system calls and nothing else.
+ */
 #include "bounds/helper.h"
 
 #include "base/clock.h"
@@ -49,8 +50,9 @@ static bool locate(struct text *path, struct stat *status, struct text *why)
             return true;
         text_free(path);
     }
-    text_add(why, "this mode is missing, as clblame-rewriter is neither beside the library nor in "
-                  "../libexec/clblame; install libclang 14 or later with its headers, and build clblame again");
+    text_add(why,
+             "this mode is missing, as clblame-rewriter is neither beside the library nor in "
+             "../libexec/clblame; install libclang 14 or later with its headers, and build clblame again");
     return false;
 }
 
@@ -73,11 +75,13 @@ IN_CHILD static void *stack_top(char *stack)
 
 IN_CHILD static void keep_only_own_descriptors(const struct job *job)
 {
-    long request = syscall(SYS_fcntl, job->request, F_DUPFD, 3), reply = syscall(SYS_fcntl, job->reply, F_DUPFD, 3);
+    long request = syscall(SYS_fcntl, job->request, F_DUPFD, 3),
+         reply = syscall(SYS_fcntl, job->reply, F_DUPFD, 3);
     syscall(SYS_dup3, request, STDIN_FILENO, 0);
     syscall(SYS_dup3, reply, STDOUT_FILENO, 0);
     struct rlimit64 limit;
-    if (syscall(SYS_close_range, STDERR_FILENO, ~0u, 0) != 0 && syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit) == 0)
+    if (syscall(SYS_close_range, STDERR_FILENO, ~0u, 0) != 0 &&
+        syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit) == 0)
         for (rlim64_t descriptor = STDERR_FILENO; descriptor < limit.rlim_cur; descriptor++)
             syscall(SYS_close, descriptor);
     syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
@@ -103,8 +107,10 @@ IN_CHILD static int keep(void *closure)
     keep_only_own_descriptors(job);
     int child = __clone(become_rewriter, stack_top(job->stacks[1]), CLONE_VM | CLONE_VFORK | SIGCHLD, job);
     while (child > 0 && syscall(SYS_wait4, child, &job->status, job->too_slow ? 0 : WNOHANG, NULL) == 0) {
-        const struct timespec *patience = job->patience.tv_sec || job->patience.tv_nsec ? &job->patience : NULL;
-        job->too_slow = syscall(SYS_rt_sigtimedwait, &child_ended, NULL, patience, KERNEL_SIGSET_BYTES) < 0 && errno != EINTR;
+        const struct timespec *patience =
+            job->patience.tv_sec || job->patience.tv_nsec ? &job->patience : NULL;
+        job->too_slow = syscall(SYS_rt_sigtimedwait, &child_ended, NULL, patience, KERNEL_SIGSET_BYTES) < 0 &&
+                        errno != EINTR;
         if (job->too_slow)
             syscall(SYS_kill, child, SIGKILL);
     }

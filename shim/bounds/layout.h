@@ -62,8 +62,8 @@ struct clb_allocation {
 /* Followed by the records, and then by a list that the host may fill: an allocation whose size is the length
  * of the list, and the context's SVM allocations in order of address. */
 struct clb_ledger {
-    clb_u32 lost;        /* bad accesses for which no slot was free */
-    clb_u32 unjudged;    /* a site, plus one, whose pointer could not be tied to an object */
+    clb_u32 lost;     /* bad accesses for which no slot was free */
+    clb_u32 unjudged; /* a site, plus one, whose pointer could not be tied to an object */
     clb_u64 padding;
 };
 

@@ -1,5 +1,5 @@
-/* The probe is a program with one empty kernel for each bit that is set in an answer. Its list of kernel names
- * then gives the answers, with no launch and no diagnostic on the program's stderr. */
+/* The probe is a program with one empty kernel for each bit that is set in an answer. Its list of kernel
+ * names then gives the answers, with no launch and no diagnostic on the program's stderr. */
 #include "bounds/probe.h"
 
 #include "bounds/message.h"
@@ -14,7 +14,8 @@ struct names_question {
 static cl_int ask_names(const void *closure, size_t size, void *value, size_t *size_ret)
 {
     const struct names_question *question = closure;
-    return question->driver->clGetProgramInfo(question->program, CL_PROGRAM_KERNEL_NAMES, size, value, size_ret);
+    return question->driver->clGetProgramInfo(question->program, CL_PROGRAM_KERNEL_NAMES, size, value,
+                                              size_ret);
 }
 
 static unsigned bits_in_answer(const char *question)
@@ -33,8 +34,8 @@ static void write_probe(struct text *source, const struct text *reply)
     struct protocol_field field;
     for (size_t at = 0; message_next(reply, &at, &field);)
         for (unsigned bit = 0; protocol_is(&field, "question") && bit < bits_in_answer(field.value); bit++)
-            text_printf(source, "#if (%s + 0) >> %u & 1\n__kernel void %s(void) {}\n#endif\n", field.value, bit,
-                        kernel_name(at, bit).string);
+            text_printf(source, "#if (%s + 0) >> %u & 1\n__kernel void %s(void) {}\n#endif\n", field.value,
+                        bit, kernel_name(at, bit).string);
 }
 
 static void read_answers(const struct text *reply, const char *names, struct text *request)
@@ -60,7 +61,8 @@ bool probe_answer(const struct target *target, const char *build_options, const 
     struct text source = {0}, names = {0}, error = {0};
     write_probe(&source, reply);
     cl_program program = target_compile(target, &source, build_options, false, &error);
-    bool answered = program && driver_ask_text(&names, ask_names, &(struct names_question){target->driver, program}) &&
+    bool answered = program &&
+                    driver_ask_text(&names, ask_names, &(struct names_question){target->driver, program}) &&
                     !names.cut && strstr(text_string(&names), "clblame_probe");
     if (answered)
         read_answers(reply, names.bytes, request);

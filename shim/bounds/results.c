@@ -1,5 +1,5 @@
-/* Each launch is followed by a read of its ledger that does not block. The ledgers that have arrived are looked
- * at when the program next launches, waits or exits. */
+/* Each launch is followed by a read of its ledger that does not block. The ledgers that have arrived are
+ * looked at when the program next launches, waits or exits. */
 #include "bounds/run.h"
 
 #include "base/clock.h"
@@ -98,10 +98,12 @@ void results_await(struct run *run, cl_command_queue queue)
     const struct driver *driver = run->twin->target.driver;
     run->process = process_id();
     *last_word(run) = NOT_ARRIVED;
-    cl_int code = driver->clEnqueueReadBuffer(queue, run->room.buffer, CL_FALSE, run->room.offset, run_ledger_bytes(run),
-                                              run->room.host, 1, &run->launched, &run->fetched);
+    cl_int code =
+        driver->clEnqueueReadBuffer(queue, run->room.buffer, CL_FALSE, run->room.offset,
+                                    run_ledger_bytes(run), run->room.host, 1, &run->launched, &run->fetched);
     if (code != CL_SUCCESS) {
-        log_notice("the checks of kernel \"%s\" could not be read back: %s", run->site.kernel, names_error(code).string);
+        log_notice("the checks of kernel \"%s\" could not be read back: %s", run->site.kernel,
+                   names_error(code).string);
         run->fetched = NULL;
         finish(run, false);
         return;
@@ -117,7 +119,8 @@ void results_await(struct run *run, cl_command_queue queue)
 static cl_int status_of(const struct run *run, cl_event event)
 {
     cl_int status;
-    cl_int code = run->twin->target.driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    cl_int code = run->twin->target.driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                           sizeof status, &status, NULL);
     return code == CL_SUCCESS ? status : code;
 }
 
@@ -194,6 +197,7 @@ void bounds_collect(bool at_exit)
     for (const struct run *run = take_all().first; run; run = run->next)
         missing += run->process == process_id() && !report_at_exit(run, deadline);
     if (missing)
-        log_notice("the checks of %s were not read, as the program ended first; call clFinish before it exits",
-                   text_count(missing, "launch").string);
+        log_notice(
+            "the checks of %s were not read, as the program ended first; call clFinish before it exits",
+            text_count(missing, "launch").string);
 }

@@ -49,9 +49,11 @@ static char *map_pinned(struct slab *slab, const struct driver *driver, cl_conte
 {
     slab->mapper = driver->clCreateCommandQueue(context, slab->queue->device_handle, 0, NULL);
     slab->pinned = driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, slab->size, NULL, NULL);
-    char *host = slab->mapper && slab->pinned ? driver->clEnqueueMapBuffer(slab->mapper, slab->pinned, CL_TRUE,
-                                                    CL_MAP_READ | CL_MAP_WRITE, 0, slab->size, 0, NULL, NULL, NULL)
-                                              : NULL;
+    char *host =
+        slab->mapper && slab->pinned
+            ? driver->clEnqueueMapBuffer(slab->mapper, slab->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                         slab->size, 0, NULL, NULL, NULL)
+            : NULL;
     return host ? memset(host, 0, slab->size) : NULL;
 }
 
@@ -63,7 +65,8 @@ static struct slab *create(struct queue *queue, size_t bytes, size_t sink)
     if (!slab)
         return NULL;
     object_pin(&queue->object);
-    *slab = (struct slab){.queue = queue, .size = sink + (bytes > SLAB_BYTES ? bytes : SLAB_BYTES), .sink = sink, .used = sink};
+    *slab = (struct slab){
+        .queue = queue, .size = sink + (bytes > SLAB_BYTES ? bytes : SLAB_BYTES), .sink = sink, .used = sink};
     total_bytes += slab->size;
     slab->host = queue->device->is_cpu ? heap_alloc(slab->size) : map_pinned(slab, driver, context);
     if (slab->host)

@@ -1,5 +1,6 @@
 /* Room for ledgers, on the device and in the host's copy. Ledgers are cut from slabs that start out zero and
- * belong to one queue. A slab in which nothing was recorded is used again, so a launch has nothing to clear. */
+ * belong to one queue. A slab in which nothing was recorded is used again, so a launch has nothing to clear.
+ */
 #ifndef BOUNDS_SLAB_H
 #define BOUNDS_SLAB_H
 

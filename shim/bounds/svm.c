@@ -15,14 +15,17 @@ static void add_if_allocation(void *value, void *closure)
     struct search *search = closure;
     if (object->kind != KIND_ALLOCATION || object->retired || object->context != search->context)
         return;
-    struct run_allocation allocation = {
-        {(uintptr_t)object->handle, ((const struct memory *)object)->size}, object->number, object->name, object->created};
+    struct run_allocation allocation = {{(uintptr_t)object->handle, ((const struct memory *)object)->size},
+                                        object->number,
+                                        object->name,
+                                        object->created};
     text_append(&search->found, (const char *)&allocation, sizeof allocation);
 }
 
 static int by_address(const void *one, const void *other)
 {
-    uint64_t a = ((const struct run_allocation *)one)->range.base, b = ((const struct run_allocation *)other)->range.base;
+    uint64_t a = ((const struct run_allocation *)one)->range.base,
+             b = ((const struct run_allocation *)other)->range.base;
     return (a > b) - (a < b);
 }
 
@@ -31,8 +34,10 @@ bool svm_list(struct run *run, const struct context *context)
     const struct target *target = &run->twin->target;
     cl_device_svm_capabilities capabilities = 0;
     if (run->twin->needs.lookup)
-        target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities, &capabilities, NULL);
-    /* With system SVM, or program-scope variables, a stored pointer may rightly lead outside all allocations. */
+        target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities,
+                                        &capabilities, NULL);
+    /* With system SVM, or program-scope variables, a stored pointer may rightly lead outside all allocations.
+     */
     if (!capabilities || capabilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM || run->twin->needs.stateful)
         return true;
     struct search search = {.context = context};
@@ -62,7 +67,8 @@ cl_int svm_upload(const struct run *run, cl_command_queue queue, cl_kernel kerne
         ranges[i + 1] = run->allocations[i].range;
         pointers[i] = ranges[i + 1].base;
     }
-    cl_int code = driver->clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *pointers, pointers);
+    cl_int code =
+        driver->clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *pointers, pointers);
     heap_free(pointers);
     return code ? code
                 : driver->clEnqueueWriteBuffer(queue, run->room.buffer, CL_FALSE, run->room.offset + bytes,

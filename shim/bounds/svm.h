@@ -4,7 +4,8 @@
 
 #include "bounds/run.h"
 
-/* Lists the context's allocations in the run, if its twin follows stored pointers. False when out of memory. */
+/* Lists the context's allocations in the run, if its twin follows stored pointers. False when out of memory.
+ */
 bool svm_list(struct run *run, const struct context *context);
 /* Puts the list behind the ledger, and names the allocations to the driver as the program had to. */
 cl_int svm_upload(const struct run *run, cl_command_queue queue, cl_kernel kernel, cl_event *uploaded);

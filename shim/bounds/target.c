@@ -14,7 +14,8 @@ static cl_int ask_log(const void *closure, size_t size, void *value, size_t *siz
                                                            CL_PROGRAM_BUILD_LOG, size, value, size_ret);
 }
 
-static cl_program unless_failed(const struct target *target, cl_program program, cl_int code, struct text *error)
+static cl_program unless_failed(const struct target *target, cl_program program, cl_int code,
+                                struct text *error)
 {
     if (code == CL_SUCCESS)
         return program;
@@ -41,8 +42,9 @@ cl_program target_compile(const struct target *target, const struct text *source
     struct text quiet = {0};
     text_printf(&quiet, "%s -w", build_options);
     cl_int code = CL_OUT_OF_HOST_MEMORY;
-    cl_program program =
-        source->cut || quiet.cut ? NULL : driver->clCreateProgramWithSource(target->context, 1, &string, NULL, &code);
+    cl_program program = source->cut || quiet.cut
+                             ? NULL
+                             : driver->clCreateProgramWithSource(target->context, 1, &string, NULL, &code);
     if (program && to_link)
         code = driver->clCompileProgram(program, 1, &target->handle, quiet.bytes, 0, NULL, NULL, NULL, NULL);
     else if (program)
@@ -55,7 +57,7 @@ cl_program target_link(const struct target *target, const cl_program *parts, uns
                        const char *link_options, struct text *error)
 {
     cl_int code;
-    cl_program program = target->driver->clLinkProgram(target->context, 1, &target->handle, link_options, count,
-                                                       parts, NULL, NULL, &code);
+    cl_program program = target->driver->clLinkProgram(target->context, 1, &target->handle, link_options,
+                                                       count, parts, NULL, NULL, &code);
     return unless_failed(target, program, code, error);
 }

@@ -23,8 +23,10 @@ static bool has_source(const struct program *program, struct text *why)
     if (!program)
         text_add(why, "it was linked from a program that clblame did not see being made");
     else if (program->origin == FROM_BINARY)
-        text_add(why, "its program was made from a binary, which has no source to check; if that came from a cache, "
-                      "turn the cache off: PYOPENCL_NO_CACHE=1 for pyopencl, OPENCV_OPENCL_CACHE_ENABLE=0 for OpenCV");
+        text_add(
+            why,
+            "its program was made from a binary, which has no source to check; if that came from a cache, "
+            "turn the cache off: PYOPENCL_NO_CACHE=1 for pyopencl, OPENCV_OPENCL_CACHE_ENABLE=0 for OpenCV");
     else if (program->origin == FROM_IL)
         text_add(why, "its program was made from IL, which has no source to check; build it from OpenCL C");
     else if (program->origin == FROM_BUILT_IN)
@@ -100,7 +102,9 @@ static bool list_kernels(struct twin *twin)
 static cl_program compile_unit(const struct twin *twin, unsigned index, bool to_link, struct text *error)
 {
     struct text source = {0};
-    text_printf(&source, "#define __CLB_UNIT %u\n#define __CLB_LOCAL_SINK %zu\n#define __CLB_LOOKUP %d\n#define __CLB_OPEN %d\n",
+    text_printf(&source,
+                "#define __CLB_UNIT %u\n#define __CLB_LOCAL_SINK %zu\n#define __CLB_LOOKUP %d\n#define "
+                "__CLB_OPEN %d\n",
                 index, twin->needs.local_sink, twin->needs.lookup, twin->needs.open);
     for (unsigned i = 0; i < twin->unit_count; i++) {
         struct protocol_field field;
@@ -143,7 +147,8 @@ static void build(struct twin *twin, const struct program *program)
     twin->program = program->origin == FROM_LINK ? link_units(twin, text_string(&program->options), &error)
                                                  : compile_unit(twin, 0, false, &error);
     if (!twin->program)
-        text_printf(&twin->why, "the driver did not build its twin (%s); please report this, with the kernel's source",
+        text_printf(&twin->why,
+                    "the driver did not build its twin (%s); please report this, with the kernel's source",
                     text_string(&error));
     text_free(&error);
 }
@@ -155,8 +160,9 @@ static struct twin *twin_new(const struct program *program, unsigned device_inde
     if (!twin)
         return NULL;
     twin->pins = 1;
-    twin->target = (struct target){context->driver, context->object.handle, context->devices[device_index].handle,
-                                   context->devices[device_index].device};
+    twin->target =
+        (struct target){context->driver, context->object.handle, context->devices[device_index].handle,
+                        context->devices[device_index].device};
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     build(twin, program);
@@ -235,14 +241,17 @@ static bool is_executable(const struct program *program, cl_device_id device)
 {
     const struct driver *driver = program->object.context->driver;
     cl_build_status status = CL_BUILD_NONE;
-    driver->clGetProgramBuildInfo(program->object.handle, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL);
-    return (status == CL_BUILD_SUCCESS || status == CL_BUILD_IN_PROGRESS) && !strstr(text_string(&program->options), "-create-library");
+    driver->clGetProgramBuildInfo(program->object.handle, device, CL_PROGRAM_BUILD_STATUS, sizeof status,
+                                  &status, NULL);
+    return (status == CL_BUILD_SUCCESS || status == CL_BUILD_IN_PROGRESS) &&
+           !strstr(text_string(&program->options), "-create-library");
 }
 
 void bounds_program_built(struct program *program)
 {
     /* With kernels, this is a build whose callback has already launched one: that twin is the current one. */
-    struct attachment *stale = program->object.holds > 1 ? NULL : atomic_exchange(&program->object.attachment, NULL);
+    struct attachment *stale =
+        program->object.holds > 1 ? NULL : atomic_exchange(&program->object.attachment, NULL);
     if (stale)
         stale->drop(stale);
     const struct context *context = program->object.context;

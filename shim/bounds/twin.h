@@ -8,7 +8,8 @@ struct twin_kernel {
     const char *name;       /* interned */
     const char *parameters; /* a letter each, see protocol.h */
     unsigned slots;         /* in its ledger; a power of two */
-    cl_kernel _Atomic idle; /* a launch takes it while it sets the arguments, since threads may share a kernel */
+    cl_kernel _Atomic
+        idle; /* a launch takes it while it sets the arguments, since threads may share a kernel */
 };
 
 struct twin {

@@ -34,7 +34,8 @@ static void write_request(struct text *request, const struct target *target, con
 }
 
 /* The answers are not in the key: it has the compiler that gave them instead. */
-static bool write_key(struct text *key, const struct target *target, const struct text *request, struct text *why)
+static bool write_key(struct text *key, const struct target *target, const struct text *request,
+                      struct text *why)
 {
     const struct device *device = target->device;
     const char *pocl_options = getenv("POCL_EXTRA_BUILD_FLAGS");
@@ -98,7 +99,9 @@ static bool read_reply(struct unit *unit, struct text *why)
     const char *refusal = message_find(&unit->reply, "refusal"), *needs = message_find(&unit->reply, "needs");
     unit->twin = message_find(&unit->reply, "twin");
     if (refusal || !needs || !unit->twin) {
-        text_printf(why, "its source could not be rewritten: %s; to check the rest, move that part to a program of its own",
+        text_printf(why,
+                    "its source could not be rewritten: %s; to check the rest, move that part to a program "
+                    "of its own",
                     refusal ? refusal : "the rewriter's reply is damaged");
         return false;
     }
@@ -107,7 +110,8 @@ static bool read_reply(struct unit *unit, struct text *why)
     unit->needs.lookup = take_number(&needs);
     unit->needs.open = take_number(&needs);
     unit->needs.stateful = take_number(&needs);
-    return build_index(&unit->sites, &unit->reply, "site") && build_index(&unit->objects, &unit->reply, "object") &&
+    return build_index(&unit->sites, &unit->reply, "site") &&
+           build_index(&unit->objects, &unit->reply, "object") &&
            build_index(&unit->kernels, &unit->reply, "kernel");
 }
 

@@ -23,7 +23,8 @@ static bool has_index_within(const struct node *subscript)
 {
     long long index;
     CXType container = shape_container(subscript)->type;
-    return tree_constant(shape_index(subscript), &index) && index >= 0 && index < clang_getNumElements(container);
+    return tree_constant(shape_index(subscript), &index) && index >= 0 &&
+           index < clang_getNumElements(container);
 }
 
 static bool is_vector_subscript(const struct node *node)
@@ -95,8 +96,11 @@ static size_t promised_alignment(const struct node *node, size_t alignment)
             long long offset = clang_Cursor_getOffsetOfField(field) / 8;
             CXType declared = clang_getCursorType(container->cursor);
             alignment = least(alignment, offset > 0 ? (size_t)(offset & -offset) : alignment);
-            alignment = least(alignment, type_alignment(clang_getCursorType(clang_getCursorSemanticParent(field))));
-            alignment = least(alignment, type_alignment(declared.kind == CXType_Pointer ? clang_getPointeeType(declared) : declared));
+            alignment =
+                least(alignment, type_alignment(clang_getCursorType(clang_getCursorSemanticParent(field))));
+            alignment = least(
+                alignment,
+                type_alignment(declared.kind == CXType_Pointer ? clang_getPointeeType(declared) : declared));
         }
         if (is_last)
             break;
@@ -134,7 +138,8 @@ bool access_reach(struct node *node, struct reach *reach)
     if (part || tree_is_unary(whole->parent, "&") || type_size(type) == 0 || is_surely_inside(node))
         return false;
 
-    *reach = (struct reach){.writes = tree_changed_by(whole->parent) == whole, .bytes = type_size(type), .space = space_of(node)};
+    *reach = (struct reach){
+        .writes = tree_changed_by(whole->parent) == whole, .bytes = type_size(type), .space = space_of(node)};
     reach->alignment = access_alignment(promised_alignment(node, type_alignment(type)), reach->space);
     if (swizzle)
         narrow_to_components(swizzle, type, reach);
@@ -158,7 +163,9 @@ static const char *sink_for(enum clb_space space, size_t bytes)
                    : space == CLB_LOCAL ? &catalog_needs.local_sink
                                         : &emit_frame.private_sink;
     *size = bytes > *size ? bytes : *size;
-    return space == CLB_GLOBAL ? "__clb->global_sink" : space == CLB_LOCAL ? "__clb->local_sink" : "__clb_sink";
+    return space == CLB_GLOBAL  ? "__clb->global_sink"
+           : space == CLB_LOCAL ? "__clb->local_sink"
+                                : "__clb_sink";
 }
 
 /* The token that makes the access: when it comes from a macro, the report names the macro too. */
@@ -186,8 +193,8 @@ bool access_emit(struct buffer *out, struct node *node)
 
     CXType type = accessed_type(node);
     const char *form = reach.writes ? "WRITE" : type.kind == CXType_Record ? "READ_STRUCT" : "READ";
-    buffer_print(out, "__CLB_%s((%s), %u, %s, %d, %zu, %zu, %zu", form, address_of(node, reach.space), node->site - 1,
-                 origin, reach.space, reach.skip, reach.bytes, reach.alignment);
+    buffer_print(out, "__CLB_%s((%s), %u, %s, %d, %zu, %zu, %zu", form, address_of(node, reach.space),
+                 node->site - 1, origin, reach.space, reach.skip, reach.bytes, reach.alignment);
     if (reach.writes)
         buffer_print(out, ", %s", sink_for(reach.space, type_size(type)));
     buffer_print(out, is_arrow_swizzle(node) ? ").%s " : ") ", tree_text(node->last));

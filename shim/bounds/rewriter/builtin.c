@@ -72,7 +72,8 @@ static void emit_guarded(struct buffer *out, const struct call *call, const char
     if (call->node->type.kind == CXType_Void)
         buffer_print(out, "if (%s) %s; }) ", allowed, made);
     else
-        buffer_print(out, "__typeof__(%s) __clb_r = 0; if (%s) __clb_r = %s; __clb_r; }) ", made, allowed, made);
+        buffer_print(out, "__typeof__(%s) __clb_r = 0; if (%s) __clb_r = %s; __clb_r; }) ", made, allowed,
+                     made);
 }
 
 /* vloadN, vstoreN, and their _half and a_half forms. */
@@ -117,10 +118,11 @@ static bool emit_second_result(struct buffer *out, const struct call *call)
         return false;
     const char *allowed = check(call, (struct use){.argument = last, .kind = "write"});
     const char *inputs = hold_arguments(out, call, last);
-    buffer_print(out,
-                 "__auto_type __clb_a%zu = (%s); __CLB_VALUE_TYPE(*__clb_a%zu) __clb_second; "
-                 "__auto_type __clb_r = %s(%s, &__clb_second); if (%s) *__clb_a%zu = __clb_second; __clb_r; }) ",
-                 last, emit_to_string(call->arguments[last]), last, call->name, inputs, allowed, last);
+    buffer_print(
+        out,
+        "__auto_type __clb_a%zu = (%s); __CLB_VALUE_TYPE(*__clb_a%zu) __clb_second; "
+        "__auto_type __clb_r = %s(%s, &__clb_second); if (%s) *__clb_a%zu = __clb_second; __clb_r; }) ",
+        last, emit_to_string(call->arguments[last]), last, call->name, inputs, allowed, last);
     return true;
 }
 
@@ -128,17 +130,21 @@ static bool emit_second_result(struct buffer *out, const struct call *call)
 static bool emit_group_copy(struct buffer *out, const struct call *call)
 {
     bool strided = strcmp(call->name, "async_work_group_strided_copy") == 0;
-    if ((!strided && strcmp(call->name, "async_work_group_copy") != 0) || !is_pointer(call, 0) || !is_pointer(call, 1))
+    if ((!strided && strcmp(call->name, "async_work_group_copy") != 0) || !is_pointer(call, 0) ||
+        !is_pointer(call, 1))
         return false;
     const char *allowed[2];
     for (size_t i = 0; i < 2; i++) {
         bool has_stride = strided && shape_pointee_space(call->arguments[i]) == CLB_GLOBAL;
-        const char *bytes = format("__clb_span(__clb_a2, %s, %zu)", has_stride ? "__clb_a3" : "1", type_size(element_of(call, i)));
-        allowed[i] = check(call, (struct use){i, i ? "read" : "write", .bytes = bytes, .by_whole_group = true});
+        const char *bytes = format("__clb_span(__clb_a2, %s, %zu)", has_stride ? "__clb_a3" : "1",
+                                   type_size(element_of(call, i)));
+        allowed[i] =
+            check(call, (struct use){i, i ? "read" : "write", .bytes = bytes, .by_whole_group = true});
     }
     hold_arguments(out, call, call->count - 1);
-    buffer_print(out, "%s(__clb_a0, __clb_a1, __clb_a2 && (%s & %s) ? (size_t)__clb_a2 : 0, %s%s); }) ", call->name,
-                 allowed[0], allowed[1], strided ? "__clb_a3, " : "", emit_to_string(call->arguments[call->count - 1]));
+    buffer_print(out, "%s(__clb_a0, __clb_a1, __clb_a2 && (%s & %s) ? (size_t)__clb_a2 : 0, %s%s); }) ",
+                 call->name, allowed[0], allowed[1], strided ? "__clb_a3, " : "",
+                 emit_to_string(call->arguments[call->count - 1]));
     return true;
 }
 
@@ -146,7 +152,8 @@ bool builtin_emit(struct buffer *out, struct node *node)
 {
     if (node->kind != CXCursor_CallExpr || node->count < 2)
         return false;
-    struct call call = {node, tree_text(tree_strip(node->children[0])->first), node->children + 1, node->count - 1};
+    struct call call = {node, tree_text(tree_strip(node->children[0])->first), node->children + 1,
+                        node->count - 1};
     if (emit_vector_move(out, &call) || emit_atomic(out, &call) || emit_second_result(out, &call) ||
         emit_group_copy(out, &call))
         return true;

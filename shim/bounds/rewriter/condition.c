@@ -71,8 +71,8 @@ static struct value driver_value(struct parser *parser, const struct token *name
 static struct value read_defined(struct parser *parser)
 {
     bool enclosed = accept(parser, "(");
-    bool defined = parser->next < parser->tokens.count &&
-                   question_defined(parser->tokens.items[parser->next++].word);
+    bool defined =
+        parser->next < parser->tokens.count && question_defined(parser->tokens.items[parser->next++].word);
     if (enclosed)
         accept(parser, ")");
     return truth(defined);
@@ -154,7 +154,8 @@ static struct value apply(const char *mark, struct value left, struct value righ
 
 static struct value read_binary(struct parser *parser, size_t level)
 {
-    static const char *const levels[] = {"||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+    static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
+                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
     if (level == COUNT_OF(levels))
         return read_operand(parser);
     struct value value = read_binary(parser, level + 1);

@@ -40,14 +40,17 @@ static size_t parameters_open(const struct node *function)
 static size_t start_of(const struct node *function)
 {
     size_t start = function->first;
-    while (start && tree_tokens.items[start - 1].kind != TOKEN_DIRECTIVE && !is_one_of(tree_text(start - 1), "; { }"))
+    while (start && tree_tokens.items[start - 1].kind != TOKEN_DIRECTIVE &&
+           !is_one_of(tree_text(start - 1), "; { }"))
         start--;
     return start;
 }
 
 static void survey(struct node *node)
 {
-    struct node *first = node->kind == CXCursor_FunctionDecl || node->kind == CXCursor_CallExpr ? tree_declaration(node) : NULL;
+    struct node *first = node->kind == CXCursor_FunctionDecl || node->kind == CXCursor_CallExpr
+                             ? tree_declaration(node)
+                             : NULL;
     if (first && node->kind == CXCursor_FunctionDecl) {
         first->is_defined |= body_of(node) != NULL;
         for (size_t at = start_of(node); at < node->name; at++)
@@ -97,7 +100,8 @@ static void emit_hidden_parameters(struct buffer *out, const struct node *functi
         buffer_print(out, ", __private __clb_origin *__clb_result");
 }
 
-static void emit_signature(struct buffer *out, struct node *function, size_t start, size_t end, enum role role)
+static void emit_signature(struct buffer *out, struct node *function, size_t start, size_t end,
+                           enum role role)
 {
     size_t open = parameters_open(function), close = tree_closing(open);
     emit_tokens(out, start, function->name);
@@ -163,8 +167,9 @@ bool function_emit_call(struct buffer *out, struct node *node)
 
 static bool uses_local_memory(const struct node *node)
 {
-    bool found = node->kind == CXCursor_VarDecl ? type_space(node->type) == CLB_LOCAL
-                                                : is_pointer_parameter(node) && shape_pointee_space(node) == CLB_LOCAL;
+    bool found = node->kind == CXCursor_VarDecl
+                     ? type_space(node->type) == CLB_LOCAL
+                     : is_pointer_parameter(node) && shape_pointee_space(node) == CLB_LOCAL;
     if (node->kind == CXCursor_CallExpr && tree_declaration(node))
         found = tree_declaration(node)->is_kernel || !tree_declaration(node)->is_defined;
     for (size_t i = 0; !found && i < node->count; i++)
@@ -186,7 +191,9 @@ static const char *emit_kernel_entry(struct buffer *out, struct node *kernel)
         if (type_holds_pointer(is_pointer ? shape_pointee(parameter) : parameter->type))
             buffer_print(out, "__clb_remember(__clb, 0, __clb_none(CLB_FOREIGN));\n");
         if (is_pointer)
-            buffer_print(out, "__clb_origin %s = __clb_argument(__clb, (size_t)%s, %s, __clb_size%zu, __CLB_OBJECT_ID(%d, %u));\n",
+            buffer_print(out,
+                         "__clb_origin %s = __clb_argument(__clb, (size_t)%s, %s, __clb_size%zu, "
+                         "__CLB_OBJECT_ID(%d, %u));\n",
                          origin_shadow(parameter), tree_text(parameter->name),
                          space == CLB_LOCAL ? "0" : format("__clb_lead%zu", i), i, space,
                          catalog_object(parameter, (int)letters.length));
@@ -195,27 +202,32 @@ static const char *emit_kernel_entry(struct buffer *out, struct node *kernel)
     return buffer_text(&letters);
 }
 
-static void emit_definition(struct buffer *out, const struct definition *definition, size_t start, enum role role)
+static void emit_definition(struct buffer *out, const struct definition *definition, size_t start,
+                            enum role role)
 {
     struct node *function = definition->node;
     emit_signature(out, function, start, definition->statements, role);
     if (role == LAUNCHED)
-        reply("kernel", "%u %d %s %s", definition->sites, definition->frame.calls, tree_text(function->name), emit_kernel_entry(out, function));
+        reply("kernel", "%u %d %s %s", definition->sites, definition->frame.calls, tree_text(function->name),
+              emit_kernel_entry(out, function));
     if (role == CALLED)
         buffer_print(out, "__private __clb_state *const __clb = (__private __clb_state *)__clb_caller;\n");
     if (returns_pointer(function))
         buffer_print(out, "*__clb_result = __clb_none(CLB_NULL);\n");
     for (size_t i = 0; i < function->count; i++)
         if (is_pointer_parameter(function->children[i]) && function->children[i]->address_taken)
-            buffer_print(out, "__clb_remember(__clb, (size_t)%s, %s);\n", tree_text(function->children[i]->name), origin_shadow(function->children[i]));
+            buffer_print(out, "__clb_remember(__clb, (size_t)%s, %s);\n",
+                         tree_text(function->children[i]->name), origin_shadow(function->children[i]));
     if (definition->frame.private_sink)
-        buffer_print(out, "char __clb_sink[%zu] __attribute__((aligned(16)));\n", definition->frame.private_sink);
+        buffer_print(out, "char __clb_sink[%zu] __attribute__((aligned(16)));\n",
+                     definition->frame.private_sink);
     buffer_print(out, "%s%s", buffer_text(&definition->frame.declarations), definition->text);
 }
 
 static struct definition rewrite_body(struct node *function)
 {
-    struct definition definition = {.node = function, .body = body_of(function), .sites = catalog_site_count()};
+    struct definition definition = {
+        .node = function, .body = body_of(function), .sites = catalog_site_count()};
     /* FP_CONTRACT has to come first in its block. */
     definition.statements = definition.body->first + 1;
     while (starts_with(tree_text(definition.statements), "#pragma OPENCL") ||

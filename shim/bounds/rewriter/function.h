@@ -1,6 +1,6 @@
-/* Signatures and calls. A kernel gets the hidden arguments of layout.h. Any other function gets the work-item's
- * state, an origin for each pointer, and a place for the origin of a pointer that it returns. These follow
- * from the prototype alone, so that units that are compiled apart agree. */
+/* Signatures and calls. A kernel gets the hidden arguments of layout.h. Any other function gets the
+ * work-item's state, an origin for each pointer, and a place for the origin of a pointer that it returns.
+ * These follow from the prototype alone, so that units that are compiled apart agree. */
 #ifndef CLBLAME_REWRITER_FUNCTION_H
 #define CLBLAME_REWRITER_FUNCTION_H
 

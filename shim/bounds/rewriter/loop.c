@@ -100,8 +100,10 @@ static enum motion motion_of_address(const struct loop *loop, const struct node 
         return variable_named(place) && !is_changed(loop, variable_named(place)) ? STILL : ERRATIC;
     if (type_is_vector(container->type) || shape_is_swizzle(place))
         return ERRATIC;
-    enum motion base = shape_is_pointer(container) ? motion_of(loop, container) : motion_of_address(loop, container);
-    return place->kind == CXCursor_ArraySubscriptExpr ? worse(base, motion_of(loop, shape_index(place))) : base;
+    enum motion base =
+        shape_is_pointer(container) ? motion_of(loop, container) : motion_of_address(loop, container);
+    return place->kind == CXCursor_ArraySubscriptExpr ? worse(base, motion_of(loop, shape_index(place)))
+                                                      : base;
 }
 
 static enum motion motion_of_operator(const struct loop *loop, const struct node *node)
@@ -121,7 +123,8 @@ static enum motion motion_of_variable(const struct loop *loop, const struct node
 {
     if (variable == loop->counter)
         return EVEN;
-    return origin_is_automatic(variable) && !variable->address_taken && !is_changed(loop, variable) ? STILL : ERRATIC;
+    return origin_is_automatic(variable) && !variable->address_taken && !is_changed(loop, variable) ? STILL
+                                                                                                    : ERRATIC;
 }
 
 static enum motion motion_of(const struct loop *loop, const struct node *node)
@@ -145,7 +148,8 @@ static enum motion motion_of(const struct loop *loop, const struct node *node)
     if (node->kind == CXCursor_BinaryOperator && node->count == 2)
         return motion_of_operator(loop, node);
     if (node->kind == CXCursor_CallExpr && node->count == 2 &&
-        is_one_of(tree_text(node->first), "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups"))
+        is_one_of(tree_text(node->first),
+                  "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups"))
         return motion_of(loop, node->children[1]) == STILL ? STILL : ERRATIC;
     return ERRATIC;
 }
@@ -197,13 +201,15 @@ static void emit_guard(struct buffer *out, const struct loop *loop)
     bool step_is_known = !loop->step || tree_constant(loop->step, &step);
     buffer_print(out, "({ __CLB_COUNT(%s, (%s) - %d, %s, %lld) ", tree_text(loop->counter->name),
                  format("(long)(%s)", emit_unevaluated(loop->limit)), tree_is_binary(loop->test, "<"),
-                 loop->step ? format("(%s)", emit_unevaluated(loop->step)) : "1", step_is_known && step > 0 ? step : 1);
+                 loop->step ? format("(%s)", emit_unevaluated(loop->step)) : "1",
+                 step_is_known && step > 0 ? step : 1);
     loop->counter->renamed = "__clb_k";
     for (size_t i = 0; i < loop->covered_count; i++) {
         struct reach reach;
         access_reach(loop->covered[i], &reach);
-        buffer_print(out, "& __CLB_ALL_INSIDE((&(%s)), %s, %zu, %zu, %zu) ", emit_unevaluated(loop->covered[i]),
-                     origin_of_place(loop->covered[i]), reach.skip, reach.bytes, reach.alignment);
+        buffer_print(out, "& __CLB_ALL_INSIDE((&(%s)), %s, %zu, %zu, %zu) ",
+                     emit_unevaluated(loop->covered[i]), origin_of_place(loop->covered[i]), reach.skip,
+                     reach.bytes, reach.alignment);
     }
     loop->counter->renamed = NULL;
     buffer_print(out, "; })");
@@ -226,8 +232,8 @@ static void emit_copy(struct buffer *out, const struct loop *loop, bool covered)
 
 static bool ends_before_semicolon(const struct node *statement)
 {
-    while (clang_isStatement(statement->kind) && statement->kind != CXCursor_CompoundStmt && statement->count &&
-           tree_last_child(statement)->last == statement->last)
+    while (clang_isStatement(statement->kind) && statement->kind != CXCursor_CompoundStmt &&
+           statement->count && tree_last_child(statement)->last == statement->last)
         statement = tree_last_child(statement);
     return statement->kind != CXCursor_CompoundStmt && statement->kind != CXCursor_NullStmt;
 }

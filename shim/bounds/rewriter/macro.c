@@ -151,7 +151,8 @@ static void paste(struct token *left, const struct token *right)
     char *text = format("%s%s", left->word->text, right->word->text);
     struct tokens pasted = lexer_split("", text);
     if (pasted.count != 1)
-        refuse("%s:%d: pasting gives \"%s\", which is not a token", left->place->file, left->place->line, text);
+        refuse("%s:%d: pasting gives \"%s\", which is not a token", left->place->file, left->place->line,
+               text);
     left->word = pasted.items[0].word;
     left->kind = pasted.items[0].kind;
     left->painted = false;

@@ -1,6 +1,7 @@
-/* clblame-rewriter: reads one request on standard input, and writes the checked twin of its source on standard
- * output (see ../protocol.h). It is a process of its own because drivers bring their own LLVM, and two in one
- * process do not get along. With --preprocess it writes the preprocessed tokens instead, one to a line. */
+/* clblame-rewriter: reads one request on standard input, and writes the checked twin of its source on
+ * standard output (see ../protocol.h). It is a process of its own because drivers bring their own LLVM, and
+ * two in one process do not get along. With --preprocess it writes the preprocessed tokens instead, one to a
+ * line. */
 #include "catalog.h"
 #include "emit.h"
 #include "function.h"
@@ -41,11 +42,13 @@ static void reply_with_twin(const struct request *request, struct tokens tokens)
            tokens.items[start].kind == TOKEN_DIRECTIVE)
         start++;
     emit_tokens(&twin, 0, start);
-    buffer_print(&twin, "typedef unsigned %s __clb_size;\n%s", request->address_bits == 32 ? "int" : "long", prelude);
+    buffer_print(&twin, "typedef unsigned %s __clb_size;\n%s", request->address_bits == 32 ? "int" : "long",
+                 prelude);
     function_emit_program(&twin, root, start, request->will_be_linked);
 
     const struct needs *needs = &catalog_needs;
-    reply("needs", "%zu %zu %d %d %d", needs->global_sink, needs->local_sink, needs->lookup, needs->open, needs->stateful);
+    reply("needs", "%zu %zu %d %d %d", needs->global_sink, needs->local_sink, needs->lookup, needs->open,
+          needs->stateful);
     reply("twin", "%s", buffer_text(&twin));
 }
 

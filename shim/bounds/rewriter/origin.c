@@ -19,7 +19,8 @@ bool origin_is_automatic(const struct node *variable)
 
 static bool has_shadow(const struct node *variable)
 {
-    return variable && origin_is_automatic(variable) && shape_is_pointer(variable) && !variable->address_taken;
+    return variable && origin_is_automatic(variable) && shape_is_pointer(variable) &&
+           !variable->address_taken;
 }
 
 /* The variable that node names, if it has a shadow. */
@@ -51,7 +52,8 @@ static bool smuggles_pointers(const struct node *node)
         return false;
     const struct node *operand = tree_last_child(node);
     return shape_is_pointer(node) && shape_is_pointer(operand) &&
-           points_to_pointers(node) != points_to_pointers(operand) && !token_is(&tree_tokens.items[operand->first], "NULL");
+           points_to_pointers(node) != points_to_pointers(operand) &&
+           !token_is(&tree_tokens.items[operand->first], "NULL");
 }
 
 void origin_survey(struct node *node)
@@ -228,16 +230,19 @@ bool origin_emit(struct buffer *out, struct node *node)
         buffer_print(out, "(%s, %s = %s, %s) ", emit_inside_to_string(node), origin_shadow(variable), origin,
                      tree_text(variable->name));
         return true;
-    } else if (tree_changed_by(node) && !tree_is_binary(node, "=") && shape_is_pointer(node) && !shadowed(node->children[0])) {
+    } else if (tree_changed_by(node) && !tree_is_binary(node, "=") && shape_is_pointer(node) &&
+               !shadowed(node->children[0])) {
         /* A pointer that moves while it is in memory may leave its object unseen. */
-        buffer_print(out, "(__clb_remember(__clb, 1, __clb_none(CLB_STORED)), %s) ", emit_inside_to_string(node));
+        buffer_print(out, "(__clb_remember(__clb, 1, __clb_none(CLB_STORED)), %s) ",
+                     emit_inside_to_string(node));
         return true;
     } else if (node->kind == CXCursor_ConditionalOperator && node->origin && !is_null(node)) {
         /* For a branch that is a null constant, which would cease to be one if it were wrapped. */
         buffer_print(out, "(%s = %s, %s) ", node->origin, null_origin, emit_inside_to_string(node));
         return true;
     } else if (node->kind == CXCursor_StringLiteral && node->origin) {
-        buffer_print(out, "__CLB_STRING(%s, %s, %s) ", emit_inside_to_string(node), node->origin, object_id(node));
+        buffer_print(out, "__CLB_STRING(%s, %s, %s) ", emit_inside_to_string(node), node->origin,
+                     object_id(node));
         return true;
     }
     return false;
@@ -250,7 +255,8 @@ static bool is_stored_in_memory(const struct node *node)
         return node == parent->children[1] && !shadowed(parent->children[0]);
     if (parent->kind == CXCursor_VarDecl)
         return !has_shadow(parent);
-    bool is_designated = parent->kind == CXCursor_UnexposedExpr && parent->parent->kind == CXCursor_InitListExpr &&
+    bool is_designated = parent->kind == CXCursor_UnexposedExpr &&
+                         parent->parent->kind == CXCursor_InitListExpr &&
                          token_is(&tree_tokens.items[node->first - 1], "=");
     return is_designated || parent->kind == CXCursor_InitListExpr;
 }
@@ -265,7 +271,8 @@ static const char *receiver(const struct node *node)
         return origin_shadow(parent);
     if (parent->kind == CXCursor_ReturnStmt)
         return "*__clb_result";
-    return parent->kind == CXCursor_ConditionalOperator && node != parent->children[0] ? parent->origin : NULL;
+    return parent->kind == CXCursor_ConditionalOperator && node != parent->children[0] ? parent->origin
+                                                                                       : NULL;
 }
 
 static bool has_compound_literal(const struct node *node)
@@ -282,7 +289,8 @@ const char *origin_begin_handover(struct buffer *out, struct node *node)
         return NULL;
     if (node->origin && is_load(node)) {
         buffer_print(out, "({ __auto_type __clb_v = (");
-        return format("); %s = __clb_resolve(__clb, (size_t)__clb_v, %d); __clb_v; }) ", node->origin, shape_pointee_space(node));
+        return format("); %s = __clb_resolve(__clb, (size_t)__clb_v, %d); __clb_v; }) ", node->origin,
+                      shape_pointee_space(node));
     }
     const char *to = receiver(node);
     if ((!to && !is_stored_in_memory(node)) || is_null(node))
@@ -292,7 +300,9 @@ const char *origin_begin_handover(struct buffer *out, struct node *node)
     if (in_advance)
         catalog_gap(node->first, "accesses through this pointer, which is made with a compound literal");
     const char *origin = in_advance ? unnamed_origin : origin_of(node);
-    const char *action = to ? format("%s = %s", to, origin) : format("__clb_remember(__clb, %s, %s)", in_advance ? "0" : "(size_t)__clb_v", origin);
+    const char *action =
+        to ? format("%s = %s", to, origin)
+           : format("__clb_remember(__clb, %s, %s)", in_advance ? "0" : "(size_t)__clb_v", origin);
     buffer_print(out, in_advance ? "(%s, " : "({ __auto_type __clb_v = (", action);
     return in_advance ? ") " : format("); %s; __clb_v; }) ", action);
 }

@@ -24,8 +24,9 @@ static const char *reinterpreted_type(const char *name)
         return NULL;
     const char *type = name + strlen("as_");
     int length = (int)strcspn(type, "0123456789");
-    bool is_type = is_one_of(format("%.*s", length, type), "char uchar short ushort int uint long ulong half float "
-                                                           "double size_t ptrdiff_t intptr_t uintptr_t");
+    bool is_type =
+        is_one_of(format("%.*s", length, type), "char uchar short ushort int uint long ulong half float "
+                                                "double size_t ptrdiff_t intptr_t uintptr_t");
     return is_type && (!type[length] || is_one_of(type + length, "2 3 4 8 16")) ? type : NULL;
 }
 
@@ -34,7 +35,8 @@ static bool matters_to_parser(const char *directive)
     return starts_with(directive, "#pragma OPENCL EXTENSION") || starts_with(directive, "#pragma pack");
 }
 
-/* clang's as_type functions are macros, inside which the ranges of expressions blur. So they are spelled out. */
+/* clang's as_type functions are macros, inside which the ranges of expressions blur. So they are spelled out.
+ */
 static struct text spell(struct tokens tokens)
 {
     struct text text = {.tokens = tokens, .offsets = allocate(tokens.count * sizeof *text.offsets)};
@@ -71,7 +73,8 @@ static const char *first_error(CXTranslationUnit unit, const struct text *text)
         clang_getFileLocation(location, &file, NULL, NULL, NULL);
         if (!file || text->tokens.count == 0)
             return message;
-        const struct place *place = text->tokens.items[tree_token_at(text->tokens, text->offsets, location)].place;
+        const struct place *place =
+            text->tokens.items[tree_token_at(text->tokens, text->offsets, location)].place;
         return format("%s:%d: %s", place->file, place->line, message);
     }
     return NULL;
@@ -91,8 +94,9 @@ static CXTranslationUnit parse_as(const struct text *text, struct dialect dialec
         "-D__OPENCL_VERSION__=300",
         "-D__IMAGE_SUPPORT__=1",
         "-Xclang",
-        dialect.without_generic ? "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"
-                                : "-cl-ext=+all",
+        dialect.without_generic
+            ? "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"
+            : "-cl-ext=+all",
     };
     struct CXUnsavedFile file = {TREE_FILE_NAME, buffer_text(&text->buffer), text->buffer.length};
     CXTranslationUnit unit;

@@ -51,7 +51,8 @@ static struct token take_token(void)
     struct token token = reading->file->tokens.items[reading->next++];
     if (reading->renamed) {
         struct place *place = allocate(sizeof *place);
-        *place = (struct place){reading->renamed, token.place->line + reading->renumbered_by, token.place->text};
+        *place =
+            (struct place){reading->renamed, token.place->line + reading->renumbered_by, token.place->text};
         token.place = place;
     }
     return token;
@@ -105,7 +106,8 @@ static const char *without_ends(const char *text)
 
 static void run_include(const struct token *directive, struct tokens rest)
 {
-    const char *spelled = tokens_spell(rest.count && rest.items[0].kind == TOKEN_NAME ? macro_expand(rest, false) : rest);
+    const char *spelled =
+        tokens_spell(rest.count && rest.items[0].kind == TOKEN_NAME ? macro_expand(rest, false) : rest);
     struct source_file *file =
         include_find(request, without_ends(spelled), *spelled == '"' ? reading->file->path : NULL);
     if (!file)
@@ -165,8 +167,9 @@ static struct token run_pragma(const struct token *at, struct tokens rest)
         return (struct token){0};
     /* The count in "#pragma unroll N" is often a macro, which the twin no longer has. */
     rest = tokens_from(rest, 1);
-    return passed_on(at, format("#pragma %s %s", name,
-                                tokens_spell(is_one_of(name, "OPENCL STDC") ? rest : macro_expand(rest, false))));
+    return passed_on(at,
+                     format("#pragma %s %s", name,
+                            tokens_spell(is_one_of(name, "OPENCL STDC") ? rest : macro_expand(rest, false))));
 }
 
 /* The driver has macros of its own, and those of -D, which would expand the twin's text a second time. */

@@ -44,7 +44,8 @@ static void read_options(struct request *request, const char *options)
         else if (option[1] == 'U')
             buffer_print(&definitions, "#undef %s\n", value);
         else
-            buffer_print(&definitions, "#define %.*s %s\n", name, value, value[name] ? value + name + 1 : "1");
+            buffer_print(&definitions, "#define %.*s %s\n", name, value,
+                         value[name] ? value + name + 1 : "1");
     }
     request->definitions = buffer_text(&definitions);
 }

@@ -74,7 +74,8 @@ bool shape_is_pointer(const struct node *node)
 
 CXType shape_pointee(const struct node *node)
 {
-    return type_is_array(node->type) ? clang_getArrayElementType(node->type) : clang_getPointeeType(node->type);
+    return type_is_array(node->type) ? clang_getArrayElementType(node->type)
+                                     : clang_getPointeeType(node->type);
 }
 
 /* A canonical array type has taken over the qualifiers of its elements. */
@@ -85,8 +86,9 @@ enum clb_space shape_pointee_space(const struct node *node)
 
 bool shape_is_swizzle(const struct node *node)
 {
-    return node->kind == CXCursor_UnexposedExpr && node->count == 1 && node->children[0]->first == node->first &&
-           node->children[0]->last + 2 == node->last && is_one_of(tree_text(node->last - 1), ". ->");
+    return node->kind == CXCursor_UnexposedExpr && node->count == 1 &&
+           node->children[0]->first == node->first && node->children[0]->last + 2 == node->last &&
+           is_one_of(tree_text(node->last - 1), ". ->");
 }
 
 struct node *shape_index(const struct node *subscript)
@@ -99,7 +101,8 @@ struct node *shape_container(const struct node *node)
     struct node *container;
     if (node->kind == CXCursor_ArraySubscriptExpr && node->count == 2)
         container = node->children[shape_index(node) == node->children[0]];
-    else if ((node->kind == CXCursor_MemberRefExpr && node->count) || shape_is_swizzle(node) || tree_is_unary(node, "*"))
+    else if ((node->kind == CXCursor_MemberRefExpr && node->count) || shape_is_swizzle(node) ||
+             tree_is_unary(node, "*"))
         container = node->children[0];
     else
         return NULL;

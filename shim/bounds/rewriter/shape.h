@@ -13,7 +13,8 @@ size_t type_size(CXType type);
 size_t type_alignment(CXType type);
 enum clb_space type_space(CXType type);
 
-/* libclang shows a parameter declared as an array, and all that is made from it, as an array. These do not. */
+/* libclang shows a parameter declared as an array, and all that is made from it, as an array. These do not.
+ */
 bool shape_is_array(const struct node *node);
 bool shape_is_pointer(const struct node *node);
 /* Of a pointer or an array. */

@@ -12,10 +12,10 @@
 void *allocate(size_t size) __attribute__((returns_nonnull));
 /* Makes room in an array of count items for one more. */
 void *make_room(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
-#define APPEND(items, count, item)                               \
-    do {                                                         \
+#define APPEND(items, count, item)                              \
+    do {                                                        \
         (items) = make_room((items), (count), sizeof *(items)); \
-        (items)[(count)++] = (item);                             \
+        (items)[(count)++] = (item);                            \
     } while (0)
 
 char *format(const char *pattern, ...) PRINTF_LIKE(1);
