@@ -90,8 +90,9 @@ static int examine(void *argument)
         symbols_disable();
     bool in_call = crash->place == CRASH_IN_DRIVER && crash->thread.activity == ACTIVITY_FORWARD;
     alarm(INQUEST_SECONDS);
+    atomic_uint answers = 0;
     if (errand->attempt.inquest && !in_call)
-        poll_inquest(NULL, &(atomic_uint){0});
+        poll_inquest(NULL, &answers);
     alarm(REPORT_SECONDS);
     crash->last_words();
     if (in_call && crash->thread.suspect)
