@@ -114,3 +114,13 @@ bool reader_read(struct journal *journal, FILE *stream, const char *name)
     free(reader.line);
     return !ferror(stream) && judge(&reader, name);
 }
+
+bool reader_peek(const char *path, char *start, size_t room)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return false;
+    bool is_log = fgets(start, (int)room, stream) && strncmp(start, record_start, strlen(record_start)) == 0;
+    fclose(stream);
+    return is_log;
+}

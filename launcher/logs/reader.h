@@ -10,4 +10,7 @@
  * False, after saying why, if it is not a log or cannot be read. An empty log is a log. */
 bool reader_read(struct journal *journal, FILE *stream, const char *name);
 
+/* Stores the start of a file's first line, and returns whether that is the start of a record. */
+bool reader_peek(const char *path, char *start, size_t room);
+
 #endif

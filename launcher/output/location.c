@@ -5,6 +5,8 @@
 #include "report/render.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
 
 void location_add_uri(struct text *out, const char *path)
 {
@@ -28,16 +30,30 @@ static void open_member(struct text *out, const char *key)
     text_printf(out, "%s\"%s\":", first ? "" : ",", key);
 }
 
+/* Adds a file's path, relative to the root if it lies under it, and returns whether it does. */
+static bool add_path(struct text *out, const struct folders *folders, const char *file)
+{
+    struct text tidy = {0};
+    char real_file[PATH_MAX], real_root[PATH_MAX];
+    path_add_tidy(&tidy, file);
+    /* A relative name comes from a build that maps its source folder away, as -ffile-prefix-map does. */
+    const char *relative = *file == '/' ? path_under(text_string(&tidy), folders->root) : text_string(&tidy);
+    /* A compiler records the folder as the shell spelt it, which may be through a link. */
+    if (!relative && realpath(file, real_file) && realpath(folders->root, real_root))
+        relative = path_under(real_file, real_root);
+    text_add(out, relative ? relative : text_string(&tidy));
+    text_free(&tidy);
+    return relative != NULL;
+}
+
 /* Leaves the physical location open. */
 static void open_place(struct text *out, const struct folders *folders, const char *file, unsigned line)
 {
     struct text path = {0};
-    path_add_tidy(&path, file);
-    /* A relative name comes from a build that maps its source folder away, as -ffile-prefix-map does. */
-    const char *relative = *file == '/' ? path_under(text_string(&path), folders->root) : text_string(&path);
+    bool relative = add_path(&path, folders, file);
     open_member(out, "physicalLocation");
     text_add(out, "{\"artifactLocation\":{");
-    location_add_uri(out, relative ? relative : text_string(&path));
+    location_add_uri(out, text_string(&path));
     render_json_string(out, "uriBaseId", relative ? LOCATION_ROOT_ID : NULL);
     text_add(out, "}");
     if (line)
@@ -80,8 +96,7 @@ bool location_add_access(struct text *out, const struct folders *folders, const 
 static bool is_under_root(const struct folders *folders, const struct frame *frame)
 {
     struct text path = {0};
-    path_add_tidy(&path, frame->file);
-    bool under = path_under(text_string(&path), folders->root) != NULL;
+    bool under = add_path(&path, folders, frame->file);
     text_free(&path);
     return under;
 }
@@ -90,7 +105,7 @@ const struct frame *location_choose(const struct folders *folders, const struct 
 {
     const struct frames *frames = store_frames(stack);
     for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
-        if (store_is_own(frame) && (*frame->file != '/' || is_under_root(folders, frame)))
+        if (store_is_own(frame) && is_under_root(folders, frame))
             return frame;
     return store_own_frame(stack);
 }

@@ -4,6 +4,7 @@
 #include "cli/path.h"
 #include "cli/say.h"
 #include "driver/names.h"
+#include "logs/reader.h"
 #include "logs/store.h"
 #include "output/location.h"
 #include "report/render.h"
@@ -258,12 +259,7 @@ bool sarif_write(const char *file, const struct digest *digest, const char *sour
 void sarif_check_target(const char *file)
 {
     struct stat status;
-    char start[sizeof "{\"schema\":"] = "";
-    FILE *old = stat(file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(file, "re") : NULL;
-    if (!old)
-        return;
-    bool is_log = fgets(start, sizeof start, old) && strcmp(start, "{\"schema\":") == 0;
-    fclose(old);
-    if (is_log)
+    char start[64];
+    if (stat(file, &status) == 0 && S_ISREG(status.st_mode) && reader_peek(file, start, sizeof start))
         say_and_exit("--sarif=%s would overwrite a JSON log; name a new file", file);
 }

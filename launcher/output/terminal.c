@@ -66,7 +66,7 @@ static void add_occurrences(struct page *page, const struct digest *digest, cons
 {
     if (group->count == 1 && digest->processes == 1)
         return;
-    add(page, NULL, "  happened %s", text_count(group->count, "time").string);
+    add(page, NULL, "  happened %s", group->count == 1 ? "once" : text_count(group->count, "time").string);
     if (digest->processes > 1) {
         add(page, NULL, " in %" PRIu64 " of %" PRIu64 " processes", group->process_count, digest->processes);
         for (unsigned i = 0; i < MOST_NAMED_PROCESSES && group->named[i]; i++) {

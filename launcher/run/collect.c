@@ -30,28 +30,37 @@ static void find_matches(glob_t *found, const char *pattern, size_t length)
     text_free(&wildcards);
 }
 
-static uint64_t key_of(const struct stat *file)
+/* Tells a log from all others by its first line too, since a new file often gets the inode of one that the
+ * program has just removed. 0 for a file that does not start as a log does. */
+static uint64_t identify(const char *path, const struct stat *file)
 {
-    return table_mix(table_mix(1, file->st_dev), file->st_ino) | 1;
+    char start[4096];
+    if (!S_ISREG(file->st_mode) || !reader_peek(path, start, sizeof start))
+        return 0;
+    return table_mix_string(table_mix(table_mix(1, file->st_dev), file->st_ino), start) | 1;
 }
 
-/* Logs are appended to, so what they hold now is from earlier runs. False if one is a pipe or a device. */
-static bool note_sizes(struct collector *collector, const char *pattern)
+/* Logs are appended to, so what they hold now is from earlier runs. */
+static void note_sizes(struct collector *collector, const char *pattern)
 {
     glob_t found;
-    bool readable = true;
     find_matches(&found, pattern, strlen(pattern));
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct stat file;
-        if (stat(found.gl_pathv[i], &file) != 0)
+        uint64_t key = stat(found.gl_pathv[i], &file) == 0 ? identify(found.gl_pathv[i], &file) : 0;
+        if (!key)
             continue;
-        readable &= S_ISREG(file.st_mode) || strchr(pattern, '%');
         off_t *size = allocated(malloc(sizeof *size));
         *size = file.st_size;
-        allocated(table_add(&collector->sizes, key_of(&file), size));
+        allocated(table_add(&collector->sizes, key, size));
     }
     globfree(&found);
-    return readable;
+}
+
+static bool can_be_read_back(const char *pattern)
+{
+    struct stat file;
+    return !environment_is_stderr(pattern) && (stat(pattern, &file) != 0 || S_ISREG(file.st_mode));
 }
 
 /* The library would log to stderr, where the findings cannot be collected. */
@@ -95,8 +104,9 @@ void collect_start(struct collector *collector)
 {
     if (!options.json) {
         make_temporary(collector);
-    } else if (!environment_is_stderr(options.json) && note_sizes(collector, options.json)) {
+    } else if (can_be_read_back(options.json)) {
         check_folder(options.json);
+        note_sizes(collector, options.json);
         add_own_spelling(&collector->pattern, options.json);
     }
     if (collector->pattern.length)
@@ -108,7 +118,11 @@ static void read_new_part(struct collector *collector, struct journal *journal, 
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return;
-    const off_t *before = table_get(&collector->sizes, key_of(&file));
+    uint64_t key = identify(path, &file);
+    /* Wildcards can match other files, such as the text logs. */
+    if (!key && strchr(text_string(&collector->pattern), '%'))
+        return;
+    const off_t *before = table_get(&collector->sizes, key);
     off_t start = before && *before <= file.st_size ? *before : 0;
     if (start == file.st_size)
         return;
