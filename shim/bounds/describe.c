@@ -147,6 +147,8 @@ static void file_fault(const struct run *run, const struct fault *fault, uint64_
                    site->source);
     if (*site->macro)
         finding_detail(finding, "through the macro at %s", site->macro);
+    if (*site->guard && !fault->misaligned)
+        finding_detail(finding, "let through by the test at %s", site->guard);
     if (fault->nearest && !fault->misaligned && !fault->is_null)
         finding_detail(
             finding,

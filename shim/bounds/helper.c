@@ -28,7 +28,6 @@ int __clone(int (*body)(void *), void *stack, int flags, void *argument, ...);
 
 #define IN_CHILD __attribute__((no_sanitize("address", "thread", "undefined")))
 
-#define PATIENCE (30 * SECOND)
 enum { STACK_BYTES = 64 << 10, KERNEL_SIGSET_BYTES = 8, NOT_STARTED = 127 };
 
 struct job {
@@ -133,7 +132,7 @@ static bool explain(const struct job *job, struct text *why)
 {
     if (job->too_slow)
         text_printf(why, "the rewriter took longer than %s; CLBLAME_REWRITE_SECONDS sets that limit",
-                    text_seconds(PATIENCE).string);
+                    text_seconds(options.rewrite).string);
     else if (WIFSIGNALED(job->status))
         text_printf(why, "the rewriter crashed with %s; please report this, with the kernel's source",
                     names_signal(WTERMSIG(job->status)).string);
@@ -175,7 +174,8 @@ bool helper_run(const struct text *request, struct text *reply, struct text *why
             text_printf(&search, "LD_LIBRARY_PATH=%s", getenv("LD_LIBRARY_PATH"));
         job->arguments[0] = path.bytes;
         job->environment[0] = search.bytes;
-        job->patience = (struct timespec){(time_t)(PATIENCE / SECOND), (long)(PATIENCE % SECOND)};
+        job->patience =
+            (struct timespec){(time_t)(options.rewrite / SECOND), (long)(options.rewrite % SECOND)};
         job->status = W_EXITCODE(NOT_STARTED, 0);
         succeeded = exchange(job, request, reply, why);
     }

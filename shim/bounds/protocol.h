@@ -15,7 +15,7 @@
  *       needs             GLOBAL_SINK LOCAL_SINK LOOKUP OPEN STATEFUL, see struct bounds_needs
  *       kernel            SITES MAKES_CALLS NAME PARAMETERS, a letter each: g(lobal), l(ocal) or v(alue)
  *       calls             the name of a kernel that is called as a function
- *       site              ALIGNMENT LINE KIND \n FILE \n TEXT \n MACRO, the last being FILE:LINE or empty
+ *       site              ALIGNMENT LINE KIND \n FILE \n TEXT \n MACRO \n GUARD; the last two may be empty
  *       object            ARGUMENT ELEMENT_SIZE LINE SPACE \n FILE \n NAME; ARGUMENT is -1 for a variable
  *       gap               something that was left unchecked, in words
  * and in each case

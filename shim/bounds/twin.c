@@ -1,11 +1,13 @@
 #include "bounds/twin.h"
 
+#include "base/clock.h"
 #include "base/heap.h"
 #include "base/intern.h"
 #include "bounds/bounds.h"
 #include "bounds/layout.h"
 #include "bounds/message.h"
 #include "report/log.h"
+#include "report/render.h"
 
 #include <pthread.h>
 
@@ -144,13 +146,32 @@ static void build(struct twin *twin, const struct program *program)
         return;
     merge_needs(twin);
     struct text error = {0};
+    uint64_t start = clock_now();
     twin->program = program->origin == FROM_LINK ? link_units(twin, text_string(&program->options), &error)
                                                  : compile_unit(twin, 0, false, &error);
+    twin->compile_time = clock_now() - start;
     if (!twin->program)
         text_printf(&twin->why,
                     "the driver did not build its twin (%s); please report this, with the kernel's source",
                     text_string(&error));
     text_free(&error);
+}
+
+/* For the JSON log alone: the text log speaks of a kernel only when it runs unchecked. */
+static void log_twin(const struct twin *twin, const struct program *program, uint64_t time)
+{
+    size_t kernels = twin->kernel_count;
+    if (!twin->program)
+        twin->target.driver->clGetProgramInfo(program->object.handle, CL_PROGRAM_NUM_KERNELS, sizeof kernels,
+                                              &kernels, NULL);
+    struct text none = {0}, json = {0};
+    render_json_start(&json, "twin");
+    render_json_number(&json, "kernels", kernels);
+    render_json_string(&json, "refusal", twin->program ? NULL : text_string(&twin->why));
+    render_json_number(&json, "rewrite_nanoseconds", time - twin->compile_time);
+    render_json_number(&json, "compile_nanoseconds", twin->compile_time);
+    text_add(&json, "}\n");
+    log_write(&none, &json, NULL);
 }
 
 static struct twin *twin_new(const struct program *program, unsigned device_index)
@@ -165,10 +186,12 @@ static struct twin *twin_new(const struct program *program, unsigned device_inde
                         context->devices[device_index].device};
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    uint64_t start = clock_now();
     build(twin, program);
     pthread_setcancelstate(cancel_state, NULL);
     if (!twin->program && !twin->why.length)
         text_add(&twin->why, "clblame ran out of memory");
+    log_twin(twin, program, clock_now() - start);
     return twin;
 }
 

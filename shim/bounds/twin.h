@@ -18,6 +18,7 @@ struct twin {
     cl_program program; /* NULL if there is no twin */
     struct text why;    /* and then the reason */
     struct unit_needs needs;
+    uint64_t compile_time;
     atomic_bool gaps_logged;
     unsigned unit_count, kernel_count;
     struct unit *units;

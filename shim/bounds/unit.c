@@ -157,6 +157,7 @@ bool unit_site(const struct unit *unit, unsigned index, struct unit_site *site)
     site->file = take_line(&at);
     site->source = take_line(&at);
     site->macro = take_line(&at);
+    site->guard = take_line(&at);
     return true;
 }
 

@@ -24,7 +24,7 @@ struct unit {
 
 struct unit_site {
     unsigned alignment, line;
-    const char *kind, *file, *source, *macro; /* interned */
+    const char *kind, *file, *source, *macro, *guard; /* interned */
 };
 
 struct unit_object {

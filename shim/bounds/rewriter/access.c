@@ -189,7 +189,8 @@ bool access_emit(struct buffer *out, struct node *node)
         return false;
     }
     if (!node->site)
-        node->site = catalog_site(telling_token(node), reach.writes ? "write" : "read", reach.alignment) + 1;
+        node->site =
+            catalog_site(node, telling_token(node), reach.writes ? "write" : "read", reach.alignment) + 1;
 
     CXType type = accessed_type(node);
     const char *form = reach.writes ? "WRITE" : type.kind == CXType_Record ? "READ_STRUCT" : "READ";

@@ -46,7 +46,7 @@ static const char *check(const struct call *call, struct use use)
     CXType element = element_of(call, use.argument);
     size_t alignment = access_alignment(use.alignment ? use.alignment : type_alignment(element), space);
     if (!converted->site)
-        converted->site = catalog_site(call->node->first, use.kind, alignment) + 1;
+        converted->site = catalog_site(call->node, call->node->first, use.kind, alignment) + 1;
     return format("__clb_allow(__clb, %s(%u), (size_t)__clb_a%zu + %s, %s, %d, 0, %s, %zu)",
                   use.by_whole_group ? "__CLB_GROUP_SITE" : "__CLB_SITE", converted->site - 1, use.argument,
                   use.offset ? use.offset : "0", origin_of(pointer), space,

@@ -1,6 +1,7 @@
 /* Numbers sites and objects, and replies with a description of each. */
 #include "catalog.h"
 
+#include "guard.h"
 #include "support.h"
 
 #include <string.h>
@@ -17,15 +18,26 @@ static unsigned next_number(unsigned *count)
     return (*count)++;
 }
 
-unsigned catalog_site(size_t token, const char *kind, size_t alignment)
+/* With its macros expanded, since the operator may be one of them. */
+static const char *describe_guard(const struct node *guard)
+{
+    if (!guard)
+        return "";
+    struct tokens tokens = {&tree_tokens.items[guard->first], guard->last - guard->first + 1};
+    tokens.count = tokens.count < LONGEST_QUOTE ? tokens.count : LONGEST_QUOTE;
+    return format("%s:%d: %.*s", tokens.items->place->file, tokens.items->place->line, LONGEST_QUOTE,
+                  tokens_spell(tokens));
+}
+
+unsigned catalog_site(const struct node *access, size_t token, const char *kind, size_t alignment)
 {
     const struct place *place = tree_tokens.items[token].place, *macro = tree_tokens.items[token].macro;
     const char *text = place->text + strspn(place->text, " \t");
     size_t length = strnlen(text, LONGEST_QUOTE);
     for (size_t i = 0; i < length; i++)
         length = text[i] == '\n' || text[i] == '\r' ? i : length;
-    reply("site", "%zu %d %s\n%s\n%.*s\n%s", alignment, place->line, kind, place->file, (int)length, text,
-          macro ? format("%s:%d", macro->file, macro->line) : "");
+    reply("site", "%zu %d %s\n%s\n%.*s\n%s\n%s", alignment, place->line, kind, place->file, (int)length, text,
+          macro ? format("%s:%d", macro->file, macro->line) : "", describe_guard(guard_of(access)));
     return next_number(&site_count);
 }
 

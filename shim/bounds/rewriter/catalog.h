@@ -14,7 +14,7 @@ struct needs {
 extern struct needs catalog_needs;
 
 /* These give numbers within the unit. kind is "read", "write" or "atomic". */
-unsigned catalog_site(size_t token, const char *kind, size_t alignment);
+unsigned catalog_site(const struct node *access, size_t token, const char *kind, size_t alignment);
 unsigned catalog_site_count(void);
 /* node is a variable, a string, or with argument 0 or more the parameter that points to the object. */
 unsigned catalog_object(struct node *node, int argument);

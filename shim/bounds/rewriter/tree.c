@@ -32,6 +32,17 @@ static bool declares(enum CXCursorKind kind)
     return kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl || kind == CXCursor_FunctionDecl;
 }
 
+/* libclang ends (float4)(x), and whatever ends with that, before the last parenthesis. */
+static void mend_end(struct node *node)
+{
+    size_t operand = node->kind == CXCursor_CStyleCastExpr ? tree_closing(node->first) + 1 : 0;
+    if (operand && operand <= node->last && token_is(&tree_tokens.items[operand], "(") &&
+        tree_closing(operand) > node->last)
+        node->last = tree_closing(operand);
+    if (node->count && tree_last_child(node)->first <= node->last && tree_last_child(node)->last > node->last)
+        node->last = tree_last_child(node)->last;
+}
+
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent_cursor, CXClientData data)
 {
     (void)parent_cursor;
@@ -60,6 +71,7 @@ static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent_cursor
     }
     APPEND(parent->children, parent->count, node);
     clang_visitChildren(cursor, add_child, node);
+    mend_end(node);
     return CXChildVisit_Continue;
 }
 

@@ -1,0 +1,11 @@
+# make bench-bounds [BENCH='OPTION...']: what CLBLAME_BOUNDS costs. docs/bounds.md keeps the results.
+BOUNDS_SUITE := $(BUILD)/bench/bounds/suite
+TEST_PROGRAMS += $(BOUNDS_SUITE)
+
+$(BOUNDS_SUITE): bench/bounds/suite.c tests/bounds/host.c tests/bounds/host.h
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) -O2 -g -Itests/bounds $(filter %.c,$^) -o $@ -lOpenCL
+
+.PHONY: bench-bounds
+bench-bounds: all $(BOUNDS_SUITE)
+	$(PYTHON) bench/bounds/compare.py --build $(BUILD) $(BENCH)

@@ -1,0 +1,144 @@
+"""Times six kinds of kernel bare, with CLBLAME_BOUNDS and in Oclgrind, and prints Markdown tables."""
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import Any, Iterable, Sequence
+
+SOURCE = Path(__file__).resolve().parent / "kernels.cl"
+
+
+@dataclass
+class Sample:
+    """One run of the suite."""
+    build: float
+    seconds: dict[str, float]
+    hashes: dict[str, str]
+    records: list[dict[str, Any]]
+
+    def record(self, kind: str) -> dict[str, Any]:
+        return next(record for record in self.records if record["type"] == kind)
+
+
+@dataclass
+class Suite:
+    build: Path
+    platform: str
+    scratch: Path
+
+    def run(self, side: int, seconds: float, variables: dict[str, str], under: Sequence[str] = ()) -> Sample:
+        log = self.scratch / "log.jsonl"
+        log.write_text("")
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("CLBLAME_")}
+        done = subprocess.run(
+            [*under, str(self.build / "bench/bounds/suite"), str(SOURCE), str(side), str(seconds)],
+            env={**inherited, "PROBE_PLATFORM": self.platform, "CLBLAME_JSON": str(log), **variables},
+            cwd=self.scratch, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"the suite ended with status {done.returncode}: {done.stderr}")
+        build, *rows = (line.split() for line in done.stdout.splitlines())
+        return Sample(float(build[1]), {row[0]: float(row[1]) for row in rows},
+                      {row[0]: row[2] for row in rows}, list(map(json.loads, log.read_text().splitlines())))
+
+    def checked(self, side: int, seconds: float, **variables: str) -> Sample:
+        """A run that gave up on its checks would look very fast, so it ends the benchmark."""
+        library = str(self.build / "libclblame.so")
+        sample = self.run(side, seconds, {"LD_PRELOAD": library, "CLBLAME_BOUNDS": "1", **variables})
+        summary = sample.record("summary")
+        if summary["errors"] or not 0 < summary["launches"] == summary["checked_launches"]:
+            said = (record["message"] for record in sample.records if "message" in record)
+            sys.exit("\n".join(["not every launch was checked and found correct:", *said]))
+        return sample
+
+
+def print_table(title: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"### {title}\n")
+    for row in [head, ["---"] * len(head), *rows]:
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)
+
+
+def milliseconds(seconds: Iterable[float]) -> str:
+    return f"{1000 * median(seconds):.3f}"
+
+
+def against_bare(suite: Suite, side: int, seconds: float, rounds: int) -> None:
+    """Each ratio is taken within a round, which cancels slow changes in the machine."""
+    pairs = [(suite.run(side, seconds, {}), suite.checked(side, seconds)) for _ in range(rounds)]
+    if any(bare.hashes != checked.hashes for bare, checked in pairs):
+        sys.exit("the checks changed a result")
+    ratios = {name: [checked.seconds[name] / bare.seconds[name] for bare, checked in pairs]
+              for name in pairs[0][0].seconds}
+    rows = [[name, milliseconds(bare.seconds[name] for bare, _ in pairs),
+             milliseconds(checked.seconds[name] for _, checked in pairs),
+             f"{median(each):.2f} ({min(each):.2f} to {max(each):.2f})"] for name, each in ratios.items()]
+    rows.append(["geometric mean", "", "", f"{geometric_mean(map(median, ratios.values())):.2f}"])
+    print_table(f"{pairs[0][1].record('device')['name']}, side {side}, median and range of {rounds} rounds",
+                ["Kernel", "Bare, ms", "Checked, ms", "Times bare (goal: mean 2, none over 3)"], rows)
+
+
+def against_oclgrind(suite: Suite, side: int, seconds: float) -> None:
+    if not shutil.which("oclgrind"):
+        print("Oclgrind is not installed, so there is no comparison with it.\n")
+        return
+    simulated = suite.run(side, 0, {"PROBE_PLATFORM": "Oclgrind"}, ["oclgrind"])
+    checked = suite.checked(side, seconds)
+    ratios = {name: simulated.seconds[name] / each for name, each in checked.seconds.items()}
+    rows = [[name, milliseconds([simulated.seconds[name]]), milliseconds([checked.seconds[name]]),
+             f"{ratio:.0f}"] for name, ratio in ratios.items()]
+    rows.append(["geometric mean", "", "", f"{geometric_mean(ratios.values()):.0f}"])
+    print_table(f"Against Oclgrind, side {side}",
+                ["Kernel", "Oclgrind, ms", "Checked, ms", "Times faster (goal: 100)"], rows)
+
+
+def build_time(suite: Suite, rounds: int) -> None:
+    """The driver's own cache is warm throughout, which leaves the least time to hide in."""
+    pocl_cache = os.environ.get("POCL_CACHE_DIR", str(suite.scratch / "pocl"))
+
+    def with_cache(cache: str) -> Sample:
+        return suite.checked(64, 0, POCL_CACHE_DIR=pocl_cache, XDG_CACHE_HOME=str(suite.scratch / cache))
+
+    with_cache("warming")
+    rows = []
+    for name in ("first", "second"):
+        samples = [with_cache(f"cache{number}") for number in range(rounds)]
+        own, twin = ([sample.record("twin")[field] / 1e9 for sample in samples]
+                     for field in ("rewrite_nanoseconds", "compile_nanoseconds"))
+        original = [sample.build - a - b for sample, a, b in zip(samples, own, twin)]
+        rows.append([name, milliseconds(original), milliseconds(twin), milliseconds(own),
+                     f"{100 * median(own) / median(original):.1f}%"])
+    print_table(f"Time in clBuildProgram, median of {rounds} runs",
+                ["Run", "Original, ms", "Twin, ms", "Rewriting, ms", "Added (goal: 10% on the second)"], rows)
+
+
+def main() -> None:
+    sections = ["bare", "oclgrind", "build"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sections", nargs="+", choices=sections, default=sections)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--platform", default="Portable", help="part of the platform's name")
+    parser.add_argument("--side", type=int, default=2048, help="of the square of elements; 8192 suits a GPU")
+    parser.add_argument("--oclgrind-side", type=int, default=512, help="the same, against Oclgrind")
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each kernel in each round")
+    parser.add_argument("--rounds", type=int, default=5)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        suite = Suite(given.build.resolve(), given.platform, Path(scratch))
+        if "bare" in given.sections:
+            against_bare(suite, given.side, given.seconds, given.rounds)
+        if "oclgrind" in given.sections:
+            against_oclgrind(suite, given.oclgrind_side, given.seconds)
+        if "build" in given.sections:
+            build_time(suite, given.rounds)
+
+
+if __name__ == "__main__":
+    main()

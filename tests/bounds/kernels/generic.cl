@@ -1,0 +1,35 @@
+/* OpenCL C 2.0 pointers that may lead to any address space, and its atomics. Tagged like faulty.cl. */
+#include "arguments.h"
+
+typedef struct {
+    int *cells;
+} view;
+
+int load(const int *from, int index)
+{
+    return from[index];
+}
+
+void store(int *to, int index)
+{
+    to[index] = 1; /* ! write scratch 192 4; write own 16 4; write work 1000 4 */
+}
+
+kernel void test_generic(ARGUMENTS)
+{
+    int own[4] = {1, 2, 3, 4}, sum = 0;
+    if (get_global_id(0) != 37)
+        return;
+    scratch[47] = 5;
+    sum += load(in, 249) + load(own, 3 + zero) + load(scratch, 47);
+    int *any = zero ? (int *)own : (int *)scratch;
+    view seen = {any};
+    sum += any[47] + ((local int *)any)[47] + seen.cells[47] + vload2(23, any).y;
+    sum += any[48];           /* ! read scratch 192 4 */
+    sum += seen.cells[48];    /* ! read scratch 192 4 */
+    sum += vload2(24, any).x; /* ! read scratch 192 8 */
+    store(scratch, 48);
+    store(own, 4 + zero);
+    store(work, 250);
+    out[0] = sum;
+}
