@@ -58,8 +58,9 @@ class Rig:
     def null_driver(self) -> dict[str, str]:
         """Selects the null driver by a folder of vendors, the one way that every loader knows."""
         vendors = self.scratch / "vendors"
-        vendors.mkdir(exist_ok=True)
-        (vendors / "null.icd").write_text(self.program("libnullcl.so") + "\n")
+        if not vendors.exists():
+            vendors.mkdir()
+            (vendors / "null.icd").write_text(self.program("libnullcl.so") + "\n")
         return {"OCL_ICD_VENDORS": f"{vendors}/", "PROBE_PLATFORM": "Null"}
 
     def start(self, tool: Tool, command: Sequence[object], variables: dict[str, str]) -> Process:
