@@ -121,7 +121,8 @@ static bool hold_inquest(cl_platform_id platform)
     if (!inquest || !thread_start("clblame-inquest", question_driver, inquest)) {
         heap_free(inquest);
         /* With no thread there is no deadline, but a hang here is one that the program is about to meet. */
-        poll_inquest(platform, &(atomic_uint){0});
+        atomic_uint unwatched = 0;
+        poll_inquest(platform, &unwatched);
         return true;
     }
     unsigned answers = 0;
