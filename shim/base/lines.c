@@ -60,26 +60,56 @@ static void add_utf16(struct text *text, const unsigned char *bytes, size_t size
     }
 }
 
-/* In place: line ends become \n, no-break spaces plain ones, and byte order marks go. */
+/* The length of a terminal's colour code, such as ESC [ 1 ; 32 m, that ends at `end`; else 0. */
+static size_t colour_before(const char *start, const char *end)
+{
+    if (end[-1] != 'm')
+        return 0;
+    const char *at = end - 1;
+    while (at > start && strchr("0123456789;", at[-1]))
+        at--;
+    return at - start >= 2 && memcmp(at - 2, "\x1b[", 2) == 0 ? (size_t)(end - at) + 2 : 0;
+}
+
+/* Takes a byte order mark or colour code off the end of what has been copied, or makes a no-break space a
+ * plain one. Looking back also catches one that is only whole once another inside it has gone. */
+static char *tidy_end(char *start, char *end)
+{
+    if (end - start >= 3 && memcmp(end - 3, "\xef\xbb\xbf", 3) == 0)
+        return end - 3;
+    if (end - start >= 2 && memcmp(end - 2, "\xc2\xa0", 2) == 0) {
+        end[-2] = ' ';
+        return end - 1;
+    }
+    return end - colour_before(start, end);
+}
+
+/* In place: line ends become \n, and what does not show is tidied away. */
 static void normalise(struct text *text)
 {
     char *to = text->bytes;
     for (const char *from = to; *from;) {
-        if (strncmp(from, "\xef\xbb\xbf", 3) == 0) {
-            from += 3;
-        } else if (strncmp(from, "\xc2\xa0", 2) == 0) {
-            *to++ = ' ';
-            from += 2;
-        } else if (*from == '\r' || *from == '\x1a') {
-            from += strspn(from, "\r\x1a");
-            from += *from == '\n';
-            *to++ = '\n';
+        if (*from == '\r' || *from == '\x1a') {
+            /* A file that was converted to CRLF twice has CR CR LF. */
+            size_t run = strspn(from, "\r\x1a"), ends = from[run] == '\n' ? 0 : run;
+            to = (char *)memset(to, '\n', ends) + ends;
+            from += run;
         } else {
             *to++ = *from++;
+            to = tidy_end(text->bytes, to);
         }
     }
     *to = '\0';
     text->length = to - text->bytes;
+}
+
+/* UTF-16 has a byte order mark, or else shows by the zero halves of its first two characters. */
+static bool is_utf16(const char *bytes, size_t size, bool big_endian)
+{
+    if (size >= 2 && memcmp(bytes, big_endian ? "\xfe\xff" : "\xff\xfe", 2) == 0)
+        return true;
+    int high = !big_endian, low = big_endian;
+    return size >= 4 && !bytes[high] && !bytes[high + 2] && bytes[low] && bytes[low + 2];
 }
 
 const char *lines_from_bytes(struct lines *lines, const char *bytes, size_t size)
@@ -87,9 +117,8 @@ const char *lines_from_bytes(struct lines *lines, const char *bytes, size_t size
     *lines = (struct lines){0};
     struct text *content = &lines->content;
     text_add(content, "");
-    bool little = size >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0;
-    bool big = size >= 2 && memcmp(bytes, "\xfe\xff", 2) == 0;
-    if (little || big)
+    bool big = is_utf16(bytes, size, true);
+    if (big || is_utf16(bytes, size, false))
         add_utf16(content, (const unsigned char *)bytes, size, big);
     else
         text_append(content, bytes, size);
@@ -98,7 +127,7 @@ const char *lines_from_bytes(struct lines *lines, const char *bytes, size_t size
     while (content->length && !content->bytes[content->length - 1])
         content->length--;
     if (strlen(content->bytes) != content->length)
-        return "it is not a text file";
+        return "it is not a text file: it has NUL bytes";
     normalise(content);
     return NULL;
 }

@@ -10,6 +10,7 @@ struct slot {
 /* Open addressing, at most half full. An outgrown array is never freed: a reader may still be in it. */
 struct table_slots {
     size_t mask;
+    const struct table_slots *outgrown; /* so that a leak checker can see that it is kept */
     struct slot at[];
 };
 
@@ -82,6 +83,7 @@ static bool make_room(struct table_shard *shard)
     if (!slots)
         return false;
     slots->mask = grown - 1;
+    slots->outgrown = old;
     for (size_t i = 0; i < size; i++)
         if (old->at[i].key)
             fill(probe(slots, old->at[i].key), old->at[i].key, old->at[i].value);

@@ -13,7 +13,7 @@ static bool reserve(struct text *text, size_t more)
     if (text->cut || more < text->room - text->length)
         return !text->cut;
     size_t room = 2 * text->length + more + 120;
-    char *bytes = heap_alloc(room);
+    char *bytes = room > more ? heap_alloc(room) : NULL;
     if (!bytes) {
         text->cut = true;
         return false;

@@ -26,7 +26,8 @@ struct parser {
     struct limits_list *list;
     struct text *complaints;
     struct limits device;
-    unsigned numbers; /* of this device */
+    unsigned numbers;  /* of this device */
+    struct phrase tag; /* its [NV/0] */
     unsigned usable, bad_lines;
     struct text passed_over;
     bool plain_output;
@@ -37,7 +38,7 @@ enum { MOST_COMPLAINTS = 10 };
 void limits_set_version(struct limits *limits, const char *version)
 {
     unsigned major, minor;
-    if (sscanf(version, "OpenCL %2u.%1u", &major, &minor) != 2)
+    if (sscanf(version, "OpenCL %2u.%1u", &major, &minor) != 2 || major > 99)
         return;
     limits->version = 100 * major + 10 * minor;
     if (major < 3)
@@ -129,13 +130,20 @@ static void parse_entry(struct parser *parser, unsigned line, const char *key, c
 static void parse_line(struct parser *parser, unsigned number, char *line)
 {
     line += strspn(line, "> \t|");
+    const char *tag = line;
     if (*line == '[' && strchr(line, ']'))
         line = strchr(line, ']') + 1;
+    struct phrase owner = text_phrase("%.*s", (int)(line - tag), tag);
     line += strspn(line, " \t");
     if (strncmp(line, "CL_DEVICE_", 10) != 0) {
         parser->plain_output |= strstr(line, "Number of platforms") || strstr(line, "Device Name");
         return;
     }
+    /* A file that was cut down with grep may have lost the names that tell its devices apart. */
+    if (*owner.string && *parser->tag.string && strcmp(owner.string, parser->tag.string) != 0)
+        finish_device(parser);
+    if (*owner.string)
+        parser->tag = owner;
     char *value = line + strcspn(line, " \t");
     if (*value)
         *value++ = '\0';

@@ -5,7 +5,7 @@
 
 #include <fnmatch.h>
 
-enum { MOST_COMPLAINTS = 20, LONGEST_PATTERN = 1000 };
+enum { MOST_COMPLAINTS = 20, MOST_ENTRIES = 10000, LONGEST_PATTERN = 1000 };
 
 /* Cuts the next word off the line and drops its quotes. NULL at the end, or at a comment. */
 static char *next_word(char **line, bool *open_quote)
@@ -25,14 +25,16 @@ static char *next_word(char **line, bool *open_quote)
     return word;
 }
 
-static bool parse_rule(struct suppression *entry, const char *word, struct text *problem)
+/* Finding the nearest rule is too slow to do for every line of a large file of something else. */
+static bool parse_rule(struct suppression *entry, const char *word, bool suggest, struct text *problem)
 {
     bool any = false;
     for (enum rule rule = 0; rule < RULE_COUNT && strlen(word) < LONGEST_PATTERN; rule++)
         any |= entry->rules[rule] = fnmatch(word, rule_table[rule].id, FNM_CASEFOLD) == 0;
     if (!any)
-        text_printf(problem, "expected a rule or *, found \"%.60s\"; the nearest rule is %s", word,
-                    rule_table[rule_nearest(word)].id);
+        text_printf(problem, "expected a rule or *, found \"%.60s\"", word);
+    if (!any && suggest)
+        text_printf(problem, "; the nearest rule is %s", rule_table[rule_nearest(word)].id);
     return any;
 }
 
@@ -55,11 +57,11 @@ static bool parse_pattern(struct suppression *entry, char *word, struct text *pr
 }
 
 /* False for a line with nothing to keep: a blank one, or a bad one, which sets problem. */
-static bool parse_line(struct suppression *entry, char *line, struct text *problem)
+static bool parse_line(struct suppression *entry, char *line, bool suggest, struct text *problem)
 {
     bool open_quote = false;
     char *word = next_word(&line, &open_quote);
-    if (!word || !parse_rule(entry, word, problem))
+    if (!word || !parse_rule(entry, word, suggest, problem))
         return false;
     while ((word = next_word(&line, &open_quote)))
         if (!parse_pattern(entry, word, problem))
@@ -72,13 +74,19 @@ static bool parse_line(struct suppression *entry, char *line, struct text *probl
 struct suppression *suppress_parse(struct lines *lines, const char *source, struct text *complaints)
 {
     struct suppression *list = NULL;
-    unsigned bad = 0;
+    unsigned count = 0, bad = 0;
     for (char *line; (line = lines_next(lines));) {
+        if (count + bad == MOST_ENTRIES) {
+            text_printf(complaints, "%s: line %u and those after it are ignored: at most %d are read%c",
+                        source, lines->number, MOST_ENTRIES, 0);
+            break;
+        }
         struct suppression entry = {.next = list}, *kept;
         struct text problem = {0};
-        if (parse_line(&entry, line, &problem) && (kept = heap_alloc(sizeof *kept))) {
+        if (parse_line(&entry, line, bad < MOST_COMPLAINTS, &problem) && (kept = heap_alloc(sizeof *kept))) {
             *kept = entry;
             list = kept;
+            count++;
         } else if (problem.length && ++bad <= MOST_COMPLAINTS) {
             text_printf(complaints, "%s: line %u is ignored: %s%c", source, lines->number, problem.bytes, 0);
         }
