@@ -1,0 +1,217 @@
+#include "props.h"
+
+#include "base/thread.h"
+
+static const char *work_says(struct scene *scene, cl_int failure, struct work work)
+{
+    scene->launch.work = work;
+    return SAYS(scene, failure, check_work, &scene->launch);
+}
+
+static struct work grid(size_t global, size_t x, size_t y, size_t z)
+{
+    return (struct work){3, true, true, false, {global, y, z}, {x, y, z}};
+}
+
+TEST(a_group_may_fill_the_device_and_no_more)
+{
+    struct scene *scene = props_scene();
+    assert_string_equal(work_says(scene, 0, grid(1024, 4, 4, 64)), "");
+    assert_contains(work_says(scene, 0, grid(1025, 205, 5, 1)),
+                    "groups of 1025 work-items; Card allows 1024");
+    assert_contains(work_says(scene, 0, grid(1, 1, 1, 65)), "65 in dimension 2; Card allows 64");
+}
+
+TEST(a_product_of_sizes_does_not_wrap)
+{
+    struct scene *scene = props_scene();
+    size_t huge = (size_t)1 << 32;
+    memset(scene->device.limits.work_items, 0, sizeof scene->device.limits.work_items);
+    assert_contains(work_says(scene, 0, grid(huge, huge, huge, 1)), "error[work-group-size]");
+}
+
+TEST(the_kernels_own_limit_is_a_warning_until_the_driver_refuses)
+{
+    struct scene *scene = props_scene();
+    scene->facts.work_group = 256;
+    assert_string_equal(work_says(scene, 0, grid(1024, 256, 1, 1)), "");
+    assert_contains(work_says(scene, 0, grid(1024, 512, 1, 1)), "warning[work-group-size]");
+    assert_contains(work_says(scene, CL_OUT_OF_RESOURCES, grid(1024, 512, 1, 1)), "error[work-group-size]");
+    assert_string_equal(work_says(scene, CL_INVALID_EVENT_WAIT_LIST, grid(1024, 512, 1, 1)), "");
+}
+
+TEST(a_required_group_size)
+{
+    struct scene *scene = props_scene();
+    memcpy(scene->facts.required_group, (size_t[]){64, 1, 1}, sizeof scene->facts.required_group);
+    assert_string_equal(work_says(scene, 0, (struct work){1, true, true, false, {128}, {64}}), "");
+    assert_contains(work_says(scene, 0, grid(128, 32, 2, 1)), "reqd_work_group_size 64 x 1 x 1");
+}
+
+TEST(an_uneven_last_group_is_wrong_only_where_it_is_known_to_be)
+{
+    struct scene *scene = props_scene();
+    assert_string_equal(work_says(scene, 0, grid(1000, 64, 1, 1)), "");
+    assert_contains(work_says(scene, CL_INVALID_WORK_GROUP_SIZE, grid(1000, 64, 1, 1)), "up to 1024");
+    scene->kernel->non_uniform = SUPPORT_NO;
+    assert_contains(work_says(scene, 0, grid(1000, 48, 1, 1)), "up to 1008");
+    assert_string_equal(work_says(scene, 0, grid(1008, 48, 1, 1)), "");
+}
+
+TEST(dimensions_offsets_and_empty_launches)
+{
+    struct scene *scene = props_scene();
+    assert_contains(work_says(scene, 0, (struct work){0}), "0 dimensions");
+    assert_contains(work_says(scene, 0, (struct work){4}), "4 dimensions");
+    assert_contains(work_says(scene, 0, (struct work){1, true, false, true, {2}, .offset = {SIZE_MAX - 1}}),
+                    "an offset of");
+    assert_string_equal(work_says(scene, 0, (struct work){1, true}), "");
+    scene->device.limits.version = 120;
+    scene->device.limits.address_bits = 32;
+    assert_contains(work_says(scene, 0, (struct work){1, true}), "no work-items");
+    assert_contains(work_says(scene, 0, grid((size_t)1 << 32, 1, 1, 1)), "counts only to 4294967295");
+}
+
+TEST(a_device_from_a_file_gives_warnings_in_its_own_name)
+{
+    struct scene *scene = props_scene();
+    limits_from_file = (struct limits_list){1, {{"Small Card", true, .work_group = 256}}};
+    scene->launch.work = grid(1024, 512, 1, 1);
+    struct checklist *list = props_begin(scene, 0);
+    EACH_LIMITS (list, &scene->device.limits)
+        check_work(list, &scene->launch);
+    const char *said = props_end(scene);
+    assert_contains(said, "warning[work-group-size]");
+    assert_contains(said, "Small Card (from CLBLAME_LIMITS) allows 256");
+    assert_int_equal(report_total(SEVERITY_WARNING) + report_total(SEVERITY_ERROR), 1);
+}
+
+TEST(local_memory_blames_the_largest_argument_or_the_build)
+{
+    struct scene *scene = props_scene();
+    props_argument(scene, DECLARED_LOCAL, "float*", PASSED_LOCAL, 1000, NULL);
+    struct argument *largest = props_argument(scene, DECLARED_LOCAL, "float*", PASSED_LOCAL, 40000, NULL);
+    assert_string_equal(SAYS(scene, 0, check_resources, &scene->launch), "");
+    scene->facts.local_memory = 9000;
+    assert_contains(SAYS(scene, 0, check_resources, &scene->launch),
+                    "clSetKernelArg\n    #0 set  app.py:101");
+    scene->facts.local_memory = 50000;
+    assert_contains(SAYS(scene, 0, check_resources, &scene->launch),
+                    "clBuildProgram\n    #0 build  app.py:80");
+    scene->facts.local_memory = 0;
+    largest->size = SIZE_MAX;
+    assert_contains(SAYS(scene, 0, check_resources, &scene->launch), "[local-memory]");
+}
+
+TEST(local_memory_at_the_very_limit_explains_a_refusal)
+{
+    struct scene *scene = props_scene();
+    props_argument(scene, DECLARED_LOCAL, "float*", PASSED_LOCAL, 49152, NULL);
+    assert_lacks(SAYS(scene, 0, check_resources, &scene->launch), "error");
+    assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, check_resources, &scene->launch), "error[local-memory]");
+}
+
+TEST(private_memory_is_a_guess_below_the_known_limit)
+{
+    struct scene *scene = props_scene();
+    scene->facts.private_memory = 100000;
+    assert_string_equal(SAYS(scene, 0, check_resources, &scene->launch), "");
+    assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, check_resources, &scene->launch), "(likely)");
+    scene->facts.private_memory = 600000;
+    assert_contains(SAYS(scene, 0, check_resources, &scene->launch), "warning[private-memory]");
+}
+
+TEST(constant_buffers_images_and_the_total_size_of_arguments)
+{
+    struct scene *scene = props_scene();
+    struct memory *table = props_buffer(scene, 65536);
+    props_argument(scene, DECLARED_CONSTANT, "int*", 0, 0, table);
+    for (int i = 0; i < 2; i++)
+        props_argument(scene, DECLARED_IMAGE, "image2d_t", 0, 0, props_image(scene, 4, 4));
+    assert_string_equal(SAYS(scene, 0, check_resources, &scene->launch), "");
+    table->size++;
+    props_argument(scene, DECLARED_IMAGE, "image2d_t", 0, 0, props_image(scene, 4, 4));
+    props_argument(scene, DECLARED_VALUE, "struct big", PASSED_VALUE, 1000, NULL);
+    const char *said = SAYS(scene, 0, check_resources, &scene->launch);
+    assert_contains(said, "has 65537 bytes; Card allows 65536 bytes");
+    assert_contains(said, "argument 3 \"p\" is the first one too many");
+    assert_contains(said, "take 1032 bytes; Card allows 1024 bytes");
+}
+
+static const char *setting_says(struct scene *scene, unsigned index, size_t size, struct memory *memory)
+{
+    struct setting setting = {scene->kernel, index, size, "a value.", memory, (struct object *)memory};
+    return SAYS(scene, 0, check_setting, &setting);
+}
+
+TEST(a_setting_must_suit_its_declaration)
+{
+    struct scene *scene = props_scene();
+    struct memory *buffer = props_buffer(scene, 16), *image = props_image(scene, 2, 2);
+    props_argument(scene, DECLARED_VALUE, "float3", PASSED_NOTHING, 0, NULL);
+    props_argument(scene, DECLARED_GLOBAL, "float*", PASSED_NOTHING, 0, NULL);
+    props_argument(scene, DECLARED_LOCAL, "float*", PASSED_NOTHING, 0, NULL);
+    props_argument(scene, DECLARED_UNKNOWN, "", PASSED_NOTHING, 0, NULL);
+    assert_string_equal(setting_says(scene, 0, 16, NULL), "");
+    assert_contains(setting_says(scene, 0, 12, NULL), "takes 16 bytes, but was given 12 bytes");
+    assert_contains(setting_says(scene, 0, 8, buffer), "but was given buffer 1");
+    assert_string_equal(setting_says(scene, 1, 8, buffer), "");
+    assert_string_equal(setting_says(scene, 1, 8, NULL), "");
+    assert_contains(setting_says(scene, 1, 8, image), "needs a buffer, but was given image 1");
+    assert_contains(setting_says(scene, 2, 8, NULL), "is local memory, but was given a value");
+    assert_string_equal(setting_says(scene, 3, 3, NULL), "");
+    assert_contains(setting_says(scene, 4, 4, NULL), "the kernel has 4 arguments");
+    buffer->object.context = &props_scene()->context;
+    assert_contains(setting_says(scene, 1, 8, buffer), "but the kernel belongs to context 1");
+}
+
+TEST(arguments_that_are_unset_released_or_another_threads)
+{
+    struct scene *scene = props_scene();
+    struct memory *buffer = props_buffer(scene, 16);
+    props_argument(scene, DECLARED_GLOBAL, "int*", 0, 0, buffer);
+    struct argument *value = props_argument(scene, DECLARED_VALUE, "int", PASSED_NOTHING, 0, NULL);
+    assert_contains(SAYS(scene, 0, check_arguments, &scene->launch),
+                    "argument 1 \"p\" of kernel \"work\" was never");
+    value->passed = PASSED_VALUE;
+    value->displaced = thread_number() + 1;
+    assert_string_equal(SAYS(scene, 0, check_arguments, &scene->launch), "");
+    value->displaced = thread_number();
+    assert_contains(SAYS(scene, 0, check_arguments, &scene->launch), "warning[kernel-race]");
+    value->displaced = 0;
+    buffer->object.references = 0;
+    buffer->object.released = unit_stack("release", 75, NULL);
+    assert_string_equal(SAYS(scene, 0, check_arguments, &scene->launch), "");
+    buffer->object.retired = true;
+    const char *said = SAYS(scene, 0, check_arguments, &scene->launch);
+    assert_contains(said, "released by clReleaseMemObject\n    #0 release  app.py:75");
+    assert_contains(said, "app.py:70");
+    assert_contains(said, "app.py:90");
+}
+
+TEST(an_input_counts_as_written_by_the_byte)
+{
+    struct scene *scene = props_scene();
+    struct memory *whole = props_buffer(scene, 2048);
+    props_argument(scene, DECLARED_CONSTANT, "int*", 0, 0, props_sub_buffer(scene, whole, 1024, 1024));
+    memory_note_written(whole, 0, 1024);
+    assert_contains(SAYS(scene, 0, check_inputs, &scene->launch), "warning[unwritten-buffer]");
+    scene->launch.gated = true;
+    assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
+    scene->launch.gated = false;
+    memory_note_written(whole, 1024, 1025);
+    assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
+}
+
+TEST(only_a_map_that_overlaps_bars_a_launch)
+{
+    struct scene *scene = props_scene();
+    struct memory *whole = props_buffer(scene, 2048);
+    props_argument(scene, DECLARED_GLOBAL, "int*", 0, 0, props_sub_buffer(scene, whole, 1024, 1024));
+    memory_note_mapped(whole, (struct write_map){"beside", 0, 1024, "clEnqueueMapBuffer"});
+    assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
+    memory_note_mapped(whole, (struct write_map){scene, 1000, 1025, "clEnqueueMapBuffer"});
+    assert_contains(SAYS(scene, 0, check_inputs, &scene->launch), "still mapped for writing");
+    memory_note_unmapped(whole, scene);
+    assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
+}
