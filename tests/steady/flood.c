@@ -1,0 +1,20 @@
+/* Enqueues NUMBER launches behind a user event, so that all are in flight at once, and then lets them
+ * run. With "resumes" it waits after those and launches ten more. */
+#include "step.h"
+
+int main(int argc, char **argv)
+{
+    probe_start(argc, argv, "once resumes");
+    struct lane lane = step_open_lane(probe.context, step_program(probe.context), "empty");
+    cl_event gate = clCreateUserEvent(probe.context, NULL);
+    MUST(clEnqueueMarkerWithWaitList(lane.queue, 1, &gate, NULL));
+    step_set(&lane, 0);
+    for (long i = 0; i < probe.number; i++)
+        step_launch(&lane, NULL);
+    MUST(clSetUserEventStatus(gate, CL_COMPLETE));
+    MUST(clFinish(lane.queue));
+    for (int i = 0; i < 10 && probe_is("resumes"); i++)
+        step_launch(&lane, NULL);
+    MUST(clFinish(lane.queue));
+    return 0;
+}
