@@ -53,7 +53,7 @@ void origin_note_references(const struct object *object, int change)
     struct origin *origin = object->origin;
     if (!origin)
         return;
-    uint64_t live = origin->live += change;
+    uint64_t live = atomic_fetch_add(&origin->live, change) + change;
     if (live < origin->peak / 2) {
         origin->peak = live;
         origin->rounds = 0;
