@@ -1,21 +1,67 @@
 #include "api/argument_info.h"
 
+#include "api/callbacks.h"
 #include "api/handlers.h"
 #include "base/table.h"
+#include "model/standin.h"
 
-#define OPTION "-cl-kernel-arg-info"
+enum approach { LEAVE_ALONE, ADD_OPTION, USE_STANDIN };
 
-bool argument_info_extend(const struct program *program, struct text *extended)
+/* The option can fail NVIDIA's build, and neither a callback nor a later link can be tried again. */
+static enum approach approach_for(const struct call *call, const struct program *program)
 {
     const struct context *context = program->object.context;
-    const char *given = text_string(&program->options);
-    if (program->origin != FROM_SOURCE || program->options.cut || strstr(given, OPTION))
-        return false;
-    for (unsigned i = 0; i < context->device_count; i++)
+    bool nvidia = false, compiles = call->id == FN_clCompileProgram;
+    if (program->origin != FROM_SOURCE || program->options.cut ||
+        strstr(text_string(&program->options), ARGUMENT_INFO_OPTION))
+        return LEAVE_ALONE;
+    for (unsigned i = 0; i < context->device_count; i++) {
         if (context->devices[i].device->limits.version < 120)
-            return false;
-    text_printf(extended, OPTION "%s%s", *given ? " " : "", given);
-    return !extended->cut && extended->bytes;
+            return LEAVE_ALONE;
+        nvidia |= context->devices[i].device->is_nvidia;
+    }
+    return nvidia && compiles                          ? LEAVE_ALONE
+           : nvidia && call_pointer(call, ROLE_NOTIFY) ? USE_STANDIN
+                                                       : ADD_OPTION;
+}
+
+/* A mistake in the source is not built twice, since compilers count their errors on stderr. */
+static bool option_may_be_at_fault(const struct call *call, const struct program *program)
+{
+    if (call->code != CL_BUILD_PROGRAM_FAILURE || call_pointer(call, ROLE_NOTIFY))
+        return false;
+    struct text log = {0};
+    program_add_build_log(&log, program->object.context, program->object.handle);
+    bool of_source = strstr(text_string(&log), "error:");
+    text_free(&log);
+    return !of_source;
+}
+
+static bool forward_with_option(struct call *call, struct program *program)
+{
+    struct text extended = {0};
+    const char *given = call_pointer(call, ROLE_OPTIONS);
+    text_printf(&extended, ARGUMENT_INFO_OPTION "%s%s", program->options.length ? " " : "",
+                text_string(&program->options));
+    program->added_argument_info = extended.bytes && !extended.cut;
+    call_swap(call, ROLE_OPTIONS, program->added_argument_info ? extended.bytes : given);
+    bool built = callbacks_forward(call);
+    call_swap(call, ROLE_OPTIONS, given);
+    text_free(&extended);
+    return built;
+}
+
+bool argument_info_build(struct call *call, struct program *program)
+{
+    enum approach approach = approach_for(call, program);
+    if (approach == ADD_OPTION) {
+        bool built = forward_with_option(call, program);
+        if (built || !option_may_be_at_fault(call, program))
+            return built;
+    }
+    program->added_argument_info = false;
+    program->wants_standin = approach != LEAVE_ALONE;
+    return callbacks_forward(call);
 }
 
 static cl_int ask_options(const void *closure, size_t size, void *value, size_t *size_ret)
@@ -35,10 +81,10 @@ void api_build_query(struct call *call)
     char *ours = program && program->added_argument_info && program->origin == FROM_SOURCE &&
                          call_word(call, ROLE_QUERY) == CL_PROGRAM_BUILD_OPTIONS &&
                          driver_ask_text(&answer, ask_options, call) && answer.bytes
-                     ? strstr(answer.bytes, OPTION)
+                     ? strstr(answer.bytes, ARGUMENT_INFO_OPTION)
                      : NULL;
     if (ours) {
-        const char *rest = ours + strlen(OPTION) + (ours[strlen(OPTION)] == ' ');
+        const char *rest = ours + strlen(ARGUMENT_INFO_OPTION) + (ours[strlen(ARGUMENT_INFO_OPTION)] == ' ');
         memmove(ours, rest, strlen(rest) + 1);
         size_t size = strlen(answer.bytes) + 1, *size_ret = call_pointer(call, ROLE_SIZE_OUT);
         void *value = call_pointer(call, ROLE_VALUE);

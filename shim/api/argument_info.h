@@ -3,9 +3,9 @@
 #ifndef API_ARGUMENT_INFO_H
 #define API_ARGUMENT_INFO_H
 
-#include "model/program.h"
+#include "api/call.h"
 
-/* Gives the program's options with that one in front. False if they are to stay as they are. */
-bool argument_info_extend(const struct program *program, struct text *extended);
+/* Forwards a build or compile whose options have been noted in `program`. True if it succeeds. */
+bool argument_info_build(struct call *call, struct program *program);
 
 #endif

@@ -119,6 +119,14 @@ void call_predict(struct call *call, call_checks checks, const void *subject)
     call->suspect = list.suspect;
 }
 
+void call_check_late(struct call *call, call_checks checks, const void *subject)
+{
+    call->checks = checks;
+    call->subject = subject;
+    if (call->code == CL_SUCCESS)
+        call_predict(call, checks, subject);
+}
+
 void call_answer(struct call *call, cl_int code)
 {
     call->code = code;

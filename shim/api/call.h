@@ -82,6 +82,8 @@ bool call_read_element(void *into, const void *array, size_t index, size_t size)
 
 /* Runs the checks, which may be NULL, and keeps them for call_explain. */
 void call_predict(struct call *call, call_checks checks, const void *subject);
+/* The same once the driver has answered: after a failure they are left to call_explain. */
+void call_check_late(struct call *call, call_checks checks, const void *subject);
 void call_run_checks(struct call *call, struct checklist *list);
 /* True if the call succeeded. */
 bool call_forward(struct call *call);

@@ -24,10 +24,10 @@ void api_create_kernel(struct call *call)
     bool missing = program && (created || call->code == CL_INVALID_KERNEL_NAME) &&
                    hostmem_read_string(&naming.name, call_pointer(call, ROLE_NAME), LONGEST_NAME) &&
                    !naming.name.cut && program_add_kernel_names(&naming.names, program) &&
-                   (naming.names.length || !created) && naming.name.length < LONGEST_NAME &&
+                   (naming.names.length || !created) && (naming.name.length < LONGEST_NAME || !created) &&
                    !check_names_include(text_string(&naming.names), text_string(&naming.name));
     if (missing)
-        call_predict(call, check_name, &naming);
+        call_check_late(call, check_name, &naming);
     cl_kernel handle = call_result(call);
     if (created)
         call_publish(call, handle,

@@ -53,6 +53,10 @@ static struct decision hide_if_absent(void *handle, enum function_id id, const v
 static struct decision decide(void *handle, enum function_id id, const void *caller, struct decision pass)
 {
     const char *name = function_table[id].name;
+    if (handle == RTLD_NEXT) {
+        const struct module *module = module_at(caller);
+        return module && !*module->handle ? hide_if_absent(handle, id, caller, pass) : pass;
+    }
     void *real = module_symbol(handle, name);
     if (real && module_is_own(module_at(real)))
         return hide_if_absent(handle, id, caller, pass);
@@ -69,7 +73,7 @@ __attribute__((used, no_sanitize("address", "thread", "undefined"))) struct deci
 lookup_decide(void *handle, const char *name, const void *caller)
 {
     struct decision decision = {.jump = module_real_dlsym()};
-    if (!name || name[0] != 'c' || name[1] != 'l' || name[2] < 'A' || name[2] > 'Z' || handle == RTLD_NEXT ||
+    if (!name || name[0] != 'c' || name[1] != 'l' || name[2] < 'A' || name[2] > 'Z' ||
         thread_state.activity != ACTIVITY_PROGRAM)
         return decision;
     int error_number = errno;

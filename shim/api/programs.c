@@ -70,17 +70,11 @@ void api_build(struct call *call)
 {
     struct program *program = call_object(call, ROLE_PROGRAM);
     struct build build = {call->context, call_pointer(call, ROLE_PROGRAM)};
-    struct text extended = {0};
     bool noted = read_options(call, &build.options) && program && program->object.holds == 1;
     call_predict(call, check_build, &build);
-    if (noted) {
+    if (noted)
         note_build(call, program, &build.options);
-        program->added_argument_info = argument_info_extend(program, &extended);
-    }
-    const char *given = call_pointer(call, ROLE_OPTIONS);
-    call_swap(call, ROLE_OPTIONS, noted && program->added_argument_info ? extended.bytes : given);
-    bool built = callbacks_forward(call);
-    call_swap(call, ROLE_OPTIONS, given);
+    bool built = noted ? argument_info_build(call, program) : callbacks_forward(call);
     call_explain(call);
 
     if (built && noted && !program->object.retired) {
@@ -90,7 +84,6 @@ void api_build(struct call *call)
             bounds_program_built(program);
     }
     text_free(&build.options);
-    text_free(&extended);
 }
 
 static void note_link(struct call *call, struct program *program, const struct text *given)

@@ -48,7 +48,8 @@ bool hostmem_read(void *into, const void *from, size_t size)
 
 bool hostmem_peek(void *into, const void *from, size_t size)
 {
-    if ((uintptr_t)from < SMALLEST_PAGE || (uint64_t)(uintptr_t)from >> 47)
+    if ((uintptr_t)from < SMALLEST_PAGE || (uint64_t)(uintptr_t)from >> 47 ||
+        (uintptr_t)from % SMALLEST_PAGE + size > SMALLEST_PAGE)
         return hostmem_read(into, from, size);
     memcpy(into, from, size);
     return true;

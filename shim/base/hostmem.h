@@ -7,8 +7,9 @@
 /* Copies from an address that may be wild. Costs a system call. */
 bool hostmem_read(void *into, const void *from, size_t size);
 
-/* Copies a small array that the program passed, before the driver has vouched for it. A pointer into
- * the first page or outside user space is refused; any other is trusted, as the driver will trust it. */
+/* Copies a small array that the program passed, before the driver has vouched for it. One that is in
+ * the first page or outside user space, or crosses into another page, is tested; any other is trusted, as the
+ * driver will trust it. */
 bool hostmem_peek(void *into, const void *from, size_t size);
 
 /* Adds at most `most` bytes of a string that may be wild. */

@@ -16,9 +16,9 @@ enum activity {
 struct thread_state {
     enum activity activity;
     bool in_callback;
-    const char *call;   /* the call being forwarded */
+    const char *call;  /* the call being forwarded */
     struct here *here; /* and its place, on the stack */
-    void *suspect;      /* the filed finding that predicts its failure */
+    void *suspect;     /* the filed finding that predicts its failure */
 };
 
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))

@@ -1,11 +1,17 @@
 #include "base/unwind.h"
 
 #include "base/hostmem.h"
+#include "base/lock.h"
 #include "base/module.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <sched.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #if defined(__x86_64__)
 #define PROCESSOR "x86_64"
@@ -33,17 +39,50 @@ static int access_memory(void *space, uintptr_t address, uintptr_t *value, int w
     return 0;
 }
 
-/* libunwind tests an address by writing it into a pipe that it opened long ago. In a program that has
- * since closed and reused those descriptors, that would read and write the program's files. */
+struct start {
+    struct accessors *(*get)(void *space);
+    void *space;
+};
+
+/* glibc's other name for clone, which sanitizers do not take for a fork. */
+int __clone(int (*body)(void *), void *stack, int flags, void *argument, ...);
+
+__attribute__((no_sanitize("address", "thread"))) static int start_library(void *argument)
+{
+    const struct start *start = argument;
+    start->get(start->space);
+    return 0;
+}
+
+/* libunwind opens a pipe when it starts, which would take descriptors that the program expects to get. So it
+ * starts in a child that shares our memory and not our descriptors. */
+static void start_apart(struct start *start)
+{
+    static _Alignas(16) char stack[64 * 1024];
+    static struct lock lock;
+    sigset_t all, before;
+    sigfillset(&all);
+    lock_take(&lock);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t child = __clone(start_library, stack + sizeof stack, CLONE_VM | CLONE_VFORK, start);
+    if (child > 0)
+        syscall(SYS_wait4, child, NULL, __WALL, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    lock_drop(&lock);
+}
+
+/* It would test an address by writing it into that pipe, whose numbers belong to the program. */
 static bool replace_address_test(void *library)
 {
-    struct accessors *(*get)(void *) = module_symbol(library, "_UL" PROCESSOR "_get_accessors");
-    if (!get)
-        get = module_symbol(library, "_U" PROCESSOR "_get_accessors");
+    struct start start = {module_symbol(library, "_UL" PROCESSOR "_get_accessors")};
+    if (!start.get)
+        start.get = module_symbol(library, "_U" PROCESSOR "_get_accessors");
     void **space = module_symbol(library, "_UL" PROCESSOR "_local_addr_space");
-    if (!get || !space)
+    if (!start.get || !space)
         return false;
-    get(*space)->access_mem = access_memory;
+    start.space = *space;
+    start_apart(&start);
+    start.get(start.space)->access_mem = access_memory;
     return true;
 }
 

@@ -111,9 +111,11 @@ static void suggest_formats(struct finding *finding, cl_image_format format,
 void check_image_format(struct checklist *list, cl_image_format format, const struct format_list *formats,
                         const struct memory *image)
 {
-    /* CL_RGB with 8-bit channels is no valid pair, which some drivers say instead. */
+    /* CL_RGB with 8-bit channels is no valid pair, which some drivers say instead. PoCL has a code of its
+     * own. */
     bool called_invalid =
-        list->failure == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR || (!image && list->failure == CL_INVALID_VALUE);
+        list->failure == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
+        (!image && (list->failure == CL_INVALID_VALUE || list->failure == CL_INVALID_OPERATION));
     struct charge charge = {RULE_IMAGE_FORMAT, SEVERITY_WARNING,
                             called_invalid ? list->failure : CL_IMAGE_FORMAT_NOT_SUPPORTED,
                             .flags = EXHAUSTS | MAY_CRASH};

@@ -15,11 +15,11 @@ bool check_names_include(const char *names, const char *name)
     return false;
 }
 
-static void raise_name(struct checklist *list, struct site culprit, const char *names)
+static void raise_name(struct checklist *list, struct site culprit, const char *names, unsigned flags)
 {
     struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_KERNEL_NAME, SEVERITY_ERROR, CL_INVALID_KERNEL_NAME,
-                                              EXHAUSTS | MAY_CRASH, .culprit = culprit});
+        checklist_raise(list, (struct charge){RULE_KERNEL_NAME, SEVERITY_ERROR, CL_INVALID_KERNEL_NAME, flags,
+                                              .culprit = culprit});
     if (!finding)
         return;
     struct phrase nearest = {""};
@@ -43,7 +43,7 @@ void check_kernel_name(struct checklist *list, const char *name, const char *nam
 {
     struct site site = checklist_site(list);
     site.kernel = intern(name);
-    raise_name(list, site, names);
+    raise_name(list, site, names, list->failure ? ONLY_IF_REFUSED : 0);
 }
 
 void check_missing_kernel(struct checklist *list, const struct kernel *kernel, const char *names)
@@ -51,7 +51,7 @@ void check_missing_kernel(struct checklist *list, const struct kernel *kernel, c
     raise_name(list,
                (struct site){
                    .call = "clCreateKernel", .stack = kernel->object.created, .kernel = kernel->missing_name},
-               names);
+               names, EXHAUSTS | MAY_CRASH);
 }
 
 /* NVIDIA's assembler refuses a kernel whose static use is too much, so those faults show as a failed build.

@@ -14,7 +14,7 @@ enum counted { READ_IMAGES, WRITE_IMAGES, SAMPLERS, CONSTANT_ARGUMENTS, COUNTED_
 
 struct demand {
     uint64_t local, parameters;
-    unsigned local_count, largest_local, largest_value;
+    unsigned local_count, first_local, largest_local, largest_value;
     unsigned counts[COUNTED_KINDS + 1];
 };
 
@@ -40,6 +40,7 @@ static struct demand add_up(const struct launch *launch)
         size_t size = arguments[i].size;
         if (arguments[i].passed == PASSED_LOCAL) {
             demand.local = capped_add(demand.local, size);
+            demand.first_local = demand.local_count ? demand.first_local : i;
             if (!demand.local_count++ || size > arguments[demand.largest_local].size)
                 demand.largest_local = i;
             size = sizeof(void *);
@@ -78,6 +79,9 @@ static void check_local(struct checklist *list, const struct launch *launch, con
     /* NVIDIA's own count starts at 1 byte, so arguments that fill the limit exactly fail there. */
     if (!fixed && list->limits->from_file && strstr(list->limits->name, "NVIDIA"))
         fixed = 1;
+    uint64_t alignment = demand->local_count ? launch->kernel->signature->at[demand->first_local].size : 0;
+    if (alignment && fixed <= limit)
+        fixed = (fixed + alignment - 1) / alignment * alignment;
     uint64_t total = capped_add(fixed, demand->local);
     if (!limit || capped_add(total, (uint64_t)WIDEST_ALIGNMENT * demand->local_count) <= limit)
         return;

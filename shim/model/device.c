@@ -81,8 +81,10 @@ static void read_device(const struct driver *driver, struct device *device)
     device->version = ask_string(driver, handle, CL_DEVICE_VERSION);
     device->driver_version = ask_string(driver, handle, CL_DRIVER_VERSION);
     device->is_cpu = type & CL_DEVICE_TYPE_CPU;
-    device->run_time_limit =
-        !device->is_cpu && ask_support(driver, handle, KERNEL_EXEC_TIMEOUT_NV) == SUPPORT_YES;
+    enum support limited =
+        device->is_cpu ? SUPPORT_UNKNOWN : ask_support(driver, handle, KERNEL_EXEC_TIMEOUT_NV);
+    device->is_nvidia = limited != SUPPORT_UNKNOWN;
+    device->run_time_limit = limited == SUPPORT_YES;
     limits_set_version(&device->limits, device->version);
     read_limits(driver, handle, &device->limits);
     device->ledger.device = device->limits.name;

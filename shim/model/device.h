@@ -11,6 +11,7 @@ struct device {
     cl_platform_id platform;
     const char *platform_name, *version, *driver_version;
     bool is_cpu;         /* its kernels run inside this process */
+    bool is_nvidia;      /* its driver knows the next query */
     bool run_time_limit; /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV */
     struct limits limits;
     struct ledger ledger;

@@ -4,6 +4,7 @@
 #include "base/hostmem.h"
 #include "base/intern.h"
 #include "base/thread.h"
+#include "model/standin.h"
 
 #include <string.h>
 
@@ -78,6 +79,8 @@ struct kernel *kernel_new(struct program *program, cl_kernel handle, struct kern
     const struct context *context = program->object.context;
     const struct signature *signature =
         original ? original->signature : signature_read(context->driver, handle);
+    if (signature && !original)
+        signature = standin_describe(program, signature);
     struct kernel *kernel = signature ? allocate(program, handle, signature) : NULL;
     for (unsigned i = 0; kernel && i < context->device_count; i++)
         if (original)

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "base/intern.h"
 #include "base/options.h"
+#include "model/standin.h"
 
 #include <string.h>
 
@@ -23,8 +24,10 @@ static void drop_parts(struct program *program)
 static void clean_program(struct object *object, bool last)
 {
     struct program *program = (struct program *)object;
-    if (!last)
+    if (!last) {
+        standin_drop(program);
         return;
+    }
     drop_parts(program);
     text_free(&program->source);
     text_free(&program->options);
@@ -43,6 +46,7 @@ struct program *program_new(struct context *context, cl_program handle, enum pro
 void program_note_build(struct program *program, const char *call, const struct stack *stack,
                         const char *build_options)
 {
+    standin_drop(program);
     lock_take(&program->object.lock);
     program->build_call = call;
     program->built = stack;

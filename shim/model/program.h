@@ -14,7 +14,9 @@ struct program {
     const struct stack *built;
     struct text options; /* as the program gave them */
     bool null_options;
-    bool added_argument_info;               /* clblame added -cl-kernel-arg-info, here or to an input */
+    bool added_argument_info;  /* clblame added -cl-kernel-arg-info, here or to an input */
+    atomic_bool wants_standin; /* see standin.h */
+    _Atomic(cl_program) standin;
 
     /* Kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE. */
     struct text source;

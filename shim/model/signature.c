@@ -80,8 +80,7 @@ static struct declaration read_declaration(struct question question)
     cl_uint space, access;
     cl_bitfield qualifiers = 0;
     const char *type;
-    if (!question.driver->clGetKernelArgInfo ||
-        !ask_value(question, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space) ||
+    if (!ask_value(question, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space) ||
         !ask_value(question, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access) ||
         !ask_value(question, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers) ||
         !(type = ask_string(question, CL_KERNEL_ARG_TYPE_NAME)))

@@ -15,7 +15,8 @@ void enter_driver(void)
 
 cl_int report_death(cl_int code)
 {
-    hung = settings.hang_when_dead;
+    if (gettid() == getpid())
+        hung = settings.hang_when_dead;
     return code;
 }
 

@@ -10,11 +10,32 @@
 /* The macro tells this apart from the same option given by the program. */
 static const char added_option[] = ARGUMENT_INFO " -DSIMGPU_ADDED";
 
+static char *source_of(cl_program program)
+{
+    size_t size = 0;
+    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    char *source = allocate(size + 1);
+    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
+    return source;
+}
+
+static bool has_kernel_without_parameters(cl_program program)
+{
+    char *source = source_of(program);
+    bool found = false;
+    for (const char *at = source; !found && (at = strstr(at, "kernel void ")); at++)
+        found = strncmp(at + strcspn(at, "("), "(void)", 6) == 0;
+    free(source);
+    return found;
+}
+
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                     void (*notify)(cl_program, void *), void *data)
 {
     if (options && strstr(options, ARGUMENT_INFO))
-        return pocl.clBuildProgram(program, count, devices, options, notify, data);
+        return has_kernel_without_parameters(program)
+                   ? CL_BUILD_PROGRAM_FAILURE
+                   : pocl.clBuildProgram(program, count, devices, options, notify, data);
     char *extended;
     if (asprintf(&extended, "%s %s", options ? options : "", added_option) < 0)
         return CL_OUT_OF_HOST_MEMORY;
@@ -60,11 +81,7 @@ bool program_hides_argument_info(cl_program program)
 /* PoCL does not count private memory. This adds up each "private float name[count]" of the kernel. */
 size_t program_private_bytes(cl_program program, const char *kernel_name)
 {
-    size_t size = 0;
-    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *source = allocate(size + 1);
-    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
-
+    char *source = source_of(program);
     char heading[256];
     snprintf(heading, sizeof heading, "void %s(", kernel_name);
     const char *at = strstr(source, heading);

@@ -44,7 +44,7 @@ def test_one_log_goes_on_when_the_other_cannot_be_written(run, path):
 
 def test_a_log_that_fails_is_mentioned_once(run):
     result = survive(run, ["umask"], TRACE | {"CLBLAME_JSON": "/dev/full"})
-    assert result.stderr.count("/dev/full") == 1
+    assert result.stderr.count("cannot write /dev/full") == 1
 
 
 @pytest.mark.parametrize("size", [0, 700])

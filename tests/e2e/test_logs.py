@@ -62,7 +62,7 @@ def test_the_log_on_stderr(run):
 @sanitize
 def test_a_log_that_cannot_be_opened_falls_back_to_stderr(run):
     result = run(FAULTY, GPU | {"CLBLAME_LOG": "no/such/folder/out.log"})
-    assert result.stderr.count("no/such/folder/out.log") == 1
+    assert result.stderr.count("no/such/folder/out.log (No such file") == 1
     assert "api_error.c:" in result.stderr and result.status == 1
 
 
