@@ -11,13 +11,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LIBDW_FUNCTIONS(F)                                                                         \
-    F(dwfl_begin)                                                                                  \
-    F(dwfl_end) F(dwfl_report_elf) F(dwfl_report_end) F(dwfl_build_id_find_debuginfo)              \
-        F(dwfl_module_addrname) F(dwfl_module_addrdie) F(dwfl_module_nextcu) F(dwarf_haspc)        \
-            F(dwarf_getsrc_die) F(dwarf_lineno) F(dwarf_linesrc) F(dwarf_child) F(dwarf_siblingof) \
-                F(dwarf_tag) F(dwarf_attr_integrate) F(dwarf_formstring) F(dwarf_formudata)        \
-                    F(dwarf_getsrcfiles) F(dwarf_filesrc)
+/* clang-format off */
+#define LIBDW_FUNCTIONS(F) \
+    F(dwfl_begin) F(dwfl_end) F(dwfl_report_elf) F(dwfl_report_end) F(dwfl_build_id_find_debuginfo) \
+    F(dwfl_module_addrname) F(dwfl_module_addrdie) F(dwfl_module_nextcu) F(dwarf_haspc) F(dwarf_getsrc_die) \
+    F(dwarf_lineno) F(dwarf_linesrc) F(dwarf_child) F(dwarf_siblingof) F(dwarf_tag) F(dwarf_attr_integrate) \
+    F(dwarf_formstring) F(dwarf_formudata) F(dwarf_getsrcfiles) F(dwarf_filesrc)
+/* clang-format on */
 
 static struct libdw {
 #define MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */

@@ -100,6 +100,17 @@ static bool has_symptom(const struct finding *finding)
     return finding->symptom.code || finding->symptom.signal;
 }
 
+/* The LLVM inside a driver has a handler that steps aside and returns, expecting the trap to come again. */
+static void trap(void)
+{
+    struct sigaction before, after;
+    sigaction(SIGTRAP, NULL, &before);
+    raise(SIGTRAP);
+    sigaction(SIGTRAP, NULL, &after);
+    if (after.sa_handler != before.sa_handler)
+        raise(SIGTRAP);
+}
+
 static void write_finding(const struct finding *finding, unsigned id, bool brief, bool new_error)
 {
     struct text text = {0}, json = {0}, alert = {0};
@@ -117,7 +128,7 @@ static void write_finding(const struct finding *finding, unsigned id, bool brief
     log_write(&text, &json, alert.bytes);
     text_free(&alert);
     if (new_error && options.trap)
-        raise(SIGTRAP);
+        trap();
 }
 
 /* Files the finding under its own key, or returns the entry that it is folded into. Holds the lock. */
