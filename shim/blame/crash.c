@@ -89,6 +89,8 @@ static bool is_function(const struct sigaction *action)
 static void pass_on(int number, const struct sigaction *action, siginfo_t *info, void *context)
 {
     bool sent = info->si_code <= 0;
+    if (is_function(action) && action->sa_flags & SA_RESETHAND)
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     if (is_function(action) && action->sa_flags & SA_SIGINFO) {
         action->sa_sigaction(number, info, context);
     } else if (is_function(action)) {
@@ -144,6 +146,8 @@ void crash_watch(void (*last_words)(void))
         sigaction(signals[i], NULL, &previous[i]);
         struct sigaction action = previous[i];
         action.sa_flags = (is_function(&action) ? action.sa_flags : SA_ONSTACK | SA_RESTART) | SA_SIGINFO;
+        /* Left to pass_on: else a second worker's fault would end the process in the middle of the report. */
+        action.sa_flags &= ~SA_RESETHAND;
         action.sa_sigaction = on_signal;
         sigaction(signals[i], &action, NULL);
     }
