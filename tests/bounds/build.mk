@@ -9,4 +9,6 @@ $(BOUNDS_PROGRAMS): $(BUILD)/tests/bounds/%: tests/bounds/%.c tests/bounds/host.
 
 .PHONY: test-bounds
 test-bounds: test-programs
-	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m slow -rP tests/bounds
+	xargs scripts/need-packages < tests/apps/packages.txt
+	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/bounds
+	TEST_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) -m bounds.survey

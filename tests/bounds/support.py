@@ -34,7 +34,7 @@ def assert_finds_what_is_tagged(result, *files):
     expected, anywhere = [], set()
     for file in files:
         for number, line in enumerate((KERNELS / file).read_text().splitlines(), 1):
-            for tag in "".join(re.findall(r"/\* ! (.*) \*/", line)).split("; ") if "/* !" in line else []:
+            for tag in re.findall(r"/\* ! (.*) \*/", line):
                 expected.append((number, tag))
                 anywhere |= {number} if "*" in tag else set()
     found = []
@@ -43,4 +43,4 @@ def assert_finds_what_is_tagged(result, *files):
         offset = "*" if access["line"] in anywhere else access["offset"]
         tag = f"{access['kind']} {access.get('argument')} {offset} {access['bytes']}"
         found.append((access["line"], f"misaligned {tag}" if finding["rule"] == "misaligned" else tag))
-    assert sorted(found) == sorted(expected)
+    assert sorted(found) == sorted(expected), f"{set(found) ^ set(expected)}\n{result.text}"

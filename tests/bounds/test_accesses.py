@@ -36,10 +36,11 @@ def test_atomics_of_opencl_3(run, device):
     assert_finds_what_is_tagged(run(kernels("modern.cl", options="-cl-std=CL3.0"), device | CHECKED), "modern.cl")
 
 
-def test_generic_pointers(run, device):
-    result = run(kernels("generic.cl", options="-cl-std=CL2.0"), device | CHECKED)
-    if "changes address space" in result.stderr:
-        pytest.skip("this driver has no generic address space")
+@pytest.mark.parametrize("version", ["2.0", "3.0"])
+def test_generic_pointers(run, device, version):
+    result = run(kernels("generic.cl", options=f"-cl-std=CL{version}"), device | CHECKED)
+    if any(finding["rule"] == "build-failure" for finding in result.errors):
+        pytest.skip("this driver has no generic address space in this version")
     assert_finds_what_is_tagged(result, "generic.cl")
 
 

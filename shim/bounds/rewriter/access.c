@@ -125,6 +125,14 @@ static enum clb_space space_of(const struct node *node)
     return through_pointer ? shape_pointee_space(root) : type_space(root->type);
 }
 
+static bool is_written(const struct node *lvalue)
+{
+    if (lvalue->parent->kind != CXCursor_GCCAsmStmt)
+        return tree_changed_by(lvalue->parent) == lvalue;
+    const char *constraint = tree_text(lvalue->first - 2);
+    return starts_with(constraint, "\"=") || starts_with(constraint, "\"+");
+}
+
 bool access_reach(struct node *node, struct reach *reach)
 {
     if (!shape_container(node) || is_component(node) || shape_is_array(node))
@@ -138,8 +146,7 @@ bool access_reach(struct node *node, struct reach *reach)
     if (part || tree_is_unary(whole->parent, "&") || type_size(type) == 0 || is_surely_inside(node))
         return false;
 
-    *reach = (struct reach){
-        .writes = tree_changed_by(whole->parent) == whole, .bytes = type_size(type), .space = space_of(node)};
+    *reach = (struct reach){.writes = is_written(whole), .bytes = type_size(type), .space = space_of(node)};
     reach->alignment = access_alignment(promised_alignment(node, type_alignment(type)), reach->space);
     if (swizzle)
         narrow_to_components(swizzle, type, reach);
@@ -174,10 +181,19 @@ static size_t telling_token(const struct node *node)
     return tree_is_unary(node, "*") ? node->first : least(node->children[0]->last + 1, node->last);
 }
 
+/* PTX puts addresses in brackets. */
+static bool names_an_address(const struct node *assembly)
+{
+    bool found = false;
+    for (size_t at = assembly->first; at < assembly->last; at++)
+        found |= tree_tokens.items[at].kind == TOKEN_STRING && strchr(tree_text(at), '[');
+    return found;
+}
+
 bool access_emit(struct buffer *out, struct node *node)
 {
     struct reach reach;
-    if (node->kind == CXCursor_GCCAsmStmt && strstr(emit_inside_to_string(node), "["))
+    if (node->kind == CXCursor_GCCAsmStmt && names_an_address(node))
         catalog_gap(node->first, "accesses in inline assembly");
     if (is_vector_subscript(node) && is_component(node) && !has_index_within(node))
         catalog_gap(node->first, "the index into these vector components");

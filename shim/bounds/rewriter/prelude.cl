@@ -15,6 +15,7 @@
 #define __CLB_SITE(index) (__CLB_UNIT << CLB_UNIT_SHIFT | index)
 #define __CLB_GROUP_SITE(index) (__clb_is_first_in_group() ? __CLB_SITE(index) : __CLB_QUIET)
 #define __CLB_OBJECT_ID(space, index) (space << CLB_SPACE_SHIFT | __CLB_SITE(index))
+#define __CLB_LEAST(a, b) ((a) < (b) ? (a) : (b))
 #define __CLB_VALUE_TYPE(lvalue) __typeof__(((void)0, lvalue))
 
 /* An object begins lead bytes before base. Subtracting base from an address that was made from it folds
@@ -131,10 +132,21 @@ __CLB_HOT int __clb_is_first_in_group(void)
     return (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
 }
 
-/* The work-item is passed in, since PoCL inlines each function that asks for it. */
+/* PoCL inlines each function that asks for the work-item, so there it is passed in. On a GPU those arguments
+ * would cost every kernel ten registers, and with them a part of its occupancy. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define __CLB_ITEM_PARAMETERS , size_t item0, size_t item1, size_t item2
+#define __CLB_ITEM_ARGUMENTS , get_global_id(0), get_global_id(1), get_global_id(2)
+#define __CLB_ITEM(dimension) item##dimension
+#else
+#define __CLB_ITEM_PARAMETERS
+#define __CLB_ITEM_ARGUMENTS
+#define __CLB_ITEM(dimension) get_global_id(dimension)
+#endif
+
 __CLB_COLD void __clb_record(__global struct clb_ledger *ledger, clb_u32 slots, clb_u32 site, clb_u32 object,
-                             __clb_size address, __clb_size offset, __clb_size extent, __clb_size bytes,
-                             size_t x, size_t y, size_t z)
+                             __clb_size address, __clb_size offset, __clb_size extent,
+                             __clb_size bytes __CLB_ITEM_PARAMETERS)
 {
     if (site == __CLB_QUIET)
         return;
@@ -150,9 +162,9 @@ __CLB_COLD void __clb_record(__global struct clb_ledger *ledger, clb_u32 slots, 
             record->offset = (ptrdiff_t)offset;
             record->extent = extent;
             record->bytes = bytes;
-            record->work_item[0] = x;
-            record->work_item[1] = y;
-            record->work_item[2] = z;
+            record->work_item[0] = __CLB_ITEM(0);
+            record->work_item[1] = __CLB_ITEM(1);
+            record->work_item[2] = __CLB_ITEM(2);
         }
         if (holder == 0 || holder == key) {
             atomic_inc(&record->count);
@@ -162,12 +174,13 @@ __CLB_COLD void __clb_record(__global struct clb_ledger *ledger, clb_u32 slots, 
     atomic_inc(&ledger->lost);
 }
 
-/* Written so that all but the last comparison is the same for every access of one size to one object. */
+/* Written so that all but the last comparison is the same for every access of one size to one object.
+ * A plain "size < bytes ? 0 : ..." would be split off into a second branch at each access. */
 __CLB_HOT int __clb_is_inside(__clb_size address, __clb_origin origin, __clb_size skip, __clb_size bytes,
                               __clb_size alignment)
 {
     __clb_size distance = address - origin.base;
-    __clb_size limit = origin.size < bytes ? 0 : origin.size - bytes + 1;
+    __clb_size limit = origin.size - __CLB_LEAST(origin.size, bytes - 1);
     return (((origin.base ^ -distance) & (alignment - 1)) == 0) & (distance + origin.lead + skip < limit);
 }
 
@@ -265,17 +278,20 @@ __CLB_HOT int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size
         return 1;
     }
     __clb_record(state->ledger, state->slots, site, origin.id, address, address - origin.base + origin.lead + skip,
-                 origin.size, bytes, get_global_id(0), get_global_id(1), get_global_id(2));
+                 origin.size, bytes __CLB_ITEM_ARGUMENTS);
     return 0;
 }
 
 /* Taking an address forgets that a field is packed, so the typedef says it again. */
 #define __CLB_POINT(address, alignment)                                             \
     __auto_type __clb_q = address;                                                  \
-    typedef __typeof__(*__clb_q) __attribute__((aligned(alignment))) __clb_pointee; \
+    typedef __typeof__(*__clb_q)                                                    \
+        __attribute__((aligned(__CLB_LEAST(alignment, __alignof__(*__clb_q))))) __clb_pointee; \
     __clb_pointee *__clb_p = __clb_q;
-#define __CLB_ALLOW(site, origin, space, skip, bytes, alignment) \
-    __clb_allow(__clb, __CLB_SITE(site), (size_t)__clb_p, origin, space, skip, bytes, alignment)
+/* Some types are smaller for the driver than for libclang: NVIDIA's event_t has four bytes. */
+#define __CLB_ALLOW(site, origin, space, skip, bytes, alignment)                  \
+    __clb_allow(__clb, __CLB_SITE(site), (size_t)__clb_p, origin, space, skip,    \
+                __CLB_LEAST(bytes, sizeof *__clb_q), __CLB_LEAST(alignment, __alignof__(*__clb_q)))
 
 #define __CLB_READ(address, site, origin, space, skip, bytes, alignment) \
     ({                                                                   \

@@ -10,9 +10,11 @@ int load(const int *from, int index)
     return from[index];
 }
 
-void store(int *to, int index)
+void store(int *first, int *second, int *third, int index)
 {
-    to[index] = 1; /* ! write scratch 192 4; write own 16 4; write work 1000 4 */
+    first[48 + index] = 1;  /* ! write scratch 192 4 */
+    second[4 + index] = 1;  /* ! write own 16 4 */
+    third[250 + index] = 1; /* ! write work 1000 4 */
 }
 
 kernel void test_generic(ARGUMENTS)
@@ -28,8 +30,6 @@ kernel void test_generic(ARGUMENTS)
     sum += any[48];           /* ! read scratch 192 4 */
     sum += seen.cells[48];    /* ! read scratch 192 4 */
     sum += vload2(24, any).x; /* ! read scratch 192 8 */
-    store(scratch, 48);
-    store(own, 4 + zero);
-    store(work, 250);
+    store(scratch, own, work, zero);
     out[0] = sum;
 }
