@@ -10,6 +10,7 @@ BUILD = ROOT / os.environ.get("TEST_BUILD", "build")
 LIBRARY = ROOT / os.environ.get("TEST_LIBRARY", BUILD / "libclblame.so")
 # A sanitized library needs its runtime in front of it.
 PRELOAD = " ".join(filter(None, [os.environ.get("TEST_RUNTIME"), str(LIBRARY)]))
+SANITIZED = bool(os.environ.get("TEST_RUNTIME"))
 # Part of the name of a real GPU's platform; without it the test driver plays the GPU.
 REAL_GPU = os.environ.get("TEST_GPU")
 
@@ -60,12 +61,15 @@ def run_in(folder, command, env, preload=True, timeout=120, stdin=None):
     """Runs command with its logs in folder. A value of None in env unsets that variable."""
     folder.mkdir(parents=True, exist_ok=True)
     full = {name: value for name, value in os.environ.items() if not name.startswith("CLBLAME_")}
+    if SANITIZED:
+        # Drivers leak, and are not instrumented, so that TSan sees their frees and not their atomics.
+        full = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "ignore_noninstrumented_modules=1"} | full
     if preload:
         full |= {"LD_PRELOAD": PRELOAD, "CLBLAME_JSON": str(folder / "clblame.%p.jsonl")}
     full = {name: str(value) for name, value in (full | env).items() if value is not None}
     done = subprocess.run([str(part) for part in command], cwd=folder, env=full, timeout=timeout,
                           input=stdin or "", capture_output=True, text=True, errors="replace")
-    assert not (os.environ.get("TEST_RUNTIME") and "Sanitizer" in done.stderr), done.stderr
+    assert not (SANITIZED and "Sanitizer" in done.stderr), done.stderr
     text = "".join(log.read_text() for log in sorted(folder.glob("clblame.*.log")) if not log.is_symlink())
     records = [json.loads(line) for log in sorted(folder.glob("clblame.*.jsonl"))
                for line in log.read_bytes().splitlines()]
