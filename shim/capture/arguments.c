@@ -11,19 +11,26 @@ static void leave_unset(struct draft *draft, unsigned index, const char *reason)
               signature_label(draft->launch->kernel->signature, index).string, reason);
 }
 
-/* The commonest arguments are written as numbers, which are easier to change than bytes. */
+/* Sizes and offsets are written as numbers, which are easier to change than bytes. */
 static bool add_integer(struct draft *draft, const struct declaration *declaration,
                         const struct argument *argument)
 {
     const char *type = declaration->type ? declaration->type : "";
-    cl_int whole;
-    memcpy(&whole, argument->start, sizeof whole);
-    if (argument->size != sizeof whole)
+    union {
+        cl_int narrow;
+        cl_long wide;
+    } value;
+    memcpy(&value, argument->start, sizeof value);
+    if (argument->size != declaration->size)
         return false;
     if (strcmp(type, "int") == 0)
-        draft_code(draft, "&(cl_int){%d}", whole);
+        draft_code(draft, "&(cl_int){%" PRId32 "}", value.narrow);
     else if (strcmp(type, "uint") == 0)
-        draft_code(draft, "&(cl_uint){%u}", (cl_uint)whole);
+        draft_code(draft, "&(cl_uint){%" PRIu32 "u}", (cl_uint)value.narrow);
+    else if (strcmp(type, "long") == 0 && value.wide != INT64_MIN) /* C has no literal for that one */
+        draft_code(draft, "&(cl_long){%" PRId64 "}", value.wide);
+    else if (strcmp(type, "ulong") == 0)
+        draft_code(draft, "&(cl_ulong){%" PRIu64 "u}", (cl_ulong)value.wide);
     else
         return false;
     return true;

@@ -16,10 +16,10 @@ static atomic_bool attempted;
 /* Returns NULL, or why there is no replay. */
 static const char *write_replay(struct draft *draft, cl_uint wait_count, const cl_event *wait_list)
 {
-    /* Of several processes that found the same folder empty, only one can create its first file. */
-    documents_write_fixed(draft);
+    /* Of several processes that found the same folder empty, only one can create the files. */
+    sources_capture(draft);
     if (!draft->failure)
-        sources_capture(draft);
+        documents_write_fixed(draft);
     if (!draft->failure) {
         objects_capture(draft, wait_count, wait_list);
         arguments_capture(draft);

@@ -97,7 +97,10 @@ void documents_write_readme(struct draft *draft)
     add_lines(&readme, "\n", "    ", &facts);
     text_printf(&readme, "\n%s", usage);
     if (draft->uses_svm)
-        text_add(&readme, "\nThis replay needs shared virtual memory, which Oclgrind lacks.\n");
+        text_add(
+            &readme,
+            "\nThe launch uses shared virtual memory. On a device without it, such as Oclgrind, buffers\n"
+            "stand in, unless the data holds pointers.\n");
     add_lines(&readme, "\nFiles, with the data as it was before the launch:\n\n", "    ", &draft->files);
     add_lines(&readme, "\nMissing from this capture:\n\n", "  - ", &draft->gaps);
     text_add(&readme, never_captured);

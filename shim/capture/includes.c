@@ -4,6 +4,7 @@
 #include "base/process.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -199,8 +200,8 @@ bool includes_end(struct includes *includes, struct draft *draft)
     unsigned number = includes->first;
     /* Each copy may lengthen the list, and so move it. */
     for (size_t at = 0; at < includes->paths.length; number++) {
-        char path[PATH_MAX] = "";
-        at += strlen(strncat(path, includes->paths.bytes + at, sizeof path - 1)) + 1;
+        char path[PATH_MAX];
+        at += snprintf(path, sizeof path, "%s", includes->paths.bytes + at) + 1;
         struct phrase name = copy_name(number, path);
         struct text content = {0};
         const char *failure = lines_read_file(&content, path);

@@ -1,4 +1,5 @@
 import itertools
+import os
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -29,7 +30,8 @@ class Capture:
         copy = self.home.with_name(f"{self.home.name}-received")
         if not copy.exists():
             shutil.copytree(self.folder, copy)
-            subprocess.run(["make", "-s", "CFLAGS=-Wall -Wextra -Werror -std=c99 -pedantic"], cwd=copy, check=True)
+            strict = "CFLAGS=-Wall -Wextra -Werror -std=c99 -pedantic"
+            subprocess.run(["make", "-s", strict], cwd=copy, check=True, env=os.environ | {"MAKEFLAGS": ""})
         return copy
 
     def replay(self, *arguments, under=()):

@@ -21,12 +21,13 @@ static void values(void)
     cl_kernel kernel = stage_kernel(
         "typedef struct { uint at[9]; } nine;\n"
         "kernel void work(global uint *out, int n, uint u, float4 f, nine s, local uint *shared,\n"
-        "                 global uint *none, char c)\n"
+        "                 global uint *none, char c, long l, ulong m)\n"
         "{\n"
         "    size_t x = get_global_id(0), y = get_global_id(1), i = (y - 5) * 16 + x - 3;\n"
         "    shared[get_local_id(1) * 4 + get_local_id(0)] = i;\n"
         "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    out[i] += n + u + (uint)f.w + s.at[i % 9] + shared[7] + (none == 0) + c;\n"
+        "    out[i] += n + u + (uint)f.w + s.at[i % 9] + shared[7] + (none == 0) + c + (l >> 20) + (m >> "
+        "40);\n"
         "}\n");
     CHECK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){CL_INT_MIN}));
     CHECK(clSetKernelArg(kernel, 2, sizeof(cl_uint), &(cl_uint){4000000000}));
@@ -35,6 +36,8 @@ static void values(void)
     CHECK(clSetKernelArg(kernel, 5, 8 * sizeof(cl_uint), NULL));
     stage_set_memory(kernel, 6, NULL);
     CHECK(clSetKernelArg(kernel, 7, 1, "\xfe"));
+    CHECK(clSetKernelArg(kernel, 8, sizeof(cl_long), &(cl_long){-5000000000}));
+    CHECK(clSetKernelArg(kernel, 9, sizeof(cl_ulong), &(cl_ulong){CL_ULONG_MAX}));
     size_t offset[] = {3, 5}, global[] = {16, 4}, local[] = {4, 2};
     CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, 2, offset, global, local, 0, NULL, NULL));
 }
@@ -76,23 +79,12 @@ static void host_flags(void)
     launch_two(add_two, stage_input(CL_MEM_HOST_NO_ACCESS, STAGE_BYTES), borrowed);
 }
 
-/* One buffer that takes three reads, and one that holds only zeroes. */
-static void large(void)
-{
-    launch_two("kernel void work(global uint *out, global uint *a, global uint *b)\n"
-               "{\n"
-               "    size_t i = get_global_id(0);\n"
-               "    out[i] = a[i * 135000] + b[i];\n"
-               "}\n",
-               stage_input(0, 64 * 135000 * sizeof(cl_uint)), probe_buffer(20 << 20));
-}
-
-static cl_mem image(cl_mem_flags flags, cl_image_desc shape)
+static cl_mem image(cl_mem_flags flags, cl_image_desc shape, size_t bytes)
 {
     cl_int code;
     cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
     cl_mem handle = clCreateImage(probe.context, flags | (shape.buffer ? 0 : CL_MEM_COPY_HOST_PTR), &format,
-                                  &shape, shape.buffer ? NULL : stage_pattern(16384), &code);
+                                  &shape, shape.buffer ? NULL : stage_pattern(bytes), &code);
     probe_check(code, "clCreateImage");
     return handle;
 }
@@ -123,7 +115,24 @@ static void images(void)
         {CL_MEM_OBJECT_IMAGE1D_BUFFER, STAGE_ITEMS, .buffer = stage_input(0, STAGE_BYTES)},
     };
     for (cl_uint i = 0; i < sizeof shapes / sizeof *shapes; i++)
-        stage_set_memory(kernel, 2 + i, image(CL_MEM_READ_ONLY | (i ? 0 : CL_MEM_HOST_NO_ACCESS), shapes[i]));
+        stage_set_memory(kernel, 2 + i,
+                         image(CL_MEM_READ_ONLY | (i ? 0 : CL_MEM_HOST_NO_ACCESS), shapes[i], 4096));
+    stage_launch(probe.queue, kernel, NULL);
+}
+
+/* A buffer and an image that each take more than one read, and a buffer that holds only zeroes. */
+static void large(void)
+{
+    cl_kernel kernel =
+        stage_kernel("kernel void work(global uint *out, global uint *a, global uint *b, image2d_t c)\n"
+                     "{\n"
+                     "    int i = get_global_id(0);\n"
+                     "    out[i] = a[i * 70000] + b[i] + read_imageui(c, (int2)(i, i * 33)).x;\n"
+                     "}\n");
+    stage_set_memory(kernel, 1, stage_input(0, 64 * 70000 * sizeof(cl_uint)));
+    stage_set_memory(kernel, 2, probe_buffer(20 << 20));
+    stage_set_memory(kernel, 3,
+                     image(0, (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2100, 2100}, 2100 * 2100 * 4));
     stage_launch(probe.queue, kernel, NULL);
 }
 
@@ -152,6 +161,15 @@ static void svm(void)
     stage_launch(probe.queue, kernel, NULL);
 }
 
+static void flat_svm(void)
+{
+    cl_kernel kernel = stage_kernel(add_two);
+    char *both = shared(stage_pattern(8192), 8192);
+    CHECK(clSetKernelArgSVMPointer(kernel, 1, both));
+    CHECK(clSetKernelArgSVMPointer(kernel, 2, both + 4096));
+    stage_launch(probe.queue, kernel, NULL);
+}
+
 /* Reads one element past the end, which only Oclgrind notices. */
 static void overrun(void)
 {
@@ -173,6 +191,7 @@ int main(int argc, char **argv)
                                                     {"large", large},
                                                     {"images", images},
                                                     {"svm", svm},
+                                                    {"flat-svm", flat_svm},
                                                     {"overrun", overrun},
                                                     {0}};
     return stage_main(argc, argv, variants);

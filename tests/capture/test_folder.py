@@ -63,7 +63,7 @@ def test_a_missing_parent(capture):
 
 
 def test_a_limit_on_file_sizes_does_not_end_the_program(capture):
-    captured = capture("data", "large", before=["prlimit", f"--fsize={30 << 20}"])
+    captured = capture("data", "large", before=["prlimit", f"--fsize={19 << 20}"])
     assert captured.run.status == 0
     [gap] = captured.gaps
     assert "the contents of buffer" in gap and "ulimit -f" in gap

@@ -24,7 +24,8 @@ def test_source_and_options_stay_text(capture):
     captured = given(capture, source, "-DSTEP=9 -DNOISE=*/%s%n\\??/\xe9);abort();//")
     assert (captured.folder / "kernel.cl").read_bytes() == source.encode()
     captured.assert_faithful()
-    assert r'"-DSTEP=9 -DNOISE=*/%s%n\\\?\?/\303\251);abort();//"' in (captured.folder / "replay.c").read_text()
+    code = (captured.folder / "replay.c").read_text()
+    assert r'"-DSTEP=9 -DNOISE=*/%s%n\\\?\?/\303\251);abort();//"' in code
 
 
 def test_names_from_the_program_stay_comments(capture, tmp_path):
@@ -49,7 +50,8 @@ def test_included_files_come_along(capture, tmp_path):
         "odd name's.h": "#define D 4000\n",
         "secret.h": "#error not included\n",
     })
-    source = (f'#include "same.h"\n  /* first */ # include<angled.h> // why\n#include "{tree}/odd name\'s.h"\n'
+    source = (f'#include "same.h"\n  /* first */ # include<angled.h> // why\n'
+              f'#include "{tree}/odd name\'s.h"\n'
               f'/*\n#include "{tree}/secret.h"\n*/\n' + KERNEL % "a + C + D + __LINE__")
     captured = given(capture, source, f"-I {tree}/one -I../tree/three")
     shutil.rmtree(tree)
@@ -70,7 +72,6 @@ def test_includes_that_cannot_be_followed_are_named(capture, tmp_path):
     captured.assert_faithful()
 
 
-@pytest.mark.sanitize
 def test_compiled_and_linked(capture):
     captured = capture("programs", "linked")
     captured.assert_faithful()

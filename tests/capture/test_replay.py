@@ -86,6 +86,18 @@ def test_oclgrind_agrees_with_a_correct_launch(capture):
     capture("data", "values").assert_faithful(under=["oclgrind"])
 
 
+@needs_oclgrind
+def test_buffers_stand_in_for_svm_unless_it_holds_pointers(capture):
+    capture("data", "flat-svm").assert_faithful(under=["oclgrind"])
+    linked = capture("data", "svm").replay(under=["oclgrind"])
+    assert linked.status == 2 and "needs a device with SVM" in linked.stderr
+
+
+def test_the_original_kernel_is_captured_while_a_checked_one_runs(capture):
+    captured = capture("probes/far_write", env={"CLBLAME_BOUNDS": 1})
+    assert captured.replay().status == -signal.SIGSEGV
+
+
 def test_the_command_line_of_a_replay(capture, tmp_path):
     captured = capture("data", "twice")
     assert captured.replay("Portable").status == 0

@@ -30,7 +30,7 @@ static struct {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    bool save;
+    bool save, lacks_svm;
     unsigned buffer_count, svm_count;
     struct {
         cl_mem handle;
@@ -41,6 +41,7 @@ static struct {
         char *address;
         size_t size;
         uint64_t captured_at;
+        cl_mem stand_in; /* on a device without SVM */
     } svm[MOST_OBJECTS];
 } replay;
 
@@ -97,8 +98,10 @@ static inline void relocate(char *bytes, size_t size)
             /* A pointer to the end of one allocation gives way to one into another. */
             if (offset <= replay.svm[i].size)
                 memcpy(bytes + at, &(uintptr_t){(uintptr_t)replay.svm[i].address + offset}, sizeof word);
-            if (offset < replay.svm[i].size)
+            if (offset < replay.svm[i].size) {
+                need(!replay.lacks_svm, "the data holds pointers, so the launch needs a device with", "SVM");
                 break;
+            }
         }
     }
 }
@@ -315,35 +318,63 @@ static inline void release(cl_mem handle)
 
 #ifdef REPLAY_SVM
 
+/* On a device without SVM, such as Oclgrind, a buffer stands in for each allocation. */
 static inline char *svm(cl_svm_mem_flags flags, size_t size, uint64_t captured_at)
 {
-    char *address = replay.svm_count < MOST_OBJECTS ? clSVMAlloc(replay.context, flags, size, 0) : NULL;
-    need(address, "this device cannot allocate", "the shared virtual memory that the launch uses");
+    cl_device_svm_capabilities abilities = 0;
+    clGetDeviceInfo(replay.device, CL_DEVICE_SVM_CAPABILITIES, sizeof abilities, &abilities, NULL);
+    replay.lacks_svm = !abilities;
+    char *address = abilities ? clSVMAlloc(replay.context, flags, size, 0) : zeroes(size);
+    need(address && replay.svm_count < MOST_OBJECTS, "this device cannot allocate", "the launch's SVM");
     replay.svm[replay.svm_count].address = address;
     replay.svm[replay.svm_count].size = size;
     replay.svm[replay.svm_count++].captured_at = captured_at;
     return address;
 }
 
+/* The index of the allocation that holds an address, or svm_count. */
+static inline unsigned find_svm(const void *address)
+{
+    unsigned i = 0;
+    while (i < replay.svm_count &&
+           (uintptr_t)address - (uintptr_t)replay.svm[i].address >= replay.svm[i].size)
+        i++;
+    return i;
+}
+
 static inline void fill_svm(char *address, size_t size, const char *file)
 {
     char *bytes = read_data(file, size);
-    check(clEnqueueSVMMemcpy(replay.queue, CL_TRUE, address, bytes, size, 0, NULL, NULL),
-          "clEnqueueSVMMemcpy");
+    if (replay.lacks_svm)
+        replay.svm[find_svm(address)].stand_in = create_buffer(CL_MEM_COPY_HOST_PTR, size, NULL, bytes);
+    else
+        check(clEnqueueSVMMemcpy(replay.queue, CL_TRUE, address, bytes, size, 0, NULL, NULL),
+              "clEnqueueSVMMemcpy");
     free(bytes);
 }
 
 static inline void free_svm(char *address)
 {
-    for (unsigned i = 0; i < replay.svm_count; i++)
-        if (replay.svm[i].address == address)
-            replay.svm[i] = replay.svm[--replay.svm_count];
-    clSVMFree(replay.context, address);
+    unsigned i = find_svm(address);
+    if (replay.lacks_svm)
+        release(replay.svm[i].stand_in);
+    else
+        clSVMFree(replay.context, address);
+    replay.svm[i] = replay.svm[--replay.svm_count];
 }
 
 static inline void set_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
 {
-    check(clSetKernelArgSVMPointer(kernel, index, pointer), "clSetKernelArgSVMPointer");
+    unsigned i = find_svm(pointer);
+    if (pointer && (!replay.lacks_svm || i == replay.svm_count)) {
+        check(clSetKernelArgSVMPointer(kernel, index, pointer), "clSetKernelArgSVMPointer");
+        return;
+    }
+    cl_mem handle = pointer ? replay.svm[i].stand_in : NULL;
+    size_t origin = pointer ? (size_t)((const char *)pointer - replay.svm[i].address) : 0;
+    if (origin)
+        handle = sub_buffer(handle, 0, origin, replay.svm[i].size - origin);
+    check(clSetKernelArg(kernel, index, sizeof handle, &handle), "clSetKernelArg");
 }
 
 /* The kernel may reach any of them through a stored pointer. */
@@ -352,7 +383,7 @@ static inline void declare_svm(cl_kernel kernel)
     void *addresses[MOST_OBJECTS];
     for (unsigned i = 0; i < replay.svm_count; i++)
         addresses[i] = replay.svm[i].address;
-    if (replay.svm_count)
+    if (replay.svm_count && !replay.lacks_svm)
         check(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, replay.svm_count * sizeof(void *),
                                   addresses),
               "clSetKernelExecInfo");
