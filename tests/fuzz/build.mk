@@ -7,6 +7,7 @@ FUZZ_TARGETS := limits suppress
 FUZZ_SHIM := $(filter shim/base/%,$(SHIM_SOURCES)) shim/model/limits.c shim/report/suppress.c shim/report/rules.c
 FUZZ_REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%)
 TEST_PROGRAMS += $(FUZZ_REPLAYS)
+unit-programs: $(FUZZ_REPLAYS)
 
 .PHONY: fuzz $(FUZZ_TARGETS:%=fuzz-%)
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)

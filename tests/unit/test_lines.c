@@ -84,7 +84,7 @@ TEST(files)
 
 TEST(the_largest_file)
 {
-    char *blanks = memset(unit_alloc(LINES_LARGEST_FILE + 1), ' ', LINES_LARGEST_FILE + 1);
-    assert_string_equal(of_file(unit_file(blanks, LINES_LARGEST_FILE)), "1:|");
-    assert_string_equal(of_file(unit_file(blanks, LINES_LARGEST_FILE + 1)), "it is larger than 16 MiB");
+    char *padded = memcpy(unit_alloc(LINES_LARGEST_FILE + 1), "x", 2);
+    assert_string_equal(of_file(unit_file(padded, LINES_LARGEST_FILE)), "1:x|");
+    assert_string_equal(of_file(unit_file(padded, LINES_LARGEST_FILE + 1)), "it is larger than 16 MiB");
 }

@@ -35,7 +35,8 @@ def declared_in(header):
 
 
 def macros_of(header):
-    found = re.findall(r"#define (CL_\w+) \(?(-?\d+)\)?$", preprocess(f"#include <CL/{header}>\n", "-dM"), re.M)
+    macros = preprocess(f"#include <CL/{header}>\n", "-dM")
+    found = re.findall(r"#define (CL_\w+) \(?(-?\d+)\)?$", macros, re.M)
     return {name: int(value) for name, value in found}
 
 
@@ -48,10 +49,10 @@ def mistyped(table):
     done = compiler(f"""
         #include "driver/driver.h"
         #include <CL/cl_ext.h>
-        #define CORE(name, ours) _Static_assert(__builtin_types_compatible_p(__typeof__(name), ours), "@" #name);
+        #define CORE(f, ours) _Static_assert(__builtin_types_compatible_p(__typeof__(f), ours), "@" #f);
         #define EXPORTED CORE
         #define EXTENSION(name, ours)
-        #define FN(name, scope, handler, result, type, ...) scope(name, type(EACH(AS_PARAMETER, __VA_ARGS__)))
+        #define FN(f, scope, handler, result, type, ...) scope(f, type(EACH(AS_PARAMETER, __VA_ARGS__)))
         {table}
         """, "-fsyntax-only")
     wrong = set(re.findall(r"@(cl\w+)", done.stderr))

@@ -1,11 +1,11 @@
-"""Runs the cmocka programs of this folder."""
+"""Runs the cmocka programs of this folder, from the same build as the library under test."""
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD
+from harness import LIBRARY
 
 SOURCES = sorted(Path(__file__).parent.glob("test_*.c"))
 
@@ -13,7 +13,7 @@ SOURCES = sorted(Path(__file__).parent.glob("test_*.c"))
 @pytest.mark.sanitize
 @pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 def test_unit(source):
-    done = subprocess.run([BUILD / "tests" / "unit" / source.stem], stdout=subprocess.PIPE,
+    done = subprocess.run([LIBRARY.parent / "tests" / "unit" / source.stem], stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, text=True, errors="replace", timeout=120)
     assert done.returncode == 0, done.stdout
     assert re.search(r"PASSED +\] [1-9]", done.stdout), done.stdout

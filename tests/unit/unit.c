@@ -88,10 +88,8 @@ void unit_contains(const char *string, const char *part, bool expected, const ch
 
 static void run_body(void **state)
 {
-    options = (struct options){.log = path_of(log_file)};
-    options_given[OPTION_ID_log] = options.log;
+    options = (struct options){0};
     limits_from_file.count = 0;
-    log_open();
     unit_log();
     report_reset();
     report_set_suppressions(NULL);
@@ -111,6 +109,8 @@ void unit_add(const char *name, void (*body)(void))
 int main(int argc, char **argv)
 {
     log_file = memfd_create("log", 0);
+    options.log = options_given[OPTION_ID_log] = path_of(log_file);
+    log_open();
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     return _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL) != 0;
