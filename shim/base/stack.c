@@ -1,6 +1,7 @@
 #include "base/stack.h"
 
 #include "base/heap.h"
+#include "base/shortcut.h"
 #include "base/table.h"
 #include "base/thread.h"
 #include "base/unwind.h"
@@ -9,6 +10,7 @@
 
 enum {
     MOST_FRAMES = 40, /* clblame's own included */
+    MOST_OWN_FRAMES = 16,
     MOST_SCRIPT_FRAMES = 16,
     NATIVE_UNDER_SCRIPT = 4, /* deeper ones are the interpreter's */
     SHORT_DEPTH = 2,
@@ -57,27 +59,36 @@ static const struct stack *keep(void *const *addresses, int depth, int script_de
     return kept;
 }
 
-const struct stack *stack_capture(const void *caller, bool for_report)
+static const struct stack *unwind(const struct here *here, bool for_report)
 {
-    void *addresses[MOST_SCRIPT_FRAMES + MOST_FRAMES], **first = addresses + MOST_SCRIPT_FRAMES;
-    int depth = unwind_trace(first, MOST_FRAMES);
-    for (; depth > 0 && *first != caller; depth--)
-        first++;
-    if (depth <= 0) {
-        first = addresses + MOST_SCRIPT_FRAMES;
-        *first = (void *)caller;
-        depth = 1;
-    }
-
     const struct script_frame *script[MOST_SCRIPT_FRAMES];
     int script_depth = python_present ? python_trace(script, MOST_SCRIPT_FRAMES, for_report) : 0;
+    void *addresses[MOST_SCRIPT_FRAMES + MOST_FRAMES], **first = addresses + MOST_SCRIPT_FRAMES;
+    int depth = unwind_trace(first, script_depth ? MOST_OWN_FRAMES + NATIVE_UNDER_SCRIPT : MOST_FRAMES);
+    for (; depth > 0 && *first != here->caller; depth--)
+        first++;
+    bool found = depth > 0;
+    if (!found) {
+        first = addresses + MOST_SCRIPT_FRAMES;
+        *first = (void *)here->caller;
+        depth = 1;
+    }
     if (script_depth) {
         first -= script_depth;
         memcpy(first, script, script_depth * sizeof *script);
         depth = script_depth + (depth < NATIVE_UNDER_SCRIPT ? depth : NATIVE_UNDER_SCRIPT);
     }
+    bool seen_before = table_get(&stacks, key_of(first, depth));
     const struct stack *stack = keep(first, depth, script_depth, false);
+    if (seen_before && found && !python_present)
+        shortcut_learn(here, first, depth, stack);
     return stack ? stack : keep(first, depth < SHORT_DEPTH ? depth : SHORT_DEPTH, script_depth, true);
+}
+
+const struct stack *stack_capture(const struct here *here)
+{
+    const struct stack *known = shortcut_find(here);
+    return known ? known : unwind(here, false);
 }
 
 const struct stack *stack_for_report(struct here *here)
@@ -89,6 +100,6 @@ const struct stack *stack_for_report(struct here *here)
      * hold a lock of its own that the interpreter's owner is waiting for. */
     const struct module *module = stack->frames[0].module;
     if (module && strstr(module->path, "/pyopencl/"))
-        here->stack = stack_capture(here->caller, true);
+        here->stack = unwind(here, true);
     return here->stack;
 }

@@ -22,12 +22,12 @@ struct here {
     const struct stack *stack;
 };
 
-const struct stack *stack_capture(const void *caller, bool for_report);
+const struct stack *stack_capture(const struct here *here);
 
 static inline const struct stack *stack_here(struct here *here)
 {
     if (!here->stack)
-        here->stack = stack_capture(here->caller, false);
+        here->stack = stack_capture(here);
     return here->stack;
 }
 

@@ -85,7 +85,11 @@ void symbols_resolve(const struct stack *stack, struct frames *frames)
             more = add_frames(frames, at, 1);
         } else if (i == 0 || !(module_is_own(raw.module) || module_is_runtime(raw.module) ||
                                module_is_system(raw.module))) {
-            more = add_frames(frames, at, resolve_address(&reader, raw, at));
+            unsigned count = resolve_address(&reader, raw, at);
+            /* Below a script's frames, those without a source line are the insides of the interpreter or a
+             * binding. */
+            if (!stack->script_depth || at[0].file)
+                more = add_frames(frames, at, count);
         }
     }
     debuginfo_close(&reader);

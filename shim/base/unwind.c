@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #if defined(__x86_64__)
@@ -20,9 +21,46 @@
 #endif
 
 /* Twenty times slower than libunwind, but always there. */
-int (*unwind_trace)(void **addresses, int most) = backtrace;
+int (*unwind_function)(void **addresses, int most) = backtrace;
+THREAD_LOCAL const void *unwind_own_top;
+
+/* Only x86-64 always keeps a return address just below its caller's stack pointer. */
+static struct {
+    int (*get_context)(ucontext_t *context);
+    int (*start)(void *cursor, ucontext_t *context);
+    int (*step)(void *cursor);
+    int (*get_register)(void *cursor, int number, uintptr_t *value);
+} stepper;
+
+bool unwind_find_slots(void *const *addresses, int depth, void *const **slots)
+{
+    enum { STACK_POINTER = 7, INSTRUCTION_POINTER = 16, MOST_OWN_FRAMES = 24 };
+    uintptr_t cursor[128], address, above;
+    ucontext_t context;
+    int found = 0;
+    if (!stepper.get_context || stepper.get_context(&context) < 0 || stepper.start(cursor, &context) < 0)
+        return false;
+    for (int steps = 0; found < depth && steps - found < MOST_OWN_FRAMES && stepper.step(cursor) > 0;
+         steps++) {
+        if (stepper.get_register(cursor, INSTRUCTION_POINTER, &address) < 0 ||
+            stepper.get_register(cursor, STACK_POINTER, &above) < 0 ||
+            (found && address != (uintptr_t)addresses[found]))
+            return false;
+        if (address == (uintptr_t)addresses[found])
+            slots[found++] = (void *const *)above - 1;
+    }
+    return found == depth;
+}
 
 #ifdef PROCESSOR
+
+static void load_stepper(void *library)
+{
+    if ((stepper.start = module_symbol(library, "_ULx86_64_init_local")) &&
+        (stepper.step = module_symbol(library, "_ULx86_64_step")) &&
+        (stepper.get_register = module_symbol(library, "_ULx86_64_get_reg")))
+        stepper.get_context = module_symbol(library, "_Ux86_64_getcontext");
+}
 
 /* The start of libunwind's unw_accessors_t. */
 struct accessors {
@@ -30,9 +68,15 @@ struct accessors {
     int (*access_mem)(void *space, uintptr_t address, uintptr_t *value, int write, void *closure);
 };
 
-static int access_memory(void *space, uintptr_t address, uintptr_t *value, int write, void *closure)
+__attribute__((no_sanitize("address"))) static int access_memory(void *space, uintptr_t address,
+                                                                 uintptr_t *value, int write, void *closure)
 {
     (void)space, (void)closure;
+    /* Every trace starts by reading its saved registers, from a frame between this one and its caller's. */
+    if (!write && address > (uintptr_t)__builtin_frame_address(0) && address < (uintptr_t)unwind_own_top) {
+        *value = *(const uintptr_t *)address;
+        return 0;
+    }
     if (!write)
         return hostmem_read(value, (const void *)address, sizeof *value) ? 0 : -1;
     memcpy((void *)address, value, sizeof *value);
@@ -91,8 +135,10 @@ void unwind_setup(void)
 {
     void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
     void *trace = library ? module_symbol(library, "unw_backtrace") : NULL;
-    if (trace && replace_address_test(library))
-        unwind_trace = (int (*)(void **, int))trace;
+    if (trace && replace_address_test(library)) {
+        load_stepper(library);
+        unwind_function = (int (*)(void **, int))trace;
+    }
 }
 
 #else
