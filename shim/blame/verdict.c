@@ -70,8 +70,9 @@ struct verdict verdict_from(const struct evidence *evidence, struct inquiry inqu
         verdict.count = 0;
         return verdict;
     }
-    if (verdict.count && transfers.count && !inquiry.crashed)
-        verdict.doubts |= DOUBT_TRANSFER;
+    /* A transfer with no answer is inside its call, where its memory has just been checked. */
+    for (unsigned i = 0; verdict.count && !inquiry.crashed && i < transfers.count; i++)
+        verdict.doubts |= transfers.suspects[i]->progress == PROGRESS_UNKNOWN ? 0 : DOUBT_TRANSFER;
     for (unsigned i = 0, alone = !verdict.count; alone && i < transfers.count; i++)
         add_suspect(&verdict, transfers.suspects[i]);
     for (unsigned i = 0; i < verdict.count; i++)

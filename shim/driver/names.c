@@ -32,7 +32,8 @@ static const struct constant memory_flags[] = {
     C(CL_MEM_KERNEL_READ_AND_WRITE), {0}};
 static const struct constant map_flags[] = {
     C(CL_MAP_READ), C(CL_MAP_WRITE), C(CL_MAP_WRITE_INVALIDATE_REGION), {0}};
-static const struct constant signals[] = {C(SIGSEGV), C(SIGBUS), C(SIGABRT), C(SIGILL), {0}};
+static const struct constant signals[] = {C(SIGSEGV), C(SIGBUS), C(SIGABRT), C(SIGILL), C(SIGFPE),
+    C(SIGTRAP), C(SIGKILL), C(SIGTERM), {0}};
 /* clang-format on */
 
 static struct phrase name_in(const struct constant *list, uint64_t value)
