@@ -62,8 +62,8 @@ static void add_relation(struct text *text, const struct fault *fault)
 {
     const struct clb_record *record = &fault->record;
     if (fault->misaligned)
-        text_printf(text, "%s past a multiple of %u, inside",
-                    text_bytes(record->address % fault->site.alignment).string, fault->site.alignment);
+        text_printf(text, "%s past a multiple of %u, inside", text_bytes(record->misalignment).string,
+                    fault->site.alignment);
     else if ((int64_t)record->offset < 0)
         text_printf(text, "%s before the start of", text_bytes(-record->offset).string);
     else if (record->offset >= record->extent)

@@ -47,8 +47,8 @@ struct clb_record {
     clb_u32 key; /* the site plus one; 0 while the slot is free */
     clb_u32 count;
     clb_u32 object;
-    clb_u32 address; /* the low bits, which show the alignment */
-    clb_u64 offset;  /* from the start of the object, in two's complement */
+    clb_u32 misalignment; /* the bytes past an aligned address */
+    clb_u64 offset;       /* from the start of the object, in two's complement */
     clb_u64 extent;
     clb_u64 bytes;
     clb_u64 work_item[3];

@@ -158,7 +158,9 @@ class Kernel:
         pointer = f"{memory.space} {form.type}"
         other = self.random.choice([each for each in self.memories if each.space == memory.space])
         base = f"({pointer} *)" + (f"(({memory.space} char *){memory.name} + {shift})" if shift else memory.name)
-        route = self.random.choice(ROUTES).format(
+        # Even bare, NVIDIA's driver 580 miscompiles a constant table's address that has been an integer.
+        routes = [each for each in ROUTES if memory.name != "digits" or "size_t" not in each]
+        route = self.random.choice(routes).format(
             t=pointer, b=base, a=start * form.stride // SIZES[form.type], other=f"({pointer} *){other.name}",
             space=memory.space, size=SIZES[form.type])
         is_alone = planted or (memory.writable and memory.space in SHARED)

@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
-from bounds.rewriter import REWRITER
-from bounds.support import CHECKED, SCENES, assert_all_checked, kernels, notices
+from bounds.rewriter import REWRITER, converse, encode
+from bounds.support import CHECKED, KERNELS, SCENES, assert_all_checked, kernels, notices
 from harness import LIBRARY, POCL, PRELOAD
 
 SIMPLE = '#include "arguments.h"\nkernel void test_simple(ARGUMENTS) { out[get_global_id(0)] = %s; }\n'
@@ -50,6 +50,17 @@ def test_rewriter_that_fails(run, install, script, reason):
 def test_twin_that_the_driver_rejects(run, install):
     result = run([SCENES, "correct"], install(r"printf 'needs 9\n0 0 0 0 0\0twin 4\nnone\0'"))
     assert_original_ran(run, [SCENES, "correct"], result, "the driver did not build its twin (error")
+
+
+def test_twin_that_cannot_take_the_group_size(run, install, tmp_path):
+    """A CPU has no shortage of registers, so this twin is made to ask for another size."""
+    (tmp_path / "main.cl").write_text(SIMPLE % "in[1]")
+    reply = converse(SIMPLE % "in[1]", f"-I{KERNELS}")
+    picky = "__attribute__((reqd_work_group_size(8, 1, 1))) kernel void"
+    reply["twin"] = [reply["twin"][0].replace("kernel void", picky)]
+    (tmp_path / "reply").write_bytes(encode((tag, value) for tag in reply for value in reply[tag]))
+    command = kernels(tmp_path / "main.cl")
+    assert_original_ran(run, command, run(command, install(f"cat {tmp_path}/reply")), "try a smaller work-group")
 
 
 def test_source_that_only_the_driver_can_parse(run, tmp_path):

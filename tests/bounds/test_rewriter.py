@@ -95,8 +95,27 @@ def test_refusals_give_their_reason(source, options, reason):
     assert reason in converse(source, options)["refusal"][0]
 
 
+@pytest.mark.parametrize("body, guard", [
+    ("if (i <= n) p[i] = 0;", "i <= n"),
+    ("if (i > n) { return; } if (n < 9) p[i] = 0;", "i > n"),
+    ("for (; i <= n; i++) if (i & 1) p[i + 1] = 0;", "i <= n"),
+    ("n = i <= 8 ? p[i] : 0;", "i <= 8"),
+    ("if (i > n) n++; p[i] = 0;", None),
+    ("if (p[i] < i) return;", None),
+])
+def test_guard_is_the_nearest_comparison_of_the_index(body, guard):
+    [site] = converse("kernel void k(global int *p, int i, int n) { %s }" % body)["site"]
+    assert site.split("\n")[-1] == (f"<source>:1: {guard}" if guard else "")
+
+
+def test_outputs_of_assembly_are_writes_and_its_addresses_are_owned_up_to():
+    reply = converse('kernel void k(global int *p) { __asm__("ld %0, [%1];" : "=r"(p[0]) : "r"(p[1])); }')
+    assert [site.split()[2] for site in reply["site"]] == ["write", "read"]
+    assert reply["gap"] == ["<source>:1: accesses in inline assembly"]
+
+
 def test_generic_pointers_give_a_twin_that_compiles():
-    """PoCL 3 has no generic address space, so without a GPU this is as far as they can be followed."""
+    """PoCL 3 has no generic address space, so with it alone this is as far as they can be followed."""
     reply = converse((KERNELS / "generic.cl").read_text(), f"-cl-std=CL2.0 -I{KERNELS}")
     settings = ["-D__CLB_UNIT=0", "-D__CLB_LOCAL_SINK=4", "-D__CLB_LOOKUP=1", "-D__CLB_OPEN=0"]
     done = subprocess.run([CLANG, "-xcl", "-cl-std=CL2.0", "--target=spir64", "-fsyntax-only", "-w", *settings, "-"],

@@ -148,6 +148,9 @@ bool access_reach(struct node *node, struct reach *reach)
 
     *reach = (struct reach){.writes = is_written(whole), .bytes = type_size(type), .space = space_of(node)};
     reach->alignment = access_alignment(promised_alignment(node, type_alignment(type)), reach->space);
+    /* NVIDIA's events lie four bytes apart, although its sizeof says eight. */
+    if (type.kind == CXType_OCLEvent)
+        reach->bytes = reach->alignment = 1;
     if (swizzle)
         narrow_to_components(swizzle, type, reach);
     return true;

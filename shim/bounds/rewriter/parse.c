@@ -118,11 +118,14 @@ static size_t choose_dialects(const char *standard, struct dialect dialects[stat
     }
     if (strstr(standard, "++"))
         refuse("it is C++ for OpenCL");
-    if (strstr(standard, "3."))
-        dialects[0] = (struct dialect){"CL3.0", !question_value("defined(__opencl_c_generic_address_space)")};
-    else
+    if (!strstr(standard, "3.")) {
         dialects[0] = (struct dialect){strstr(standard, "2.") ? "CL2.0" : "CL1.2", false};
-    return 1;
+        return 1;
+    }
+    /* NVIDIA takes generic pointers without defining the macro. */
+    dialects[0] = (struct dialect){"CL3.0", !question_value("defined(__opencl_c_generic_address_space)")};
+    dialects[1] = (struct dialect){"CL3.0", false};
+    return 2;
 }
 
 struct node *parse(const struct request *request, struct tokens tokens)

@@ -144,34 +144,31 @@ __CLB_HOT int __clb_is_first_in_group(void)
 #define __CLB_ITEM(dimension) get_global_id(dimension)
 #endif
 
+/* Its registers count against the kernel, so the record is filled after the search, a field at a time. */
 __CLB_COLD void __clb_record(__global struct clb_ledger *ledger, clb_u32 slots, clb_u32 site, clb_u32 object,
-                             __clb_size address, __clb_size offset, __clb_size extent,
+                             clb_u32 misalignment, __clb_size offset, __clb_size extent,
                              __clb_size bytes __CLB_ITEM_PARAMETERS)
 {
     if (site == __CLB_QUIET)
         return;
     int is_inside = bytes <= extent && offset <= extent - bytes;
-    clb_u32 key = (site + 1) | (is_inside ? CLB_MISALIGNED : 0);
-    __global struct clb_record *records = (__global struct clb_record *)(ledger + 1);
-    for (clb_u32 tries = 0; tries < slots; tries++) {
-        __global struct clb_record *record = records + ((site + tries) & (slots - 1));
-        clb_u32 holder = atomic_cmpxchg(&record->key, 0u, key);
-        if (holder == 0) {
-            record->object = object;
-            record->address = address;
-            record->offset = (ptrdiff_t)offset;
-            record->extent = extent;
-            record->bytes = bytes;
-            record->work_item[0] = __CLB_ITEM(0);
-            record->work_item[1] = __CLB_ITEM(1);
-            record->work_item[2] = __CLB_ITEM(2);
-        }
-        if (holder == 0 || holder == key) {
-            atomic_inc(&record->count);
-            return;
-        }
-    }
-    atomic_inc(&ledger->lost);
+    clb_u32 key = (site + 1) | (is_inside ? CLB_MISALIGNED : 0), tries = 0, holder;
+    volatile __global struct clb_record *record;
+    do {
+        record = (__global struct clb_record *)(ledger + 1) + ((key - 1 + tries) & (slots - 1));
+        holder = atomic_cmpxchg(&record->key, 0u, key);
+    } while (holder != 0 && holder != key && ++tries < slots);
+    atomic_inc(tries < slots ? &record->count : &ledger->lost);
+    if (holder != 0)
+        return;
+    record->object = object;
+    record->misalignment = misalignment;
+    record->offset = (ptrdiff_t)offset;
+    record->extent = extent;
+    record->bytes = bytes;
+    record->work_item[0] = __CLB_ITEM(0);
+    record->work_item[1] = __CLB_ITEM(1);
+    record->work_item[2] = __CLB_ITEM(2);
 }
 
 /* Written so that all but the last comparison is the same for every access of one size to one object.
@@ -277,7 +274,10 @@ __CLB_HOT int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size
             state->ledger->unjudged = site + 1;
         return 1;
     }
-    __clb_record(state->ledger, state->slots, site, origin.id, address, address - origin.base + origin.lead + skip,
+    /* In two parts, which both fold to zero for a plain subscript: then the address need not be kept. */
+    __clb_size distance = address - origin.base, low = alignment - 1;
+    clb_u32 misalignment = ((origin.base & low) + (distance & low)) & low;
+    __clb_record(state->ledger, state->slots, site, origin.id, misalignment, distance + origin.lead + skip,
                  origin.size, bytes __CLB_ITEM_ARGUMENTS);
     return 0;
 }
@@ -288,7 +288,7 @@ __CLB_HOT int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size
     typedef __typeof__(*__clb_q)                                                    \
         __attribute__((aligned(__CLB_LEAST(alignment, __alignof__(*__clb_q))))) __clb_pointee; \
     __clb_pointee *__clb_p = __clb_q;
-/* Some types are smaller for the driver than for libclang: NVIDIA's event_t has four bytes. */
+/* A type may be smaller for the driver than for libclang, as where local pointers have 32 bits. */
 #define __CLB_ALLOW(site, origin, space, skip, bytes, alignment)                  \
     __clb_allow(__clb, __CLB_SITE(site), (size_t)__clb_p, origin, space, skip,    \
                 __CLB_LEAST(bytes, sizeof *__clb_q), __CLB_LEAST(alignment, __alignof__(*__clb_q)))

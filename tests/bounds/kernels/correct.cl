@@ -120,6 +120,7 @@ kernel void test_aggregates(ARGUMENTS)
     vectors[id & 1].xz += (int2)(1, 2);
     (vectors[zero].s01).y++;
     vector[id & 3] = 9;
+    vstore4(vector + (int4)(in[id]), 1, flat);
     sum += vectors[0].x + vectors[1].z + vector[3 - (id & 3)] + vectors[zero][1];
     bool flags[2] = {false, true};
     char small[2] = {127, 1};
