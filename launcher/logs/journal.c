@@ -25,7 +25,7 @@ static bool add_header(struct process *process, const struct json *record)
     process->program = store_string_at(record, "program");
     process->host = store_string_at(record, "host");
     process->folder = store_string_at(record, "folder");
-    process->json_option = store_string_at(json_member(record, "options"), "CLBLAME_JSON");
+    process->tag = store_string_at(json_member(record, "options"), "CLBLAME_TAG");
     return true;
 }
 
@@ -103,12 +103,12 @@ bool journal_add(struct journal *journal, unsigned log, const struct json *recor
     return type != NULL;
 }
 
-void journal_keep_only(struct journal *journal, const char *json_option)
+void journal_keep_only(struct journal *journal, const char *tag)
 {
-    json_option = store_string(json_option);
+    tag = store_string(tag);
     journal->last = NULL;
     for (struct process **link = &journal->first; *link;) {
-        if ((*link)->json_option == json_option) {
+        if ((*link)->tag == tag) {
             journal->last = *link;
             link = &(*link)->next;
         } else {

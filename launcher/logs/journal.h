@@ -14,7 +14,7 @@ struct notice {
 struct process {
     uint64_t pid;
     const char *program, *host, *folder;
-    const char *json_option; /* the value of CLBLAME_JSON that it was given */
+    const char *tag; /* the value of CLBLAME_TAG that it was given */
     struct entry *entries;   /* each finding once, as its most telling record */
     struct notice *notices;
     bool ended; /* it wrote a summary, which has the numbers below */
@@ -32,7 +32,7 @@ struct journal {
  * Types that are not known are passed over. */
 bool journal_add(struct journal *journal, unsigned log, const struct json *record);
 
-/* Leaves out the processes that were given another value of CLBLAME_JSON. */
-void journal_keep_only(struct journal *journal, const char *json_option);
+/* Leaves out the processes that were given another value of CLBLAME_TAG. */
+void journal_keep_only(struct journal *journal, const char *tag);
 
 #endif

@@ -74,13 +74,12 @@ static void check_folder(const char *pattern)
     globfree(&found);
 }
 
-/* Runs in parallel, as under ctest -j, share one pattern. A header repeats the pattern exactly as its
- * process was given it, so each run spells the root folder in its own way, after its process id. */
-static void add_own_spelling(struct text *out, const char *pattern)
+/* Runs in parallel, as under ctest -j, share one pattern, and know their own records by the header. */
+static void choose_tag(struct collector *collector)
 {
-    for (unsigned bits = (unsigned)getpid(); bits; bits /= 2)
-        text_add(out, bits % 2 ? "/." : "/");
-    text_add(out, pattern);
+    text_printf(&collector->tag, "%s%srun %d", options.tag ? options.tag : "", options.tag ? ", " : "",
+                (int)getpid());
+    environment_put(option_table[OPTION_ID_tag].variable, allocated(collector->tag.bytes));
 }
 
 static void make_temporary(struct collector *collector)
@@ -107,7 +106,8 @@ void collect_start(struct collector *collector)
     } else if (can_be_read_back(options.json)) {
         check_folder(options.json);
         note_sizes(collector, options.json);
-        add_own_spelling(&collector->pattern, options.json);
+        text_add(&collector->pattern, options.json);
+        choose_tag(collector);
     }
     if (collector->pattern.length)
         environment_put(option_table[OPTION_ID_json].variable, collector->pattern.bytes);
@@ -150,7 +150,7 @@ void collect_finish(struct collector *collector, struct journal *journal)
         read_new_part(collector, journal, found.gl_pathv[i]);
     globfree(&found);
     if (!collector->temporary) {
-        journal_keep_only(journal, pattern);
+        journal_keep_only(journal, text_string(&collector->tag));
         return;
     }
     for (const struct process *process = journal->first; process; process = process->next) {

@@ -6,6 +6,7 @@
 
 struct collector {
     struct text pattern; /* the value of CLBLAME_JSON; empty if that log cannot be read back */
+    struct text tag;
     bool temporary;
     struct table sizes; /* of the logs that were there before */
 };

@@ -39,7 +39,7 @@ def test_each_flag_sets_its_variable(tmp_path):
                "PATH": str(tmp_path / "file")}
     flags = [f"--{flag}" if kind == "SWITCH" else f"--{flag}={by_type[kind]}" for kind, _, flag in OPTIONS]
     seen = variables(tmp_path, *flags)
-    seen["CLBLAME_JSON"] = os.path.realpath(seen["CLBLAME_JSON"])
+    seen["CLBLAME_TAG"] = seen["CLBLAME_TAG"].split(", run ")[0]
     assert [seen[variable] for _, variable, _ in OPTIONS] == [by_type[kind] for kind, _, _ in OPTIONS]
 
 
