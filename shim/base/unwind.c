@@ -133,6 +133,9 @@ static bool replace_address_test(void *library)
 /* RTLD_LOCAL: in the global scope libunwind's _Unwind_ functions would displace the C++ runtime's. */
 void unwind_setup(void)
 {
+    /* libunwind frees a thread's cache after ThreadSanitizer has let that thread go, which crashes it. */
+    if (module_symbol(RTLD_DEFAULT, "__tsan_init"))
+        return;
     void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
     void *trace = library ? module_symbol(library, "unw_backtrace") : NULL;
     if (trace && replace_address_test(library)) {
