@@ -35,7 +35,9 @@ class Capture:
         return copy
 
     def replay(self, *arguments, under=()):
-        return run_in(self.moved(), [*under, "./replay", *arguments], self.device, preload=False)
+        # With the option that clblame added to the program's build, PoCL finds the kernel in its cache.
+        env = self.device | {"POCL_EXTRA_BUILD_FLAGS": "-cl-kernel-arg-info"}
+        return run_in(self.moved(), [*under, "./replay", *arguments], env, preload=False)
 
     def assert_faithful(self, under=()):
         """Asserts that the replay computes what the program did."""

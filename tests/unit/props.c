@@ -3,7 +3,8 @@
 struct scene *props_scene(void)
 {
     struct scene *scene = unit_alloc(sizeof *scene);
-    scene->context.object = (struct object){.kind = KIND_CONTEXT, .number = 1, .references = 1};
+    scene->context = unit_alloc(sizeof *scene->context);
+    scene->context->object = (struct object){.kind = KIND_CONTEXT, .number = 1, .references = 1};
     scene->device.limits = (struct limits){"Card",
                                            .version = 300,
                                            .work_items = {1024, 1024, 64},
@@ -23,7 +24,7 @@ struct scene *props_scene(void)
     scene->signature = unit_alloc(sizeof(struct signature) + PROPS_ARGUMENTS * sizeof(struct declaration));
     scene->signature->name = "work";
     scene->kernel = unit_alloc(sizeof *scene->kernel);
-    scene->kernel->object.context = &scene->context;
+    scene->kernel->object.context = scene->context;
     scene->kernel->program = &scene->program;
     scene->kernel->signature = scene->signature;
     scene->here.stack = unit_stack("launch", 90, NULL);
@@ -58,7 +59,7 @@ struct memory *props_buffer(struct scene *scene, uint64_t size)
     memory->object = (struct object){.handle = memory,
                                      .kind = KIND_BUFFER,
                                      .number = 1,
-                                     .context = &scene->context,
+                                     .context = scene->context,
                                      .call = "clCreateBuffer",
                                      .created = unit_stack("create", 70, NULL),
                                      .references = 1};

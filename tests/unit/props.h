@@ -10,7 +10,7 @@ enum { PROPS_ARGUMENTS = 8 };
 /* A launch of 1024 work-items of kernel "work", with no arguments yet, on "Card". The launch is at line 90,
  * the build at line 80, and argument N is set at line 100 + N. */
 struct scene {
-    struct context context;
+    struct context *context;
     struct device device;
     struct queue queue;
     struct program program;

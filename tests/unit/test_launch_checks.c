@@ -161,7 +161,7 @@ TEST(a_setting_must_suit_its_declaration)
     assert_contains(setting_says(scene, 2, 8, NULL), "is local memory, but was given a value");
     assert_string_equal(setting_says(scene, 3, 3, NULL), "");
     assert_contains(setting_says(scene, 4, 4, NULL), "the kernel has 4 arguments");
-    buffer->object.context = &props_scene()->context;
+    buffer->object.context = props_scene()->context;
     assert_contains(setting_says(scene, 1, 8, buffer), "but the kernel belongs to context 1");
 }
 
