@@ -112,13 +112,14 @@ bool enqueue_run(struct call *call, struct enqueue *enqueue)
                   facts->kind >= COMMAND_MARKER && !call_word(call, ROLE_WAIT_COUNT));
     call->gate = entry.ticket.gate;
     monitor_wake();
+    unsigned toll = death_toll;
     bool accepted = forward_and_record(call, enqueue, &entry);
     call_explain(call);
 
     if (accepted && !(queue && queue->object.attachment))
         history_has_blind_spot = true;
     if (accepted && enqueue->proves_finished)
-        death_note_life(call_platform(call));
+        death_note_life(call_platform(call), toll);
     if (options.sync && queue)
         sync_after(has_turn);
     if (accepted && (blocking || options.sync))

@@ -10,6 +10,7 @@
 
 void api_create_context(struct call *call)
 {
+    unsigned toll = death_toll;
     if (!callbacks_forward(call))
         return;
     lifecycle_had_context = true;
@@ -19,7 +20,7 @@ void api_create_context(struct call *call)
     for (unsigned i = 0; i < context->device_count; i++)
         log_device(context->devices[i].device);
     call->context = context;
-    death_note_life(call_platform(call));
+    death_note_life(call_platform(call), toll);
 }
 
 void api_create_queue(struct call *call)

@@ -20,6 +20,7 @@ struct record {
     struct filed *filed, *unexplained;
 };
 
+atomic_uint death_toll;
 static struct lock lock;
 static struct record records[MOST_PLATFORMS];
 static atomic_uint record_count;
@@ -142,6 +143,7 @@ static struct record *record_death(const struct verdict *verdict, struct inquiry
     struct finding *finding = charge_death(verdict, inquiry);
     lock_take(&lock);
     struct record *record = new_record(first->device->platform);
+    death_toll++;
     *record =
         (struct record){record->platform, true, first->context, first->command.ticket.sequence, finding};
     lock_drop(&lock);
@@ -197,13 +199,13 @@ void death_note_unexplained(cl_platform_id platform, struct filed *filed)
     lock_drop(&lock);
 }
 
-void death_note_life(cl_platform_id platform)
+void death_note_life(cl_platform_id platform, unsigned toll)
 {
     if (!record_count || !platform)
         return;
     lock_take(&lock);
     struct record *record = record_of(platform);
-    bool revived = record && record->dead && !record->held;
+    bool revived = record && record->dead && !record->held && toll == death_toll;
     if (record)
         record->unexplained = NULL;
     if (revived)

@@ -22,7 +22,11 @@ bool death_accounts_for(cl_platform_id platform, uint64_t context);
 /* Further errors are folded into this report until the platform works again. */
 void death_note_unexplained(cl_platform_id platform, struct filed *filed);
 
-/* Call after something that a dead device cannot do. Some drivers lose one context, or one command, alone. */
-void death_note_life(cl_platform_id platform);
+/* How many deaths have been found so far. */
+extern atomic_uint death_toll;
+
+/* Call after something that a dead device cannot do. Some drivers lose one context, or one command, alone.
+ * toll is death_toll from before the call: a success that another thread's report has overtaken is stale. */
+void death_note_life(cl_platform_id platform, unsigned toll);
 
 #endif
