@@ -1,6 +1,7 @@
 #include "history/marks.h"
 
 #include "base/heap.h"
+#include "base/hostmem.h"
 
 enum { NUMBERS = 32768 };
 _Static_assert(NUMBERS / 2 > TIMELINE_MOST_COMMANDS,
@@ -58,6 +59,7 @@ void marks_add(struct timeline *timeline, struct queue *queue, struct command *c
     if (!marks && (marks = heap_alloc(sizeof *marks))) {
         marks->context = queue->object.context;
         marks->queue = queue->object.handle;
+        object_pin(&marks->context->object);
         set_up(marks);
     }
     bool enqueued = marks && marks->slot &&
@@ -75,10 +77,17 @@ void marks_add(struct timeline *timeline, struct queue *queue, struct command *c
     timeline->marking = false;
 }
 
-/* The device writes the slot, which no sanitizer can know. */
-__attribute__((no_sanitize("thread"))) static uint32_t read_slot(const struct marks *marks)
+/* Once a released queue has run to its end, the slot may no longer be mapped. hostmem_read copies by the
+ * byte, and a mark may land in between. */
+static uint32_t read_slot(const struct marks *marks)
 {
-    return *marks->slot;
+    uint32_t landed, again;
+    do {
+        if (!hostmem_read(&landed, (const void *)marks->slot, sizeof landed) ||
+            !hostmem_read(&again, (const void *)marks->slot, sizeof again))
+            return 0;
+    } while (landed != again);
+    return landed;
 }
 
 void marks_collect(struct timeline *timeline)
@@ -92,17 +101,23 @@ void marks_collect(struct timeline *timeline)
             timeline_complete(timeline, command);
 }
 
+void marks_close(const struct marks *marks)
+{
+    if (marks && marks->slot)
+        marks->context->driver->clEnqueueUnmapMemObject(marks->queue, marks->pinned, (void *)marks->slot, 0,
+                                                        NULL, NULL);
+}
+
 void marks_free(struct marks *marks)
 {
     if (!marks)
         return;
     const struct driver *driver = marks->context->driver;
-    if (marks->slot)
-        driver->clEnqueueUnmapMemObject(marks->queue, marks->pinned, (void *)marks->slot, 0, NULL, NULL);
     if (marks->pinned)
         driver->clReleaseMemObject(marks->pinned);
     if (marks->numbers)
         driver->clReleaseMemObject(marks->numbers);
     marks->context->hidden_references -= marks->references;
+    object_unpin(&marks->context->object);
     heap_free(marks);
 }

@@ -11,7 +11,8 @@ void marks_add(struct timeline *timeline, struct queue *queue, struct command *c
 /* Finishes the commands whose marks have landed. Needs the timeline's lock, and not the driver. */
 void marks_collect(struct timeline *timeline);
 
-/* Call while the queue's handle is still valid. */
+/* Call while the queue's handle is still valid. The marks in flight go on landing until marks_free. */
+void marks_close(const struct marks *marks);
 void marks_free(struct marks *marks);
 
 #endif

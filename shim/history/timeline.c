@@ -48,16 +48,14 @@ static struct crowd *join_crowd(struct context *context)
 static void close_timeline(struct attachment *attachment)
 {
     struct timeline *timeline = (struct timeline *)attachment;
+    marks_close(timeline->marks);
     lock_take(&timeline->lock);
-    struct marks *marks = timeline->marks;
-    timeline->marks = NULL;
     timeline->closing = true;
     timeline->flushed = timeline->newest;
     for (struct command *command = timeline->first; command; command = command->next)
         if (timeline->dead || !command->event)
             timeline_finish(timeline, command);
     timeline_unlock_and_sweep(timeline);
-    marks_free(marks);
 }
 
 static struct timeline *claim_timeline(void)
@@ -195,10 +193,13 @@ static void recycle(struct timeline *timeline, struct command *list)
     }
 }
 
-static void retire_if_drained(struct timeline *timeline)
+/* Returns the marks of a timeline that it has retired, to be freed without the lock. */
+static struct marks *retire_if_drained(struct timeline *timeline)
 {
     if (!timeline->closing || timeline->first || timeline->spent || timeline->readers)
-        return;
+        return NULL;
+    struct marks *marks = timeline->marks;
+    timeline->marks = NULL;
     for (struct command *next; timeline->spare; timeline->spare = next) {
         next = timeline->spare->link;
         free_command(timeline->spare);
@@ -209,6 +210,7 @@ static void retire_if_drained(struct timeline *timeline)
     leave_crowd(&timeline->crowd->attachment);
     timeline->crowd = NULL;
     timeline->in_use = false;
+    return marks;
 }
 
 void timeline_unlock_and_sweep(struct timeline *timeline)
@@ -232,6 +234,7 @@ void timeline_unlock_and_sweep(struct timeline *timeline)
         timeline->readers--;
         recycle(timeline, spent);
     }
-    retire_if_drained(timeline);
+    struct marks *marks = retire_if_drained(timeline);
     lock_drop(&timeline->lock);
+    marks_free(marks);
 }
