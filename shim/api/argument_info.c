@@ -72,30 +72,38 @@ static cl_int ask_options(const void *closure, size_t size, void *value, size_t 
                                                size, value, size_ret);
 }
 
-/* Drivers tidy the options in their own ways, so ours is cut out of their answer. */
-void api_build_query(struct call *call)
+/* Returns the size of what is left. */
+static size_t cut_option(char *answer)
 {
-    const struct program *program = call_object(call, ROLE_PROGRAM);
-    struct text answer = {0};
-    call_predict(call, NULL, NULL);
-    char *ours = program && program->added_argument_info && program->origin == FROM_SOURCE &&
-                         call_word(call, ROLE_QUERY) == CL_PROGRAM_BUILD_OPTIONS &&
-                         driver_ask_text(&answer, ask_options, call) && answer.bytes
-                     ? strstr(answer.bytes, ARGUMENT_INFO_OPTION)
-                     : NULL;
+    char *ours = strstr(answer, ARGUMENT_INFO_OPTION);
     if (ours) {
         const char *rest = ours + strlen(ARGUMENT_INFO_OPTION) + (ours[strlen(ARGUMENT_INFO_OPTION)] == ' ');
         memmove(ours, rest, strlen(rest) + 1);
-        size_t size = strlen(answer.bytes) + 1, *size_ret = call_pointer(call, ROLE_SIZE_OUT);
-        void *value = call_pointer(call, ROLE_VALUE);
-        call_answer(call, value && call_word(call, ROLE_SIZE) < size ? CL_INVALID_VALUE : CL_SUCCESS);
+    }
+    return strlen(answer) + 1;
+}
+
+/* Drivers tidy the options in their own ways, so ours is cut out of their answer: from a copy, since the
+ * program may have room only for the shorter one, or failing that from the program's own buffer. */
+void api_build_query(struct call *call)
+{
+    const struct program *program = call_object(call, ROLE_PROGRAM);
+    char *value = call_pointer(call, ROLE_VALUE);
+    size_t room = call_word(call, ROLE_SIZE), size = 0, *size_ret = call_pointer(call, ROLE_SIZE_OUT);
+    bool shows_ours = program && program->added_argument_info && program->origin == FROM_SOURCE &&
+                      call_word(call, ROLE_QUERY) == CL_PROGRAM_BUILD_OPTIONS;
+    struct text answer = {0};
+    call_predict(call, NULL, NULL);
+    if (shows_ours && driver_ask_text(&answer, ask_options, call) && answer.bytes) {
+        size = cut_option(answer.bytes);
+        call_answer(call, value && room < size ? CL_INVALID_VALUE : CL_SUCCESS);
         if (value && !call->code)
             memcpy(value, answer.bytes, size);
-        if (size_ret && !call->code)
-            *size_ret = size;
-    } else {
-        call_forward(call);
+    } else if (call_forward(call) && shows_ours && value && memchr(value, '\0', room)) {
+        size = cut_option(value);
     }
+    if (size && size_ret && !call->code)
+        *size_ret = size;
     text_free(&answer);
 }
 
