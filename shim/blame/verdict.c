@@ -14,12 +14,17 @@ static const struct pending *oldest_queue(const struct evidence *evidence)
     return oldest;
 }
 
-/* Only the oldest queue's waits are sure to be truthful, so only its failure rules out those behind it. */
+/* Only the oldest queue's waits are sure to be truthful, and none is tried behind a doubtful gate. */
+static bool failed_its_wait(const struct pending *pending, const struct pending *oldest)
+{
+    return pending == oldest && pending->progress == PROGRESS_FAILED && pending->gate != GATE_UNSURE;
+}
+
 static bool never_started(const struct pending *pending, const struct pending *oldest)
 {
     const struct ticket *after = &pending->command.after, *blocker = &oldest->command.ticket;
     return pending->gate == GATE_CLOSED ||
-           (oldest->progress == PROGRESS_FAILED && oldest->in_order && !oldest->behind_transfer &&
+           (failed_its_wait(oldest, oldest) && oldest->in_order && !oldest->behind_transfer &&
             pending->in_order && after->sequence && after->timeline == blocker->timeline &&
             after->sequence >= blocker->sequence);
 }
@@ -46,7 +51,8 @@ static unsigned doubts_about(const struct pending *suspect, const struct pending
     /* A command that could not be asked about may have finished. A crashed one may not have been given
      * its event yet, but then nothing is behind it. */
     bool asked = inquiry.answered && (suspect->progress != PROGRESS_UNKNOWN || inquiry.crashed);
-    bool truthful = asked && suspect->progress != PROGRESS_UNKNOWN && (suspect == oldest || inquiry.crashed);
+    bool truthful =
+        asked && (inquiry.crashed ? suspect->progress != PROGRESS_UNKNOWN : failed_its_wait(suspect, oldest));
     return (asked ? 0 : DOUBT_NO_ANSWER) | (suspect->skipped ? DOUBT_HISTORY : 0) |
            (suspect->command.kind == COMMAND_OPAQUE ? DOUBT_UNSEEN : 0) |
            (suspect->rivals ? DOUBT_RIVALS : 0) |

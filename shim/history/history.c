@@ -121,10 +121,20 @@ void history_begin(struct entry *entry, struct queue *queue, const struct comman
     lock_drop(&timeline->lock);
 }
 
+/* Waits mislead beside another busy queue, and a marker behind a user event makes one busy unseen. Behind a
+ * range of user events, a wait might not be safe to try. */
+static bool waits_may_not_tell(const struct crowd *crowd, struct gate gate)
+{
+    enum { CONTEXT_AND_ONE_QUEUE = 2 };
+    return crowd->busy > 1 ||
+           (event_closed_gates && (crowd->users > CONTEXT_AND_ONE_QUEUE || gate.first != gate.last));
+}
+
 static bool needs_mark(const struct timeline *timeline, const struct entry *entry)
 {
-    return entry->command && timeline->crowd->busy > 1 && entry->command->facts.kind != COMMAND_TRANSFER &&
-           entry->queue->in_order && !timeline->device->is_cpu;
+    return entry->command && waits_may_not_tell(timeline->crowd, entry->ticket.gate) &&
+           entry->command->facts.kind != COMMAND_TRANSFER && entry->queue->in_order &&
+           !timeline->device->is_cpu;
 }
 
 static void close_command(struct timeline *timeline, struct command *command, cl_event event,
