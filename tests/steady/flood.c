@@ -5,7 +5,8 @@
 int main(int argc, char **argv)
 {
     probe_start(argc, argv, "once resumes");
-    struct lane lane = step_open_lane(probe.context, step_program(probe.context), "empty");
+    struct lane lane = {probe.queue, probe_kernel(step_program(probe.context), "empty"),
+                        step_buffer(probe.context)};
     cl_event gate = clCreateUserEvent(probe.context, NULL);
     MUST(clEnqueueMarkerWithWaitList(lane.queue, 1, &gate, NULL));
     step_set(&lane, 0);

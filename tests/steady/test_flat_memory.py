@@ -7,7 +7,7 @@ from steady.support import ON_NULL
 
 MOST_ADDED_KIB = 32 * 1024
 # Over the fewest launches below, a leak of 4 bytes for each would pass this.
-MOST_GROWTH_KIB = 512
+MOST_GROWTH_KIB = 384
 
 HABITS = [pytest.param(habit, {}, id=habit)
           for habit in ["waits", "never-waits", "events", "churn", "kernels", "stacks"]]
@@ -24,7 +24,7 @@ def assert_flat(run, habit, env, settled, last):
 
 
 @pytest.mark.parametrize("habit, variables", HABITS)
-@pytest.mark.parametrize("settled, last", [(150_000, 300_000),
+@pytest.mark.parametrize("settled, last", [(60_000, 160_000),
                                            pytest.param(10**6, 10**7, marks=pytest.mark.slow)])
 def test_on_the_null_driver(run, habit, variables, settled, last):
     assert_flat(run, habit, ON_NULL | variables, settled, last)

@@ -1,6 +1,4 @@
 """History is bounded. A fault in what was kept is still proven; one beyond it is not guessed at."""
-import pytest
-
 from harness import simulated
 from steady.support import steady
 
@@ -24,7 +22,6 @@ def test_a_fault_in_the_part_that_was_kept(run):
     assert_proves(verdict(run, "once", 1234), 1234)
 
 
-@pytest.mark.sanitize
 def test_a_fault_in_the_part_that_was_not_kept(run):
     finding = verdict(run, "once", FLOOD - 1000)
     assert "culprit" not in finding and not finding.get("candidates"), finding

@@ -1,7 +1,7 @@
 # make stress [STRESS='PYTEST OPTIONS'] runs these tests, the slow ones too, against the plain library and
 # its ThreadSanitizer and AddressSanitizer builds. See tests/stress/README.md.
 STRESS_DIR := $(BUILD)/tests/stress
-STRESS_PROGRAMS := $(STRESS_DIR)/storm $(STRESS_DIR)/routine
+STRESS_PROGRAMS := $(addprefix $(STRESS_DIR)/,distilled routine storm)
 # Beside the real one, so that it finds the rewriter.
 SABOTAGED_LIBRARY := $(BUILD)/libsabotaged.so
 SABOTAGE_SOURCES := $(sort $(wildcard tests/stress/sabotage/*.c))
@@ -15,9 +15,14 @@ stress-libraries: all $(SABOTAGED_LIBRARY)
 
 $(STRESS_DIR)/storm: $(wildcard tests/stress/storm/*.[ch])
 $(STRESS_DIR)/routine: tests/stress/routine.c
+$(STRESS_DIR)/distilled: tests/stress/distilled.c $(STRESS_DIR)/libdawdle.so
 $(STRESS_PROGRAMS): probes/probe.h $(PROBE_HELPER)
 	@mkdir -p $(@D)
-	$(CC) $(PROBE_FLAGS) $(filter %.c %.o,$^) -o $@ -lOpenCL
+	$(CC) $(PROBE_FLAGS) $(filter %.c %.o %.so,$^) -o $@ -Wl,-rpath,'$$ORIGIN' -lOpenCL
+
+$(STRESS_DIR)/libdawdle.so: tests/stress/dawdle.c tests/stress/dawdle.h
+	@mkdir -p $(@D)
+	$(CC) $(PROBE_FLAGS) -shared -fPIC -Wl,-soname,libdawdle.so $< -o $@
 
 # The library's own objects, unchanged, with two of their functions taken over at link time.
 $(SABOTAGED_LIBRARY): $(SABOTAGE_SOURCES) tests/stress/sabotage/sabotage.h $(SHIM_OBJECTS) shim/api/exports.map

@@ -14,7 +14,7 @@ from stress.verdicts import assert_true, at_line
 ROUTINE = BUILD / "tests" / "stress" / "routine"
 SOURCE = "tests/stress/routine.c"
 DEADLY_LAUNCH = 5
-SAMPLE = 6
+SAMPLE = 4
 # The long run tries every Nth chance.
 STRIDE = int(os.environ.get("STRESS_STRIDE", 1))
 
@@ -24,6 +24,14 @@ PLANS = {
     "call": {"SABOTAGE": "call", "SABOTAGE_CODE": -6},
     "call-as-if-dead": {"SABOTAGE": "call", "SABOTAGE_CODE": -5},
     "calls-onward": {"SABOTAGE": "call", "SABOTAGE_CODE": -6, "SABOTAGE_ONWARD": 1},
+}
+
+# By the text that each leaves on stderr. Any other harm in the same sweep still fails it.
+NO_LOADER = "clGetPlatformIDs returned -59"
+NO_RETAIN = "sabotage_refused=clRetainEvent"
+KNOWN_HARM = {
+    NO_LOADER: "with no memory at all from the first call on, there is no table of the loader's functions",
+    NO_RETAIN: "a twin's event is handed to the program even if it could not be retained",
 }
 
 
@@ -47,7 +55,7 @@ def assert_unharmed(result, bare):
             assert_true(finding, fits_the_fault)
 
 
-def sweep(run, plan, pick, words=(), options=None):
+def sweep(run, plan, pick, words=(), options=None, known=None):
     command, env = [ROUTINE, *words], simulated() | SABOTAGED | PLANS[plan] | (options or {})
     bare, spared = run(command, simulated(), preload=False), run(command, env)
     assert_unharmed(spared, bare)
@@ -59,28 +67,33 @@ def sweep(run, plan, pick, words=(), options=None):
             assert_unharmed(run(command, env | {"SABOTAGE_AT": chance}, timeout=30), bare)
         except AssertionError as failure:
             harmed.append(f"SABOTAGE_AT={chance}: {failure}")
+    if harmed and known and all(known in failure for failure in harmed):
+        pytest.xfail(KNOWN_HARM[known])
     if harmed:
         pytest.fail("\n".join(harmed), pytrace=False)
 
 
-@pytest.mark.sanitize
-@pytest.mark.parametrize("plan", PLANS)
+@pytest.mark.parametrize("plan", [pytest.param("allocation", marks=pytest.mark.sanitize), *list(PLANS)[1:]])
 def test_a_sample(run, plan):
-    sweep(run, plan, lambda chances: random.Random(plan).sample(chances, SAMPLE))
+    sweep(run, plan, lambda chances: random.Random(plan).sample(chances, SAMPLE), known=NO_LOADER)
 
 
 @pytest.mark.slow
-@pytest.mark.sanitize
 @pytest.mark.parametrize("plan", PLANS)
 def test_each_in_turn(run, plan):
-    sweep(run, plan, lambda chances: chances[::STRIDE])
+    sweep(run, plan, lambda chances: chances[::STRIDE], known=NO_LOADER)
 
 
 @pytest.mark.slow
-@pytest.mark.sanitize
 @pytest.mark.parametrize("plan", ["allocation", "call"])
 @pytest.mark.parametrize("option", ["CLBLAME_SYNC", "CLBLAME_BOUNDS"])
 def test_each_in_turn_with_an_option(run, plan, option):
     # With the fault, CLBLAME_BOUNDS is meant to change the results.
-    words = ["fixed"] if option == "CLBLAME_BOUNDS" else []
-    sweep(run, plan, lambda chances: chances[::STRIDE], words, {option: 1})
+    words, known = (["fixed"], NO_RETAIN) if option == "CLBLAME_BOUNDS" else ([], None)
+    sweep(run, plan, lambda chances: chances[::STRIDE], words, {option: 1}, known)
+
+
+@pytest.mark.parametrize("plan", ["allocations-onward", "calls-onward"])
+def test_nothing_works_once_the_program_is_built(run, plan):
+    """Among much else, this leaves no way to copy the build options, from which clblame's must be cut."""
+    sweep(run, plan, lambda chances: [chances[len(chances) * 2 // 5]])

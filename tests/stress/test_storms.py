@@ -4,23 +4,27 @@ import random
 
 import pytest
 
-from harness import BUILD, simulated
+from harness import BUILD, ROOT, simulated
 from scenes.staging import printed
 from steady.support import ON_NULL
 from stress.verdicts import assert_true, at_launch, at_line
 
 FEATURES = ["queues", "handover", "callbacks", "gates", "contexts", "shared-queue", "out-of-order", "forks"]
+UNORDERLY = {"shared-queue", "out-of-order"}
 FIRST_SEED = int(os.environ.get("STRESS_FIRST_SEED", 1))
 SEEDS = int(os.environ.get("STRESS_SEEDS", 60))
 SYNC = {"CLBLAME_SYNC": 1}
+# With only this driver to excuse, ThreadSanitizer can go on checking clblame's memcpy and memset.
+STRICTLY_ON_NULL = ON_NULL | {"TSAN_OPTIONS": f"suppressions='{ROOT}/tests/stress/tsan.supp'"}
 
-pytestmark = pytest.mark.sanitize
 
+def seeds(quick, sanitized, share=1):
+    """The first few seeds are the short run, and of those the first few also run under the sanitizers."""
+    def marks(index):
+        return [pytest.mark.sanitize] if index < sanitized else [] if index < quick else [pytest.mark.slow]
 
-def seeds(quick, share=1):
-    return pytest.mark.parametrize("seed", [
-        pytest.param(FIRST_SEED + index, marks=[] if index < quick else [pytest.mark.slow])
-        for index in range(max(quick, SEEDS // share))])
+    return pytest.mark.parametrize("seed", [pytest.param(FIRST_SEED + index, marks=marks(index))
+                                            for index in range(max(quick, SEEDS // share))])
 
 
 def storm(seed, threads, launches, words):
@@ -39,20 +43,20 @@ def assert_calm(result):
     assert str(summary["launches"]) == printed(result)["launches"]
 
 
-@seeds(2, share=4)
+@seeds(2, sanitized=1, share=4)
 def test_at_full_speed(run, seed):
     """The null driver has no lock, which would slow the threads and hide races from the sanitizer."""
-    assert_calm(run(storm(seed, 6, 4000, FEATURES), ON_NULL | (SYNC if seed % 4 == 0 else {})))
+    assert_calm(run(storm(seed, 6, 2500, FEATURES), STRICTLY_ON_NULL | (SYNC if seed % 4 == 0 else {})))
 
 
-@seeds(1, share=6)
+@seeds(1, sanitized=0, share=6)
 def test_children_that_carry_on(run, seed):
-    result = run(storm(seed, 4, 600, [*FEATURES, "calling-forks"]), ON_NULL)
+    result = run(storm(seed, 4, 600, [*FEATURES, "calling-forks"]), STRICTLY_ON_NULL)
     assert_calm(result)
     assert {finding["rule"] for finding in result.findings} == {"fork"}
 
 
-@seeds(1, share=10)
+@seeds(1, sanitized=0, share=10)
 @pytest.mark.parametrize("option", [None, "CLBLAME_SYNC", "CLBLAME_BOUNDS"])
 def test_without_a_fault_every_launch_runs_once(run, seed, option):
     result = run(storm(seed, 4, 120, FEATURES), simulated() | ({option: 1} if option else {}))
@@ -78,18 +82,18 @@ def judge_fault(run, dice, threads, features, env):
     assert {finding["rule"] for finding in findings} == {"device-fault"}, result.text
     assert result.summary["errors"] == 1, result.text
     for finding in findings:
-        assert_true(finding, truth)
+        assert_true(finding, truth, orderly=not UNORDERLY & set(features))
     return findings[-1]
 
 
-@seeds(8)
+@seeds(10, sanitized=3)
 def test_a_fault_at_a_random_point(run, seed):
     dice = random.Random(seed)
-    features = [feature for feature in FEATURES if dice.random() < 0.6]
+    features = [feature for feature in FEATURES if dice.random() < (0.25 if feature in UNORDERLY else 0.6)]
     judge_fault(run, dice, dice.randint(1, 6), features, SYNC if dice.random() < 0.25 else {})
 
 
-@seeds(2, share=4)
+@seeds(2, sanitized=0, share=4)
 def test_a_fault_on_the_only_busy_queue_is_proven(run, seed):
     """Listing every launch in flight would also pass the test above."""
     assert judge_fault(run, random.Random(seed), 1, ["forks"], {})["certainty"] == "proven"

@@ -13,11 +13,20 @@ def at_launch(number):
     return lambda site: site.get("launch") == number
 
 
-def assert_true(finding, is_culprit):
-    """A named culprit is the real one; candidates include it, and no queue has two."""
-    if "culprit" in finding:
-        assert finding["certainty"] in ("proven", "likely") and is_culprit(finding["culprit"]), finding
-        return
-    candidates = finding["candidates"]
-    assert finding["certainty"] == "candidates" and any(map(is_culprit, candidates)), finding
-    assert len({candidate["queue"] for candidate in candidates}) == len(candidates), finding
+def admits_a_neighbour(finding):
+    """Whether it says that the cause may be another launch on the queue of a suspect."""
+    return any(line.startswith("not proven") and ("other launches" in line or "one behind it" in line)
+               for line in finding.get("details", []))
+
+
+def assert_true(finding, is_culprit, orderly=True):
+    """A named culprit is the real one; candidates include it, and no queue has two.
+
+    A queue that is out of order, or fed by threads at once, has no one launch that must come first.
+    Where there are such queues, a verdict short of proof may miss, but then it must say so.
+    """
+    assert ("culprit" in finding) != (finding["certainty"] == "candidates"), finding
+    suspects = finding.get("candidates") or [finding["culprit"]]
+    assert len({suspect["queue"] for suspect in suspects}) == len(suspects), finding
+    excused = not orderly and finding["certainty"] != "proven" and admits_a_neighbour(finding)
+    assert excused or any(map(is_culprit, suspects)), finding

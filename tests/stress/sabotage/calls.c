@@ -6,15 +6,19 @@
 #include "driver/driver.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 void *__real_module_symbol(void *handle, const char *name);
 void *__wrap_module_symbol(void *handle, const char *name);
 
 static struct driver real;
 
-static bool refuses(void)
+static bool refuses(enum function_id id)
 {
-    return thread_state.activity == ACTIVITY_OWN && sabotage_strikes(SABOTAGE_CALL);
+    bool refused = thread_state.activity == ACTIVITY_OWN && sabotage_strikes(SABOTAGE_CALL);
+    if (refused)
+        fprintf(stderr, "sabotage_refused=%s\n", function_table[id].name);
+    return refused;
 }
 
 static void *refuse_creation(enum function_id id, void *const *arguments)
@@ -29,9 +33,9 @@ static void *refuse_creation(enum function_id id, void *const *arguments)
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define AS_ARGUMENT(index, type, name, role) name
 #define AS_ADDRESS(index, type, name, role) UNLESS_NONE(role)((void *)&name)
-#define UNLESS_REFUSED_STATUS(id, ...) return refuses() ? sabotage_code:
+#define UNLESS_REFUSED_STATUS(id, ...) return refuses(id) ? sabotage_code:
 #define UNLESS_REFUSED_POINTER(id, ...) \
-    return refuses() ? refuse_creation(id, (void *const[]){EACH(AS_ADDRESS, __VA_ARGS__)}):
+    return refuses(id) ? refuse_creation(id, (void *const[]){EACH(AS_ADDRESS, __VA_ARGS__)}):
 #define UNLESS_REFUSED_NOTHING(id, ...)
 
 #define FN(name, scope, handler, result, type, ...)                                                \

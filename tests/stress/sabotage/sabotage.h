@@ -5,7 +5,7 @@
  *   SABOTAGE_ONWARD=1             and all that follow it
  *   SABOTAGE_CODE=-6              the error that a call gives
  *
- * At exit it prints sabotage_chances=N on stderr. */
+ * On stderr it names each refused call, and at exit prints sabotage_chances=N. */
 #ifndef SABOTAGE_H
 #define SABOTAGE_H
 

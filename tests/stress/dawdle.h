@@ -1,0 +1,9 @@
+/* A library that sits between clblame and the loader, to stand for a thread that is descheduled just as
+ * the driver returns. */
+#ifndef DAWDLE_H
+#define DAWDLE_H
+
+/* Runs once, after the driver has done the next blocking read and before clblame hears of it. */
+void dawdle_after_next_read(void (*meanwhile)(void));
+
+#endif

@@ -1,0 +1,104 @@
+/* Orders of events that clblame once got wrong, and that a storm hits only by chance. The test driver
+ * is to kill the third launch. */
+#include "dawdle.h"
+#include "probe.h"
+
+#include <pthread.h>
+
+static cl_kernel idle;
+static cl_mem buffer;
+
+static cl_command_queue new_queue(void)
+{
+    return clCreateCommandQueue(probe.context, probe.device, 0, NULL);
+}
+
+static void launch_four(cl_command_queue queue)
+{
+    for (int i = 0; i < 4; i++)
+        CHECK(clEnqueueTask(queue, idle, 0, NULL, NULL));
+}
+
+static cl_int read_back(void)
+{
+    cl_int value;
+    return clEnqueueReadBuffer(probe.queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL);
+}
+
+static void *kill_and_notice(void *unused)
+{
+    cl_command_queue queue = new_queue();
+    launch_four(queue);
+    printf("noticed=%d\n", clFinish(queue));
+    return unused;
+}
+
+static void kill_from_another_thread(void)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, kill_and_notice, NULL) != 0)
+        abort();
+    pthread_join(thread, NULL);
+}
+
+/* A read succeeds just before the device dies, and returns only after the report. */
+static void late_success(void)
+{
+    dawdle_after_next_read(kill_from_another_thread);
+    CHECK(read_back());
+    launch_four(probe.queue);
+}
+
+/* An older command that never runs makes every wait fail, which leaves only the marks of a queue that
+ * the program has released. */
+static void released_queue(void)
+{
+    static const cl_int zero;
+    cl_event never = clCreateUserEvent(probe.context, NULL), start = clCreateUserEvent(probe.context, NULL);
+    cl_command_queue stuck = new_queue(), brief = new_queue();
+    cl_event end;
+    CHECK(clEnqueueWriteBuffer(stuck, probe_buffer(4), CL_FALSE, 0, sizeof zero, &zero, 1, &never, NULL));
+    CHECK(clEnqueueMarkerWithWaitList(brief, 1, &start, NULL));
+    launch_four(brief);
+    CHECK(clEnqueueMarkerWithWaitList(brief, 0, NULL, &end));
+    CHECK(clReleaseCommandQueue(brief));
+    CHECK(clSetUserEventStatus(start, CL_COMPLETE));
+    printf("noticed=%d\n", clWaitForEvents(1, &end));
+}
+
+/* A marker runs nothing, and still makes the waits of other queues fail while it is unfinished. */
+static void stuck_marker(void)
+{
+    cl_event never = clCreateUserEvent(probe.context, NULL);
+    CHECK(clEnqueueMarkerWithWaitList(new_queue(), 1, &never, NULL));
+    launch_four(probe.queue);
+}
+
+/* The launches wait for two user events, and a third that was made between those is never set. */
+static void bystanding_event(void)
+{
+    cl_event gates[3];
+    for (int i = 0; i < 3; i++)
+        gates[i] = clCreateUserEvent(probe.context, NULL);
+    CHECK(clEnqueueMarkerWithWaitList(probe.queue, 2, (cl_event[]){gates[0], gates[2]}, NULL));
+    launch_four(probe.queue);
+    CHECK(clSetUserEventStatus(gates[0], CL_COMPLETE));
+    CHECK(clSetUserEventStatus(gates[2], CL_COMPLETE));
+}
+
+int main(int argc, char **argv)
+{
+    probe_start(argc, argv, "late-success released-queue stuck-marker bystanding-event");
+    idle = probe_stock_kernel("idle");
+    buffer = probe_buffer(sizeof(cl_int));
+    if (probe_is("late-success"))
+        late_success();
+    else if (probe_is("released-queue"))
+        released_queue();
+    else if (probe_is("stuck-marker"))
+        stuck_marker();
+    else
+        bystanding_event();
+    printf("last_read=%d\n", read_back());
+    return 0;
+}
