@@ -3,7 +3,7 @@
  *
  * Request
  *     source, options     as the program gave them
- *     mode                "build", or "compile" for a unit that will be linked
+ *     mode                "build", or "compile" for a unit that will be linked with others
  *     bits                the width of the device's addresses
  *     header              NAME \n TEXT, for each embedded header
  *     answer              VALUE EXPRESSION, for each question that the driver has answered

@@ -45,14 +45,14 @@ static size_t count_sources(const struct program *program)
 }
 
 /* Libraries are taken apart: all sources go into one link. */
-static bool add_units(struct twin *twin, const struct program *program, bool to_link)
+static bool add_units(struct twin *twin, const struct program *program, bool is_alone)
 {
     if (!has_source(program, &twin->why))
         return false;
     if (program->origin == FROM_SOURCE)
-        return unit_rewrite(&twin->units[twin->unit_count++], &twin->target, program, to_link, &twin->why);
+        return unit_rewrite(&twin->units[twin->unit_count++], &twin->target, program, is_alone, &twin->why);
     for (unsigned i = 0; i < program->part_count; i++)
-        if (!add_units(twin, program->parts[i].program, true))
+        if (!add_units(twin, program->parts[i].program, is_alone))
             return false;
     return true;
 }
@@ -142,7 +142,7 @@ static void build(struct twin *twin, const struct program *program)
         return;
     }
     twin->units = heap_alloc((sources + 1) * sizeof *twin->units);
-    if (!twin->units || !add_units(twin, program, false) || !list_kernels(twin))
+    if (!twin->units || !add_units(twin, program, sources == 1) || !list_kernels(twin))
         return;
     merge_needs(twin);
     struct text error = {0};

@@ -11,15 +11,15 @@
 enum { MOST_ROUNDS = 12 };
 
 static void write_request(struct text *request, const struct target *target, const struct program *program,
-                          bool to_link)
+                          bool is_alone)
 {
     cl_uint bits = 64;
     target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
     message_add_string(request, "source", text_string(&program->source));
     message_add_string(request, "options", text_string(&program->options));
-    message_add_string(request, "mode", to_link ? "compile" : "build");
+    message_add_string(request, "mode", is_alone ? "build" : "compile");
     message_add_string(request, "bits", text_phrase("%u", bits).string);
-    for (unsigned i = 0; to_link && i < program->part_count; i++) {
+    for (unsigned i = 0; i < program->part_count; i++) {
         const struct program_part *part = &program->parts[i];
         struct text header = {0};
         if (part->program && part->include_name) {
@@ -115,8 +115,8 @@ static bool read_reply(struct unit *unit, struct text *why)
            build_index(&unit->kernels, &unit->reply, "kernel");
 }
 
-bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program, bool to_link,
-                  struct text *why)
+bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program,
+                  bool is_alone, struct text *why)
 {
     if (program->source.length > (size_t)PROTOCOL_SOURCE_LIMIT_MIB << 20) {
         text_printf(why, "its source, %s, is over the limit of %d MiB; split the program",
@@ -125,7 +125,7 @@ bool unit_rewrite(struct unit *unit, const struct target *target, const struct p
     }
     struct text request = {0}, key = {0};
     text_add(&unit->options, text_string(&program->options));
-    write_request(&request, target, program, to_link);
+    write_request(&request, target, program, is_alone);
     bool ready = write_key(&key, target, &request, why);
     bool cached = ready && cache_load(&key, &unit->reply);
     ready = cached || (ready && converse(unit, target, &request, why));

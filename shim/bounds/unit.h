@@ -34,9 +34,10 @@ struct unit_object {
     const char *space, *file, *name; /* interned */
 };
 
-/* False, with the reason in `why`, if the program has no twin. The unit must be freed either way. */
-bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program, bool to_link,
-                  struct text *why);
+/* `is_alone` says that no other source is linked with this one.
+ * False, with the reason in `why`, if the program has no twin. The unit must be freed either way. */
+bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program,
+                  bool is_alone, struct text *why);
 void unit_free(struct unit *unit);
 
 /* The numbers come from the device, so these check them. */

@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from subprocess import TimeoutExpired
 
 from apps.catalog import APPS, PIGLIT, piglit, run_app
 from bounds.support import CHECKED, notices
@@ -68,8 +69,12 @@ def problems(app, bare, checked):
 def try_program(app):
     device = ON_GPU if REAL_GPU else NO_BINARIES
     with tempfile.TemporaryDirectory() as folder:
-        bare = run_app(app, Path(folder, "bare"), device, preload=False)
-        checked = run_app(app, Path(folder, "checked"), device | CHECKED)
+        try:
+            bare = run_app(app, Path(folder, "bare"), device, preload=False)
+            checked = run_app(app, Path(folder, "checked"), device | CHECKED)
+        except TimeoutExpired as expired:
+            print(f"{app.name}: FAILED: {expired}", flush=True)
+            return Counter(programs=1, failures=1)
     wrong = [f"FAILED: {problem}" for problem in problems(app, bare, checked)]
     refusals = [twin["refusal"] for twin in checked.of_type("twin") if "refusal" in twin]
     for line in wrong + notices(checked).splitlines()[:3] + refusals[:1]:

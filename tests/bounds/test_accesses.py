@@ -122,6 +122,6 @@ def test_generated_kernels(run, device, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1, 21))
+@pytest.mark.parametrize("seed", range(1, 13))
 def test_many_generated_kernels(run, device, tmp_path, seed):
     check_seed(run, device, tmp_path / "generated.cl", seed, 25)

@@ -108,6 +108,16 @@ def test_guard_is_the_nearest_comparison_of_the_index(body, guard):
     assert site.split("\n")[-1] == (f"<source>:1: {guard}" if guard else "")
 
 
+@pytest.mark.parametrize("mode, lines", [("build", [1, 4]), ("compile", [1, 2, 4])])
+def test_functions_that_no_kernel_can_reach_are_left_out(mode, lines):
+    source = """static int deep(global int *p) { return p[1]; }
+        int exported(global int *p) { return p[2]; }
+        static int unused(global int *p) { return p[3]; }
+        int near(global int *p); kernel void k(global int *p) { *p = near(p); }
+        int near(global int *p) { return deep(p); }"""
+    assert [int(site.split()[1]) for site in converse(source, mode=mode)["site"]] == lines
+
+
 def test_outputs_of_assembly_are_writes_and_its_addresses_are_owned_up_to():
     reply = converse('kernel void k(global int *p) { __asm__("ld %0, [%1];" : "=r"(p[0]) : "r"(p[1])); }')
     assert [site.split()[2] for site in reply["site"]] == ["write", "read"]

@@ -175,7 +175,7 @@ static const char *sink_for(enum clb_space space, size_t bytes)
     *size = bytes > *size ? bytes : *size;
     return space == CLB_GLOBAL  ? "__clb->global_sink"
            : space == CLB_LOCAL ? "__clb->local_sink"
-                                : "__clb_sink";
+                                : "__CLB_PRIVATE_SINK";
 }
 
 /* The token that makes the access: when it comes from a macro, the report names the macro too. */

@@ -52,7 +52,8 @@ static void survey(struct node *node)
                              ? tree_declaration(node)
                              : NULL;
     if (first && node->kind == CXCursor_FunctionDecl) {
-        first->is_defined |= body_of(node) != NULL;
+        if (body_of(node))
+            first->definition = node;
         for (size_t at = start_of(node); at < node->name; at++)
             first->is_kernel |= is_one_of(tree_text(at), "kernel __kernel kernel_exec __kernel_exec");
     } else if (first && first->is_kernel && !first->is_called) {
@@ -63,12 +64,37 @@ static void survey(struct node *node)
         survey(node->children[i]);
 }
 
+static void mark_needed(struct node *node)
+{
+    struct node *named = node->kind == CXCursor_DeclRefExpr ? tree_declaration(node) : NULL;
+    if (named && named->definition && !named->is_needed) {
+        named->is_needed = true;
+        mark_needed(named->definition);
+    }
+    for (size_t i = 0; i < node->count; i++)
+        mark_needed(node->children[i]);
+}
+
+/* Programs include whole libraries for a few functions, and checks are costly to compile. */
+static void find_needed(const struct node *root)
+{
+    for (size_t i = 0; i < root->count; i++) {
+        struct node *node = root->children[i], *first = tree_declaration(node);
+        if (first && first->definition == node &&
+            (first->is_kernel ||
+             (is_linked_later && clang_getCursorLinkage(node->cursor) != CXLinkage_Internal))) {
+            first->is_needed = true;
+            mark_needed(node);
+        }
+    }
+}
+
 /* A prototype that nothing defines stands for something that the driver supplies. */
 bool function_is_rewritten(const struct node *node)
 {
     const struct node *first = tree_declaration(node);
     return first && first->kind == CXCursor_FunctionDecl &&
-           (first->is_defined || (is_linked_later && !starts_with(tree_text(first->name), "__")));
+           (first->definition || (is_linked_later && !starts_with(tree_text(first->name), "__")));
 }
 
 static bool is_pointer_parameter(const struct node *node)
@@ -171,7 +197,7 @@ static bool uses_local_memory(const struct node *node)
                      ? type_space(node->type) == CLB_LOCAL
                      : is_pointer_parameter(node) && shape_pointee_space(node) == CLB_LOCAL;
     if (node->kind == CXCursor_CallExpr && tree_declaration(node))
-        found = tree_declaration(node)->is_kernel || !tree_declaration(node)->is_defined;
+        found = tree_declaration(node)->is_kernel || !tree_declaration(node)->definition;
     for (size_t i = 0; !found && i < node->count; i++)
         found = uses_local_memory(node->children[i]);
     return found;
@@ -245,6 +271,11 @@ static struct definition rewrite_body(struct node *function)
 
 static void emit_function(struct buffer *out, struct node *function)
 {
+    if (!tree_declaration(function)->is_needed) {
+        emit_signature(out, function, function->first, body_of(function)->first, HELPER);
+        buffer_print(out, ";\n");
+        return;
+    }
     struct definition definition = rewrite_body(function);
     emit_definition(out, &definition, function->first, role_of(function));
     if (begin_called_copy(out, function)) {
@@ -257,7 +288,10 @@ void function_emit_program(struct buffer *out, struct node *root, size_t first_t
 {
     is_linked_later = will_be_linked;
     survey(root);
-    origin_survey(root);
+    find_needed(root);
+    for (size_t i = 0; i < root->count; i++)
+        if (!tree_declaration(root->children[i]) || tree_declaration(root->children[i])->is_needed)
+            origin_survey(root->children[i]);
     size_t at = first_token;
     for (size_t i = 0; i < root->count; i++) {
         struct node *node = root->children[i];

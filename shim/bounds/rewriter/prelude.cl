@@ -312,6 +312,13 @@ __CLB_HOT int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size
         });                                                                        \
     })
 
+/* If NVIDIA's compiler sees that nothing reads the sink, it may drop a store that could also go elsewhere. */
+#define __CLB_PRIVATE_SINK                                  \
+    ({                                                      \
+        __private char *volatile __clb_hidden = __clb_sink; \
+        __clb_hidden;                                       \
+    })
+
 #define __CLB_WRITE(address, site, origin, space, skip, bytes, alignment, sink) \
     (*({                                                                        \
         __CLB_POINT(address, alignment)                                         \

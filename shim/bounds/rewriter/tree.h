@@ -20,7 +20,8 @@ struct node {
 
     /* Of a declaration. What is true of a function is kept in its first declaration. */
     size_t name;
-    bool address_taken, is_kernel, is_defined, is_called;
+    bool address_taken, is_kernel, is_called, is_needed;
+    struct node *definition;
     unsigned object;     /* its id, once it has one */
     const char *renamed; /* what to write in place of its name */
 

@@ -137,6 +137,19 @@ done:
     out[id] = sum;
 }
 
+kernel void test_stores_through_stored_pointers(ARGUMENTS)
+{
+    local int tile[16];
+    int own[4] = {0}, lane = get_local_id(0);
+    int *privates[2] = {0, own + 2};
+    local int *locals[2] = {0, tile + lane};
+    global int *globals[2] = {0, out + get_global_id(0)};
+    privates[1 + zero][-1] = lane;
+    *locals[1 + zero] = 2 * lane;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *globals[1 + zero] = own[1] + tile[15 - lane];
+}
+
 kernel void add_row(global int *to, local int *from);
 
 kernel void test_groups(ARGUMENTS)
