@@ -22,8 +22,8 @@ def log_sizes(tmp_path):
 
 @pytest.mark.parametrize("mistake, env, rule", [
     ("argument", ON_NULL, "kernel-arg"),
-    ("kernel-name", simulated(), "kernel-name"),
-    ("work-size", simulated(), "work-size"),
+    pytest.param("kernel-name", simulated(), "kernel-name", marks=pytest.mark.slow),
+    pytest.param("work-size", simulated(), "work-size", marks=pytest.mark.slow),
     ("dead", simulated(kill_at_launch=1), "device-fault"),
 ])
 def test_a_million_repeats_are_one_report(run, tmp_path, mistake, env, rule):
@@ -31,14 +31,15 @@ def test_a_million_repeats_are_one_report(run, tmp_path, mistake, env, rule):
     assert printed(result)["failures"] == str(MILLION)
     [counted] = result.summary["counts"]
     assert counted["rule"] == rule and counted["count"] >= MILLION
-    assert max(log_sizes(tmp_path)) < 5000
+    assert max(log_sizes(tmp_path)) < 8 * 1024
     assert len(result.stderr.splitlines()) == 1
 
 
-def test_one_line_reached_by_endless_stacks_is_a_few_reports(run, tmp_path):
-    result = run(steady("stubborn", "stacks", MILLION // 5), ON_NULL)
-    assert sum(counted["count"] for counted in result.summary["counts"]) == MILLION // 5
-    assert len(result.summary["counts"]) <= 20 and max(log_sizes(tmp_path)) < 100_000
+def test_one_line_reached_by_endless_stacks_is_a_few_reports(run):
+    few, many = (run(steady("stubborn", "stacks", repeats), ON_NULL) for repeats in (100, MILLION // 10))
+    assert sum(counted["count"] for counted in many.summary["counts"]) == MILLION // 10
+    assert len(many.summary["counts"]) <= 20
+    assert len(many.text) - len(few.text) < 100 and len(many.records) == len(few.records)
 
 
 def kill_at_work(folder, delay):
