@@ -45,12 +45,13 @@ def programs():
 
 def count(result):
     twins = [twin for twin in result.of_type("twin") if "no source to check" not in twin.get("refusal", "")]
+    built = [twin for twin in twins if "refusal" not in twin]
     fallen_back = [line for line in notices(result).splitlines() if "runs unchecked" in line
                    and not any(line.endswith(twin.get("refusal", "\0")) for twin in result.of_type("twin"))]
     return Counter(
-        programs=1, kernels=sum(twin["kernels"] for twin in twins),
-        checked_kernels=sum(twin["kernels"] for twin in twins if "refusal" not in twin) - len(fallen_back),
-        **{name: sum(each[name] for each in result.of_type("summary"))
+        programs=1, kernels=sum(twin.get("kernels", 0) for twin in twins),
+        checked_kernels=sum(twin.get("kernels", 0) for twin in built) - len(fallen_back),
+        **{name: sum(each.get(name, 0) for each in result.of_type("summary"))
            for name in ("launches", "checked_launches")})
 
 

@@ -18,6 +18,20 @@
 #define __CLB_LEAST(a, b) ((a) < (b) ? (a) : (b))
 #define __CLB_VALUE_TYPE(lvalue) __typeof__(((void)0, lvalue))
 
+/* PoCL inlines each function that asks for the work-item, along with all its callers, so there the kernel asks
+ * once. On a GPU that would cost every kernel ten registers, and with them a part of its occupancy. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define __CLB_KEEPS_ITEM 1
+#define __CLB_ITEM_PARAMETERS , size_t item0, size_t item1, size_t item2
+#define __CLB_ITEM_ARGUMENTS , state->item0, state->item1, state->item2
+#define __CLB_ITEM(dimension) item##dimension
+#else
+#define __CLB_KEEPS_ITEM 0
+#define __CLB_ITEM_PARAMETERS
+#define __CLB_ITEM_ARGUMENTS
+#define __CLB_ITEM(dimension) get_global_id(dimension)
+#endif
+
 /* An object begins lead bytes before base. Subtracting base from an address that was made from it folds
  * away, which leaves one comparison of the index. */
 typedef struct {
@@ -31,6 +45,9 @@ typedef struct {
     __global char *global_sink;
     __local char *local_sink;
     clb_u32 slots;
+#if __CLB_KEEPS_ITEM
+    size_t item0, item1, item2;
+#endif
 #if __CLB_LOOKUP
     clb_u32 is_open, has_strays, count;
     struct {
@@ -74,6 +91,11 @@ __CLB_HOT void __clb_begin(__private __clb_state *state, __global char *slab, cl
     state->global_sink = slab;
     state->local_sink = local_sink;
     state->slots = slots;
+#if __CLB_KEEPS_ITEM
+    state->item0 = get_global_id(0);
+    state->item1 = get_global_id(1);
+    state->item2 = get_global_id(2);
+#endif
 #if __CLB_LOOKUP
     state->is_open = __CLB_OPEN;
     state->has_strays = state->count = 0;
@@ -131,18 +153,6 @@ __CLB_HOT int __clb_is_first_in_group(void)
 {
     return (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
 }
-
-/* PoCL inlines each function that asks for the work-item, so there it is passed in. On a GPU those arguments
- * would cost every kernel ten registers, and with them a part of its occupancy. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define __CLB_ITEM_PARAMETERS , size_t item0, size_t item1, size_t item2
-#define __CLB_ITEM_ARGUMENTS , get_global_id(0), get_global_id(1), get_global_id(2)
-#define __CLB_ITEM(dimension) item##dimension
-#else
-#define __CLB_ITEM_PARAMETERS
-#define __CLB_ITEM_ARGUMENTS
-#define __CLB_ITEM(dimension) get_global_id(dimension)
-#endif
 
 /* Its registers count against the kernel, so the record is filled after the search, a field at a time. */
 __CLB_COLD void __clb_record(__global struct clb_ledger *ledger, clb_u32 slots, clb_u32 site, clb_u32 object,
