@@ -12,10 +12,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define TICK (25 * MILLISECOND)
+#define TICK (20 * MILLISECOND)
 #define EXIT_PATIENCE (5 * SECOND)
 
-enum { IDLE_TICKS = 20, MOST_DEVICES = 32 };
+enum { IDLE_TICKS = 25, MOST_DEVICES = 32 };
 
 atomic_bool monitor_running;
 static atomic_bool in_driver;
@@ -37,12 +37,13 @@ static bool passes(uint64_t limit, uint64_t before, uint64_t now)
     return limit && before < limit && now >= limit;
 }
 
-static void time_head(struct timeline *timeline, uint64_t sequence, uint64_t now)
+static void time_head(struct timeline *timeline, uint64_t sequence, struct looks looks)
 {
     struct pending head;
     if (!evidence_of_head(timeline, &head, false) || head.command.ticket.sequence != sequence)
         return;
-    uint64_t before = head.ran, ran = evidence_note_running(timeline, sequence, now);
+    uint64_t ran = evidence_note_running(timeline, sequence, looks);
+    uint64_t before = ran ? head.ran : 0;
     bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
                       passes(NEAR_RUN_TIME_LIMIT, before, ran);
     bool hangs = passes(options.hang, before, ran);
@@ -63,12 +64,12 @@ static bool may_be_running(const struct pending *head)
 }
 
 static void consider(struct guesses *guesses, struct timeline *timeline, const struct pending *head,
-                     uint64_t now)
+                     struct looks looks)
 {
     uint64_t sequence = head->command.ticket.sequence;
     bool running = head->progress == PROGRESS_RUNNING;
     if (running)
-        time_head(timeline, sequence, now);
+        time_head(timeline, sequence, looks);
     if (!running && !may_be_running(head))
         return;
     struct guess *guess = guesses->at,
@@ -94,21 +95,23 @@ static bool anything_can_run(void)
 
 static void tick(void)
 {
+    static struct looks looks;
     struct guesses guesses = {0};
+    looks = (struct looks){looks.now, clock_now()};
     death_file_held();
     EACH_TIMELINE (timeline) {
         struct pending head;
-        bool failed = timeline->count && !process_exiting && poll_timeline(timeline);
+        bool failed = timeline->count && !process_exiting && poll_if_stalled(timeline);
         if (!evidence_of_head(timeline, &head, false))
             continue;
         if (failed)
             death_investigate(head.device->platform, (struct symptom){0});
         else
-            consider(&guesses, timeline, &head, clock_now());
+            consider(&guesses, timeline, &head, looks);
     }
     for (const struct guess *guess = guesses.at; guess < guesses.at + guesses.count; guess++)
         if (guess->timeline)
-            time_head(guess->timeline, guess->sequence, clock_now());
+            time_head(guess->timeline, guess->sequence, looks);
 }
 
 static void watch(void *unused)

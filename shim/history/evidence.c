@@ -145,13 +145,13 @@ bool evidence_of_head(struct timeline *timeline, struct pending *pending, bool w
     return watchable;
 }
 
-uint64_t evidence_note_running(struct timeline *timeline, uint64_t sequence, uint64_t now)
+uint64_t evidence_note_running(struct timeline *timeline, uint64_t sequence, struct looks looks)
 {
     lock_take(&timeline->lock);
-    if (timeline->run.sequence != sequence)
-        timeline->run = (struct run){sequence, now, now};
-    timeline->run.until = now;
-    uint64_t ran = now - timeline->run.since;
+    if (timeline->run.sequence != sequence || timeline->run.until != looks.before)
+        timeline->run = (struct run){sequence, looks.now};
+    timeline->run.until = looks.now;
+    uint64_t ran = looks.now - timeline->run.since;
     lock_drop(&timeline->lock);
     return ran;
 }

@@ -44,8 +44,13 @@ void evidence_free(struct evidence *evidence);
 
 /* The command that is running on a queue if any is. With notes, the caller frees pending->notes. */
 bool evidence_of_head(struct timeline *timeline, struct pending *pending, bool with_notes);
-/* Notes that this command is running now, and returns for how long it has been. 0 stops the clock. */
-uint64_t evidence_note_running(struct timeline *timeline, uint64_t sequence, uint64_t now);
+/* The times of two looks at the queues, one after the other. */
+struct looks {
+    uint64_t before, now;
+};
+
+/* Notes that this command is running now, and returns for how long it has been without a break. */
+uint64_t evidence_note_running(struct timeline *timeline, uint64_t sequence, struct looks looks);
 
 /* Whether that command may still be in flight. */
 bool evidence_unfinished(struct ticket ticket);

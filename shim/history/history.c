@@ -167,7 +167,8 @@ void history_end(struct entry *entry, enum outcome outcome, cl_event event, stru
         close_command(timeline, command, event, lender);
     if (outcome == OUTCOME_ENQUEUED) {
         /* A program that never waits must not fill history with finished commands. */
-        bool poll = timeline->enqueued % POLL_EVERY == 0 && (timeline->count > POLL_EVERY || !command);
+        bool poll = timeline->enqueued % POLL_EVERY == 0 &&
+                    (timeline->count > POLL_EVERY || timeline->spent || !command);
         lock_drop(&timeline->lock);
         if (poll)
             poll_timeline(timeline);

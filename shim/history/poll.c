@@ -99,7 +99,7 @@ static void skip_ahead(struct timeline *timeline, uint64_t newest)
     }
 }
 
-bool poll_timeline(struct timeline *timeline)
+static bool poll(struct timeline *timeline, bool eager)
 {
     if (!start_reading(timeline))
         return false;
@@ -116,7 +116,25 @@ bool poll_timeline(struct timeline *timeline)
         failed = progress == PROGRESS_FAILED;
         unfinished += progress != PROGRESS_COMPLETE;
     }
-    stop_reading(timeline, !failed);
+    stop_reading(timeline, !failed && (eager || !timeline->first));
+    return failed;
+}
+
+bool poll_timeline(struct timeline *timeline)
+{
+    return poll(timeline, true);
+}
+
+bool poll_if_stalled(struct timeline *timeline)
+{
+    lock_take(&timeline->lock);
+    uint64_t oldest = timeline->first ? timeline->first->facts.ticket.sequence : 0;
+    bool stalled = oldest && oldest == timeline->oldest_seen;
+    lock_drop(&timeline->lock);
+    bool failed = stalled && poll(timeline, false);
+    lock_take(&timeline->lock);
+    timeline->oldest_seen = timeline->first ? timeline->first->facts.ticket.sequence : 0;
+    lock_drop(&timeline->lock);
     return failed;
 }
 

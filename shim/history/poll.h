@@ -7,6 +7,11 @@
 /* Forgets the commands that have finished, without blocking. True if the driver reports a failure. */
 bool poll_timeline(struct timeline *timeline);
 
+/* The same for the monitor, which asks only if the oldest command is the one of its last visit, and leaves
+ * the events to the program's thread while more are in flight: once another thread has been at a stream of
+ * events, each launch on NVIDIA takes microseconds longer. */
+bool poll_if_stalled(struct timeline *timeline);
+
 /* The same for the queues of one context, before the program can notice the references that private
  * events hold: it asks for a count, or releases something. */
 void poll_context(const struct context *context);

@@ -57,7 +57,9 @@ struct timeline {
     struct marks *marks;
     atomic_bool marking;
 
-    /* Kept by the monitor: when it first and last saw this command running. */
+    /* Kept by the monitor: the oldest command at its last visit, and when it first and last saw one running.
+     */
+    uint64_t oldest_seen;
     struct run {
         uint64_t sequence, since, until;
     } run;
