@@ -16,8 +16,8 @@ static int rank_of(const struct charge *charge, cl_int failure)
         return !fits ? RANK_NONE : lack ? RANK_GUESS : RANK_ERROR;
     if (charge->severity != SEVERITY_ERROR)
         return !fits ? RANK_NONE : lack ? RANK_WARNING : RANK_ERROR_WITH_CODE;
-    /* Drivers differ in their codes, but a device's lack of resources is not a mistake in an argument. */
-    return fits ? RANK_ERROR_WITH_CODE : lack ? RANK_NONE : RANK_ERROR;
+    /* Drivers differ in their codes, but a lack of resources may well have another cause. */
+    return fits ? RANK_ERROR_WITH_CODE : lack ? RANK_GUESS : RANK_ERROR;
 }
 
 static struct finding *raise_after_failure(struct checklist *list, struct charge charge, const char *device)

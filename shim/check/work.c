@@ -26,13 +26,14 @@ static void check_global(struct checklist *list, const struct launch *launch)
         if (work->global[i] > most)
             finding_say(raise_work(list, launch,
                                    (struct charge){RULE_WORK_SIZE, SEVERITY_ERROR,
-                                                   .code = CL_INVALID_GLOBAL_WORK_SIZE}),
+                                                   CL_INVALID_GLOBAL_WORK_SIZE, .flags = EXHAUSTS}),
                         "a global size of %zu in dimension %u; %s counts only to %" PRIu64, work->global[i],
                         i, checklist_device(list).string, most);
         else if (work->offset[i] > most - work->global[i])
             finding_say(
                 raise_work(list, launch,
-                           (struct charge){RULE_WORK_SIZE, SEVERITY_ERROR, .code = CL_INVALID_GLOBAL_OFFSET}),
+                           (struct charge){RULE_WORK_SIZE, SEVERITY_ERROR, CL_INVALID_GLOBAL_OFFSET,
+                                           .flags = EXHAUSTS}),
                 "an offset of %zu and a global size of %zu in dimension %u; %s counts only to %" PRIu64,
                 work->offset[i], work->global[i], i, checklist_device(list).string, most);
     }

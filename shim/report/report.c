@@ -66,7 +66,8 @@ unsigned report_total(enum severity severity)
 static uint64_t key_of(enum rule rule, const void *place, const char *kernel, const char *device,
                        uint64_t variant)
 {
-    uint64_t key = table_mix(table_mix(generation * RULE_COUNT + rule, (uintptr_t)place), (uintptr_t)kernel);
+    uint64_t key = table_mix(table_mix(table_mix(0, generation * RULE_COUNT + rule), (uintptr_t)place),
+                             (uintptr_t)kernel);
     return table_mix(table_mix(key, (uintptr_t)device), variant) | 1;
 }
 

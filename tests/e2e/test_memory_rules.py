@@ -5,8 +5,8 @@ import pytest
 
 from harness import GPU, POCL, line_of, simulated
 from scenes.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                            needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of, sanitize,
-                            scene, severities_of)
+                            needs_pocl, on_both, on_both_sanitizing_gpu, played, printed, probe, rules_of,
+                            sanitize, scene, severities_of)
 
 SMALL_CARD = simulated(memory=64 << 20)
 
@@ -27,7 +27,9 @@ def test_a_local_argument_that_grows(run):
 def test_local_memory_is_reported_before_the_driver_aborts(run):
     result = run(probe("local_memory"), POCL)
     assert_blames(result, "local-memory", "probes/local_memory.c")
-    assert_figures(result, "a_tile", "static", "limit")
+    assert_figures(result, "a_tile", "limit")
+    # PoCL 5 counts no static use.
+    assert "PoCL HSTR: pthread" not in result.text or f"driver: {printed(result)['static']} bytes" in result.text
     assert rules_of(result.errors) == {"local-memory"}
     assert result.status in (1, -signal.SIGABRT)
 

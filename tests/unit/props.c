@@ -88,8 +88,6 @@ struct memory *props_image(struct scene *scene, size_t width, size_t height)
 
 struct checklist *props_begin(struct scene *scene, cl_int failure)
 {
-    /* Findings are folded by the address of the device's name, so a new one keeps each call apart. */
-    scene->device.limits.name = memcpy(unit_alloc(sizeof "Card"), "Card", sizeof "Card");
     report_reset();
     scene->list = (struct checklist){"clCall", &scene->here, &scene->device.limits, failure};
     return &scene->list;

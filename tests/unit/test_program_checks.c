@@ -55,7 +55,7 @@ TEST(the_charge_that_best_explains_a_failure_wins)
     assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, raise_all, charges, 4), "charge 1 (likely)");
     assert_contains(SAYS(scene, CL_INVALID_WORK_GROUP_SIZE, raise_all, charges, 4), "charge 3 (proven)");
     assert_int_equal(report_total(SEVERITY_ERROR), 1);
-    assert_string_equal(SAYS(scene, CL_OUT_OF_RESOURCES, raise_all, charges + 2, 2), "");
+    assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, raise_all, charges + 2, 2), "charge 0 (likely)");
     assert_lacks(SAYS(scene, 0, raise_all, charges, 4), "charge 0");
     assert_int_equal(report_total(SEVERITY_ERROR) + report_total(SEVERITY_WARNING), 3);
 }
