@@ -198,9 +198,7 @@ static void prepare(struct call *call)
 {
     call->here.stack = NULL;
     call->words[MOST_PARAMETERS] = 0;
-    /* In two parts, which compilers turn into a few stores; as one it becomes a slow string instruction. */
-    memset(call->objects, 0, sizeof call->objects);
-    memset(&call->released, 0, sizeof *call - offsetof(struct call, released));
+    memset(&call->places, 0, sizeof *call - offsetof(struct call, places));
     call->places = layouts[call->id].places;
     call->name = function_table[call->id].name;
     call->error_number = errno;

@@ -3,8 +3,6 @@
 #include "api/call.h"
 #include "history/history.h"
 
-#include <errno.h>
-
 enum { ROUTES = 6 };
 
 struct route {
@@ -40,10 +38,8 @@ static struct route routes[FUNCTION_COUNT][ROUTES];
 
 static uint64_t enter(struct call *call, const struct route *route)
 {
-    int error_number = errno;
     call->driver = route ? route->driver : driver_for_caller(call->here.caller);
     call->real = route ? route->real : call->driver->by_id[call->id];
-    errno = error_number;
     return call_run(call);
 }
 

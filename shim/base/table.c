@@ -35,7 +35,7 @@ static size_t home_of(const struct table_slots *slots, uint64_t key)
 }
 
 /* The key's slot, or the empty one where it would go. */
-static struct slot *probe(struct table_slots *slots, uint64_t key)
+static inline struct slot *probe(struct table_slots *slots, uint64_t key)
 {
     for (size_t i = home_of(slots, key);; i = (i + 1) & slots->mask) {
         uint64_t found = LOAD(slots->at[i].key);
@@ -44,11 +44,19 @@ static struct slot *probe(struct table_slots *slots, uint64_t key)
     }
 }
 
-static void *find(struct table_shard *shard, uint64_t key)
+__attribute__((always_inline)) static inline void *find(struct table_shard *shard, uint64_t key)
 {
     struct table_slots *slots = LOAD(shard->slots);
     struct slot *slot = slots ? probe(slots, key) : NULL;
     return slot && LOAD(slot->key) == key ? LOAD(slot->value) : NULL;
+}
+
+__attribute__((noinline, cold)) static void *find_locked(struct table_shard *shard, uint64_t key)
+{
+    lock_take(&shard->lock);
+    void *value = find(shard, key);
+    lock_drop(&shard->lock);
+    return value;
 }
 
 void *table_get(struct table *table, uint64_t key)
@@ -58,12 +66,7 @@ void *table_get(struct table *table, uint64_t key)
     struct table_shard *shard = shard_of(table, key);
     unsigned version = LOAD(shard->version);
     void *value = find(shard, key);
-    if (version % 2 == 0 && LOAD(shard->version) == version)
-        return value;
-    lock_take(&shard->lock);
-    value = find(shard, key);
-    lock_drop(&shard->lock);
-    return value;
+    return version % 2 == 0 && LOAD(shard->version) == version ? value : find_locked(shard, key);
 }
 
 static void fill(struct slot *slot, uint64_t key, void *value)

@@ -6,6 +6,7 @@
 #include "base/thread.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <string.h>
 
@@ -119,23 +120,28 @@ static const struct driver *any_loaded_driver(void)
     return driver;
 }
 
+static const struct driver *search_for_caller(const void *caller)
+{
+    static struct table by_module;
+    int error_number = errno;
+    const struct module *module = module_at(caller);
+    const struct driver *driver = table_get(&by_module, (uintptr_t)module);
+    if (!driver && !(driver = driver_visible_from(caller)))
+        driver = any_loaded_driver();
+    if (driver && module)
+        table_put(&by_module, (uintptr_t)module, (void *)driver);
+    errno = error_number;
+    return driver;
+}
+
 const struct driver *driver_for_caller(const void *caller)
 {
     static struct table by_page;
     uint64_t page = (uintptr_t)caller | 0xfff;
     const struct driver *driver = table_get(&by_page, page);
-    if (driver)
-        return driver;
-
-    static struct table by_module;
-    const struct module *module = module_at(caller);
-    driver = table_get(&by_module, (uintptr_t)module);
-    if (!driver && !(driver = driver_visible_from(caller)) && !(driver = any_loaded_driver()))
-        return &no_driver;
-    if (module)
-        table_put(&by_module, (uintptr_t)module, (void *)driver);
-    table_put(&by_page, page, (void *)driver);
-    return driver;
+    if (!driver && (driver = search_for_caller(caller)))
+        table_put(&by_page, page, (void *)driver);
+    return driver ? driver : &no_driver;
 }
 
 bool driver_ask_text(struct text *text, driver_question ask, const void *closure)
