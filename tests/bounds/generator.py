@@ -123,7 +123,8 @@ class Kernel:
         counts = {array: self.random.randint(12, 16) for array in ("tile", "grid", "own", "matrix")}
         self.memories = [
             Memory("in", "global", 1000, writable=False), Memory("work", "global", 1000),
-            Memory("table", "constant", 200, writable=False), Memory("digits", "constant", 48, writable=False),
+            Memory("table", "constant", 200, writable=False),
+            Memory("digits", "constant", 48, writable=False),
             Memory("scratch", "local", 192, alignment=4), Memory("tile", "local", 4 * counts["tile"]),
             Memory("grid", "local", 12 * counts["grid"]), Memory("own", "private", 4 * counts["own"]),
             Memory("matrix", "private", 8 * counts["matrix"])]
@@ -157,7 +158,8 @@ class Kernel:
 
         pointer = f"{memory.space} {form.type}"
         other = self.random.choice([each for each in self.memories if each.space == memory.space])
-        base = f"({pointer} *)" + (f"(({memory.space} char *){memory.name} + {shift})" if shift else memory.name)
+        shifted = f"(({memory.space} char *){memory.name} + {shift})"
+        base = f"({pointer} *)" + (shifted if shift else memory.name)
         # Even bare, NVIDIA's driver 580 miscompiles a constant table's address that has been an integer.
         routes = [each for each in ROUTES if memory.name != "digits" or "size_t" not in each]
         route = self.random.choice(routes).format(

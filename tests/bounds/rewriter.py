@@ -7,7 +7,7 @@ REWRITER = BUILD / "clblame-rewriter"
 
 
 def encode(fields):
-    return b"".join(b"%s %d\n%s\0" % (tag.encode(), len(value.encode()), value.encode()) for tag, value in fields)
+    return "".join(f"{tag} {len(value.encode())}\n{value}\0" for tag, value in fields).encode()
 
 
 def decode(message):

@@ -198,6 +198,35 @@ static void threads(void)
     print_cells();
 }
 
+/* The second build must not meet the first one's twin. */
+static void rebuilt(void)
+{
+    cl_program again = host_source(&host, "kernel void put(global int *cells) { cells[INDEX] = 1; }");
+    static const char *const builds[] = {"-DINDEX=63", "-DINDEX=64"};
+    for (int i = 0; i < 2; i++) {
+        CHECK(clBuildProgram(again, 0, NULL, builds[i], NULL, NULL));
+        cl_kernel put = host_kernel(again, "put");
+        CHECK(clSetKernelArg(put, 0, sizeof(cl_mem), &cells));
+        CHECK(clEnqueueTask(host.queue, put, 0, NULL, NULL));
+        CHECK(clFinish(host.queue));
+        CHECK(clReleaseKernel(put));
+    }
+}
+
+static void clone_out_of_order(void)
+{
+    cl_int code;
+    cl_command_queue queue =
+        clCreateCommandQueue(host.context, host.device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &code);
+    CHECK(code);
+    set_shift(cells, 0);
+    cl_kernel clone = clCloneKernel(shift, &code);
+    CHECK(code);
+    const size_t offset = 1, items = ITEMS;
+    CHECK(clEnqueueNDRangeKernel(queue, clone, 1, &offset, &items, NULL, 0, NULL, NULL));
+    CHECK(clFinish(queue));
+}
+
 static void full_local_memory(void)
 {
     cl_ulong limit;
@@ -289,10 +318,11 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(correct),       SCENE(overrun),      SCENE(sub_buffer), SCENE(null_buffer),
-                  SCENE(svm_argument),  SCENE(svm_list),     SCENE(binary),     SCENE(gated),
-                  SCENE(never_waits),   SCENE(one_of_many),  SCENE(threads),    SCENE(full_local_memory),
-                  SCENE(largest_group), SCENE(wrong_launch), SCENE(children),   SCENE(teardown)};
+    } scenes[] = {SCENE(correct),       SCENE(overrun),           SCENE(sub_buffer), SCENE(null_buffer),
+                  SCENE(svm_argument),  SCENE(svm_list),          SCENE(binary),     SCENE(gated),
+                  SCENE(never_waits),   SCENE(one_of_many),       SCENE(threads),    SCENE(full_local_memory),
+                  SCENE(largest_group), SCENE(wrong_launch),      SCENE(children),   SCENE(teardown),
+                  SCENE(rebuilt),       SCENE(clone_out_of_order)};
     for (size_t i = 0; count == 2 && i < sizeof scenes / sizeof *scenes; i++) {
         if (strcmp(arguments[1], scenes[i].name) == 0) {
             host = host_open();

@@ -40,7 +40,8 @@ NO_BINARIES = {"PYOPENCL_NO_CACHE": 1, "OPENCV_OPENCL_CACHE_ENABLE": 0}
 def programs():
     found = APPS + [piglit(f"{group}-{path.stem}", [PIGLIT / "bin" / "cl-program-tester", path], '{"result"')
                     for group, pattern in MORE_PIGLIT.items() for path in sorted(PIGLIT.glob(pattern))]
-    return [app for app in found if not REAL_GPU or app.name.startswith(("piglit-execute", "piglit-generated"))]
+    wanted = ("piglit-execute", "piglit-generated") if REAL_GPU else ""
+    return [app for app in found if app.name.startswith(wanted)]
 
 
 def count(result):

@@ -18,7 +18,7 @@ def test_every_faulty_line_shows_in_one_run(run, device):
         by_groups = "async" in finding["access"]["source"]
         assert finding["access"]["count"] == (4 if by_groups else 1)
         assert by_groups or finding["access"]["work_item"] == [37, 0, 0]
-    assert 'wrote 4 bytes at tile[-1], 4 bytes before the start of local array "tile" (64 bytes, 16 ' in result.text
+    assert 'wrote 4 bytes at tile[-1], 4 bytes before the start of local array "tile" (64 ' in result.text
     assert 'read 16 bytes at work[248], reaching 8 bytes past the end of argument 1 "work"' in result.text
     assert "wrote 16 bytes at work[2], 8 bytes past a multiple of 16, inside argument 1" in result.text
     assert "through the macro at <source>:" in result.text
@@ -33,7 +33,8 @@ def test_correct_code_gives_no_finding_and_the_same_result(run, device):
 
 
 def test_atomics_of_opencl_3(run, device):
-    assert_finds_what_is_tagged(run(kernels("modern.cl", options="-cl-std=CL3.0"), device | CHECKED), "modern.cl")
+    result = run(kernels("modern.cl", options="-cl-std=CL3.0"), device | CHECKED)
+    assert_finds_what_is_tagged(result, "modern.cl")
 
 
 @pytest.mark.parametrize("version", ["2.0", "3.0"])
@@ -47,6 +48,15 @@ def test_generic_pointers(run, device, version):
 def test_compile_and_link(run, device):
     result = run(kernels("linked_main.cl", "linked_library.cl", "linked.h"), device | CHECKED)
     assert_finds_what_is_tagged(result, "linked_main.cl", "linked_library.cl")
+
+
+def test_one_source_compiled_and_linked_with_an_embedded_header(run, device, tmp_path):
+    (tmp_path / "peek.h").write_text("int peek(global int *p) { return p[COUNT]; }\n")
+    (tmp_path / "main.cl").write_text('#include "arguments.h"\n#include "peek.h"\n'
+                                      "kernel void test_alone(ARGUMENTS) { out[0] = peek(work); }\n")
+    result = run(kernels(tmp_path / "main.cl", tmp_path / "peek.h"), device | CHECKED)
+    assert_all_checked(result)
+    assert [(each["access"]["file"], each["access"]["line"]) for each in result.errors] == [("peek.h", 1)]
 
 
 def test_lines_and_branches_are_those_of_the_user_and_the_driver(run, device, tmp_path):

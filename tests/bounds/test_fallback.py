@@ -13,7 +13,7 @@ SIMPLE = '#include "arguments.h"\nkernel void test_simple(ARGUMENTS) { out[get_g
 
 @pytest.fixture
 def install(tmp_path):
-    """install(script) copies the library, with this shell script as its rewriter, and gives the environment."""
+    """install(script) copies the library, with a shell script as its rewriter, and gives the environment."""
     def with_rewriter(script):
         (tmp_path / "lib").mkdir()
         (tmp_path / "libexec" / "clblame").mkdir(parents=True)
@@ -60,7 +60,8 @@ def test_twin_that_cannot_take_the_group_size(run, install, tmp_path):
     reply["twin"] = [reply["twin"][0].replace("kernel void", picky)]
     (tmp_path / "reply").write_bytes(encode((tag, value) for tag in reply for value in reply[tag]))
     command = kernels(tmp_path / "main.cl")
-    assert_original_ran(run, command, run(command, install(f"cat {tmp_path}/reply")), "try a smaller work-group")
+    result = run(command, install(f"cat {tmp_path}/reply"))
+    assert_original_ran(run, command, result, "try a smaller work-group")
 
 
 def test_source_that_only_the_driver_can_parse(run, tmp_path):
@@ -80,6 +81,14 @@ def test_access_that_cannot_be_checked_is_owned_up_to(run, tmp_path):
     result = run(kernels(tmp_path / "main.cl"), POCL | CHECKED)
     assert_all_checked(result)
     assert "not checked: <source>:2: this access to a temporary" in notices(result)
+
+
+@pytest.mark.slow
+def test_more_faulty_places_than_a_ledger_holds(run, tmp_path):
+    (tmp_path / "main.cl").write_text(SIMPLE % " + ".join(f"in[{250 + i}]" for i in range(520)))
+    result = run(kernels(tmp_path / "main.cl"), POCL | CHECKED)
+    assert result.finding("out-of-bounds")["access"]["count"] == 512 * 64
+    assert "bad accesses in more than 512 places" in notices(result)
 
 
 def test_rewriter_inherits_nothing_and_the_program_sees_no_child(run, install, tmp_path):

@@ -23,11 +23,12 @@ def test_report_has_the_numbers_and_the_line(scene):
     item = access["work_item"][0]
     assert item in (61, 62, 63)
     assert access == {"kind": "write", "file": "<source>", "line": 3, "argument": "cells", "count": 3,
-                      "source": "cells[(int)get_global_id(0) + by] += 1;", "offset": 4 * (item + 3), "bytes": 4,
-                      "extent": 256, "work_item": [item, 0, 0]}
+                      "source": "cells[(int)get_global_id(0) + by] += 1;", "offset": 4 * (item + 3),
+                      "bytes": 4, "extent": 256, "work_item": [item, 0, 0]}
     message = result.errors[0]["message"]
-    assert message.startswith(f"work-item ({item},0,0) wrote 4 bytes at cells[{item + 3}], {4 * (item - 61)} bytes "
-                              'past the end of argument 0 "cells" (256 bytes, 64 elements, created at ')
+    assert message.startswith(
+        f"work-item ({item},0,0) wrote 4 bytes at cells[{item + 3}], {4 * (item - 61)} bytes "
+        'past the end of argument 0 "cells" (256 bytes, 64 elements, created at ')
     assert message.endswith(f"host.c:{line_of('tests/bounds/host.c', 'buffer')})")
     assert "3 such accesses at this line" in result.text
     assert "accesses checked in 1 of 1 launch" in result.text
@@ -86,11 +87,21 @@ def test_threads_share_a_kernel(scene):
     assert [each["count"] for each in result.summary["counts"] if each["rule"] == "out-of-bounds"] == [200]
 
 
+def test_program_that_is_built_again_gets_a_new_twin(scene):
+    [finding] = scene("rebuilt").errors
+    assert (finding["culprit"]["call"], finding["culprit"]["launch"]) == ("clEnqueueTask", 2)
+
+
+def test_cloned_kernel_with_an_offset_on_an_out_of_order_queue(scene):
+    assert only_access(scene("clone_out_of_order"))["work_item"] == [64, 0, 0]
+
+
 @pytest.mark.parametrize("name", ["largest_group", "wrong_launch", "teardown"])
 def test_program_sees_no_difference(scene, name):
     bare, result = scene(name, preload=False), scene(name)
     assert (result.status, result.stdout) == (0, bare.stdout)
-    assert result.summary["checked_launches"] == result.summary["launches"] or "runs unchecked" in notices(result)
+    unchecked = result.summary["launches"] - result.summary["checked_launches"]
+    assert bool(unchecked) == ("runs unchecked" in notices(result))
 
 
 def test_original_runs_when_the_twin_does_not_fit(run):
@@ -98,6 +109,12 @@ def test_original_runs_when_the_twin_does_not_fit(run):
     assert result.stdout == run([SCENES, "full_local_memory"], POCL, preload=False).stdout != ""
     assert "local memory, and its twin needs 4 more" in notices(result)
     assert result.summary["checked_launches"] == 0
+
+
+def test_json_log_has_a_record_for_each_twin(scene):
+    source, binary = scene("binary").of_type("twin")
+    assert source["kernels"] == binary["kernels"] == 3
+    assert "refusal" not in source and "made from a binary" in binary["refusal"]
 
 
 def test_binary_runs_unchecked_and_the_log_says_what_to_do(scene):

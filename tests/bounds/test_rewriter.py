@@ -44,9 +44,11 @@ OTHER
 __LINE__
 """
 
-CONDITIONS = ["-1 < 0u", "-7 / 2 == -3 && -7 % 2 == -1", "-8 >> 1 == -4", "1 ? 0 : 1", "0 && 1 / 0", "'\\n' == 10",
-              "(1 << 40) > 0xffffffff", "~0u == 18446744073709551615", "1 + 2 * 3 == 7", "6 & 3 ^ 2 | 0", "010 >= 9",
-              "defined SELF && !defined(ABSENT)", "ABSENT + 1", "2 <= 2 != 0", "(0 ? 1u : -1) > 0", "GLUE(1, 0, 0) > 99"]
+CONDITIONS = [
+    "-1 < 0u", "-7 / 2 == -3 && -7 % 2 == -1", "-8 >> 1 == -4", "1 ? 0 : 1", "0 && 1 / 0", "'\\n' == 10",
+    "(1 << 40) > 0xffffffff", "~0u == 18446744073709551615", "1 + 2 * 3 == 7", "6 & 3 ^ 2 | 0", "010 >= 9",
+    "defined SELF && !defined(ABSENT)", "ABSENT + 1", "2 <= 2 != 0", "(0 ? 1u : -1) > 0",
+    "GLUE(1, 0, 0) > 99"]
 
 
 def squeezed(text):
@@ -56,8 +58,8 @@ def squeezed(text):
 
 
 def assert_preprocessed_like_clang(source, options=""):
-    theirs = subprocess.run([CLANG, "-xc", "-std=c99", "-undef", "-E", "-P", "-w", *options.split(), "-"], input=source,
-                            capture_output=True, text=True, check=True).stdout
+    theirs = subprocess.run([CLANG, "-xc", "-std=c99", "-undef", "-E", "-P", "-w", *options.split(), "-"],
+                            input=source, capture_output=True, text=True, check=True).stdout
     [ours] = converse(source, options, arguments=["--preprocess"])["tokens"]
     assert squeezed(re.sub(r"(?m)^#undef .*", "", ours)) == squeezed(theirs)
 
@@ -67,7 +69,8 @@ def test_macros_expand_as_in_clang():
 
 
 def test_conditions_hold_as_in_clang():
-    cases = "".join(f"#if {text}\nyes{number}\n#elif 1\nno{number}\n#endif\n" for number, text in enumerate(CONDITIONS))
+    cases = "".join(f"#if {text}\nyes{number}\n#elif 1\nno{number}\n#endif\n"
+                    for number, text in enumerate(CONDITIONS))
     assert_preprocessed_like_clang(MACROS + cases)
 
 
@@ -128,7 +131,7 @@ def test_generic_pointers_give_a_twin_that_compiles():
     """PoCL 3 has no generic address space, so with it alone this is as far as they can be followed."""
     reply = converse((KERNELS / "generic.cl").read_text(), f"-cl-std=CL2.0 -I{KERNELS}")
     settings = ["-D__CLB_UNIT=0", "-D__CLB_LOCAL_SINK=4", "-D__CLB_LOOKUP=1", "-D__CLB_OPEN=0"]
-    done = subprocess.run([CLANG, "-xcl", "-cl-std=CL2.0", "--target=spir64", "-fsyntax-only", "-w", *settings, "-"],
-                          input=reply["twin"][0], capture_output=True, text=True)
+    command = [CLANG, "-xcl", "-cl-std=CL2.0", "--target=spir64", "-fsyntax-only", "-w", *settings, "-"]
+    done = subprocess.run(command, input=reply["twin"][0], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "gap" not in reply

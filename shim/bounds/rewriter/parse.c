@@ -86,8 +86,8 @@ static CXTranslationUnit parse_as(const struct text *text, struct dialect dialec
         "-xcl",
         address_bits == 32 ? "--target=spir" : "--target=spir64",
         format("-cl-std=%s", dialect.standard),
-        "-resource-dir=" CLANG_RESOURCE_FOLDER,
-        "-isystem" CLANG_RESOURCE_FOLDER "/include",
+        format("-resource-dir=%s", CLANG_RESOURCE_FOLDER),
+        format("-isystem%s/include", CLANG_RESOURCE_FOLDER),
         "-Wno-everything",
         "-fbracket-depth=1024",
         /* So that uses outside conditions parse. The twin gets the driver's values. */

@@ -32,10 +32,10 @@ static char *format_list(const char *pattern, va_list arguments)
     return or_exit(vasprintf(&text, pattern, arguments) < 0 ? NULL : text);
 }
 
-#define FORMAT_ARGUMENTS(text, pattern)           \
-    va_list arguments;                            \
-    va_start(arguments, pattern);                 \
-    char *text = format_list(pattern, arguments); \
+#define FORMAT_ARGUMENTS(text, pattern)             \
+    va_list arguments;                              \
+    va_start(arguments, pattern);                   \
+    char *(text) = format_list(pattern, arguments); \
     va_end(arguments)
 
 char *format(const char *pattern, ...)
