@@ -54,6 +54,19 @@ void call_setup(void)
     }
 }
 
+/* The first threads each have a counter to themselves, and need no locked instruction. */
+static void count_call(void)
+{
+    enum { OWN = COUNTERS / 2 };
+    unsigned number = thread_number();
+    _Atomic uint64_t *calls = &counters[number < OWN ? number : OWN + number % OWN].calls;
+    if (number < OWN)
+        atomic_store_explicit(calls, atomic_load_explicit(calls, memory_order_relaxed) + 1,
+                              memory_order_relaxed);
+    else
+        atomic_fetch_add_explicit(calls, 1, memory_order_relaxed);
+}
+
 uint64_t call_count(void)
 {
     uint64_t total = 0;
@@ -213,7 +226,7 @@ uint64_t call_run(struct call *call)
     thread_state = (struct thread_state){ACTIVITY_OWN, outer.in_callback, call->name, &call->here};
 
     bool watched = lifecycle_stage == STAGE_WATCHING || lifecycle_admit(call);
-    atomic_fetch_add_explicit(&counters[thread_number() % COUNTERS].calls, 1, memory_order_relaxed);
+    count_call();
     if (watched) {
         find_objects(call);
         handlers[call->id](call);
