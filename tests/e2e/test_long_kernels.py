@@ -59,7 +59,7 @@ def test_no_word_of_a_limit_that_the_device_lacks(run):
 @on_both
 def test_a_hang_is_written_while_the_program_is_blocked(run_warm, device):
     result = run_warm(scene("long_waits", "blocked", 2), device, IMPATIENT)
-    assert result.status == -signal.SIGKILL
+    assert result.status == -signal.SIGALRM
     assert assert_blames(result, "hang", LONG_WAITS, "slow", severity=None)["culprit"]["kernel"] == "spin"
 
 

@@ -1,14 +1,13 @@
 /* The program waits for about NUMBER seconds, for a reason that may or may not be a hang.
  *
- * blocked:    for a kernel that would run much longer, until SIGKILL ends the process.
+ * blocked:    for a kernel that would run much longer, until SIGALRM ends the process.
  * behind:     for a long kernel and a quick one behind it.
  * stream:     for many short kernels.
  * user-event: for a quick kernel behind a user event that another thread sets. */
 #include "scene.h"
 
 #include <pthread.h>
-#include <signal.h>
-#include <time.h>
+#include <unistd.h>
 
 #define SHORT_KERNELS 100
 
@@ -17,16 +16,6 @@ static void *set_later(void *gate)
     scene_sleep(probe.number);
     CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
     return NULL;
-}
-
-/* Not alarm: with NVIDIA's driver loaded, SIGALRM does not end the process. */
-static void kill_after(double seconds)
-{
-    timer_t timer;
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
-    if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0 ||
-        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = (time_t)seconds}, NULL) != 0)
-        abort();
 }
 
 static void wait_for_user_event(cl_kernel quick)
@@ -57,10 +46,11 @@ int main(int argc, char **argv)
             scene_launch(probe.queue, brief, NULL, NULL);
     } else {
         cl_kernel slow = scene_spinner(probe_is("blocked") ? 5 * probe.number : probe.number);
+        /* First, since on NVIDIA the second launch already blocks. */
+        if (probe_is("blocked"))
+            alarm((unsigned)probe.number);
         scene_launch(probe.queue, slow, NULL, NULL); /* @slow */
         scene_launch(probe.queue, quick, NULL, NULL);
-        if (probe_is("blocked"))
-            kill_after(probe.number);
     }
     return scene_end();
 }
