@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "history/marks.h"
 
-enum { STRIDE = 32, READER_PATIENCE = 100 };
+enum { STRIDE = 32, READER_PATIENCE = 100, ENQUEUE_PATIENCE_MS = 500 };
 
 /* Each of the static functions here is entered and left with the lock held, as a reader. */
 
@@ -192,6 +192,18 @@ struct device *poll_drain(void)
     return NULL;
 }
 
+/* A launch can kill the device before its own call has returned with the event. On a CPU the questions come
+ * from a copy of the crashed process, where it never will. */
+static void await_event(struct timeline *timeline, const struct command *command)
+{
+    bool worthwhile = command->facts.kind != COMMAND_TRANSFER && !timeline->device->is_cpu;
+    for (int waited = 0; worthwhile && command->open && waited < ENQUEUE_PATIENCE_MS; waited++) {
+        lock_drop(&timeline->lock);
+        clock_sleep(MILLISECOND);
+        lock_take(&timeline->lock);
+    }
+}
+
 /* Waits, oldest first, stay truthful where status queries are refused. Only then is it safe to wait:
  * on a healthy device a command may run for hours. */
 static void question(struct timeline *timeline, atomic_uint *answers)
@@ -199,6 +211,8 @@ static void question(struct timeline *timeline, atomic_uint *answers)
     unsigned unfinished = 0;
     marks_collect(timeline);
     for (struct command *command = timeline->first; command && unfinished < STRIDE; command = command->next) {
+        await_event(timeline, command);
+        ++*answers;
         if (!can_be_asked(command))
             continue;
         bool refused;
@@ -208,7 +222,6 @@ static void question(struct timeline *timeline, atomic_uint *answers)
             timeline_complete(timeline, command);
             progress = PROGRESS_COMPLETE;
         }
-        ++*answers;
         if (progress != PROGRESS_COMPLETE && timeline->in_order && command->facts.kind != COMMAND_TRANSFER)
             break;
         unfinished += progress != PROGRESS_COMPLETE;

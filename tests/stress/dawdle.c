@@ -1,25 +1,39 @@
 #include "dawdle.h"
 
 #include <CL/cl_icd.h>
+#include <stdatomic.h>
 
 static void (*_Atomic pending)(void);
 
-void dawdle_after_next_read(void (*meanwhile)(void))
+void dawdle_after_next_command(void (*meanwhile)(void))
 {
     pending = meanwhile;
+}
+
+static cl_int dawdle(cl_int code)
+{
+    void (*meanwhile)(void) = atomic_exchange(&pending, NULL);
+    if (meanwhile)
+        meanwhile();
+    return code;
+}
+
+static const cl_icd_dispatch *driver_of(cl_command_queue queue)
+{
+    return *(cl_icd_dispatch **)queue;
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *waits,
+                     cl_event *event)
+{
+    return dawdle(driver_of(queue)->clEnqueueTask(queue, kernel, wait_count, waits, event));
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *host, cl_uint wait_count, const cl_event *waits,
                            cl_event *event)
 {
-    const cl_icd_dispatch *driver = *(cl_icd_dispatch **)queue;
-    cl_int code =
-        driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, waits, event);
-    void (*meanwhile)(void) = blocking ? pending : NULL;
-    if (meanwhile) {
-        pending = NULL;
-        meanwhile();
-    }
-    return code;
+    cl_int code = driver_of(queue)->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host,
+                                                        wait_count, waits, event);
+    return blocking ? dawdle(code) : code;
 }

@@ -3,7 +3,7 @@
 #ifndef DAWDLE_H
 #define DAWDLE_H
 
-/* Runs once, after the driver has done the next blocking read and before clblame hears of it. */
-void dawdle_after_next_read(void (*meanwhile)(void));
+/* Runs once, when the driver has taken the next task or blocking read and before clblame hears of it. */
+void dawdle_after_next_command(void (*meanwhile)(void));
 
 #endif

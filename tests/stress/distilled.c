@@ -4,9 +4,11 @@
 #include "probe.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 static cl_kernel idle;
 static cl_mem buffer;
+static pthread_t other;
 
 static cl_command_queue new_queue(void)
 {
@@ -35,18 +37,43 @@ static void *kill_and_notice(void *unused)
 
 static void kill_from_another_thread(void)
 {
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, kill_and_notice, NULL) != 0)
+    if (pthread_create(&other, NULL, kill_and_notice, NULL) != 0)
         abort();
-    pthread_join(thread, NULL);
+    pthread_join(other, NULL);
 }
 
 /* A read succeeds just before the device dies, and returns only after the report. */
 static void late_success(void)
 {
-    dawdle_after_next_read(kill_from_another_thread);
+    dawdle_after_next_command(kill_from_another_thread);
     CHECK(read_back());
     launch_four(probe.queue);
+}
+
+static void *await_death(void *unused)
+{
+    cl_command_queue queue = new_queue();
+    while (clFinish(queue) == CL_SUCCESS)
+        usleep(100);
+    return unused;
+}
+
+static void let_another_thread_notice(void)
+{
+    if (pthread_create(&other, NULL, await_death, NULL) != 0)
+        abort();
+    usleep(50 * 1000);
+}
+
+/* Another thread gets the error before the call that caused it has returned. */
+static void early_error(void)
+{
+    for (int i = 0; i < 2; i++)
+        CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
+    CHECK(clFinish(probe.queue));
+    dawdle_after_next_command(let_another_thread_notice);
+    CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
+    pthread_join(other, NULL);
 }
 
 /* An older command that never runs makes every wait fail, which leaves only the marks of a queue that
@@ -88,11 +115,13 @@ static void bystanding_event(void)
 
 int main(int argc, char **argv)
 {
-    probe_start(argc, argv, "late-success released-queue stuck-marker bystanding-event");
+    probe_start(argc, argv, "late-success early-error released-queue stuck-marker bystanding-event");
     idle = probe_stock_kernel("idle");
     buffer = probe_buffer(sizeof(cl_int));
     if (probe_is("late-success"))
         late_success();
+    else if (probe_is("early-error"))
+        early_error();
     else if (probe_is("released-queue"))
         released_queue();
     else if (probe_is("stuck-marker"))

@@ -5,7 +5,7 @@ from harness import BUILD, simulated
 from scenes.staging import printed
 
 
-@pytest.mark.parametrize("variant", ["late-success", "stuck-marker", "bystanding-event",
+@pytest.mark.parametrize("variant", ["late-success", "early-error", "stuck-marker", "bystanding-event",
                                      pytest.param("released-queue", marks=pytest.mark.sanitize)])
 def test_the_third_launch_is_blamed_and_no_other(run, variant):
     result = run([BUILD / "tests" / "stress" / "distilled", variant], simulated(kill_at_launch=3))
