@@ -4,6 +4,8 @@
 #include "api/entries.h"
 #include "api/handlers.h"
 #include "api/unknown.h"
+#include "base/options.h"
+#include "report/log.h"
 
 static void *wrap_unknown(const char *name, void *real)
 {
@@ -45,6 +47,8 @@ void api_run_command_buffer(struct call *call)
         call_read_element(&given, call_pointer(call, ROLE_LIST), 0, sizeof given);
     if (call_word(call, ROLE_COUNT))
         queue = object_find_live(given, KIND_BIT(KIND_QUEUE));
+    if (options.bounds)
+        log_notice("kernels in command buffers run unchecked; launch them with clEnqueueNDRangeKernel");
     struct enqueue enqueue;
     enqueue_prepare(call, &enqueue, queue, COMMAND_OPAQUE);
     call_predict(call, NULL, NULL);

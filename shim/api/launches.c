@@ -7,6 +7,7 @@
 #include "base/options.h"
 #include "bounds/bounds.h"
 #include "capture/capture.h"
+#include "report/log.h"
 
 enum { ARGUMENTS_ON_STACK = 48 };
 
@@ -92,6 +93,8 @@ static void run_launch(struct call *call, struct enqueue *enqueue, struct launch
 /* An unknown kernel may write any buffer. */
 static void run_unknown(struct call *call, struct enqueue *enqueue)
 {
+    if (options.bounds)
+        log_notice("a launch runs unchecked, as its kernel and queue are not known to share a context");
     enqueue->facts.kind = COMMAND_OPAQUE;
     call_predict(call, NULL, NULL);
     if (enqueue_run(call, enqueue))
