@@ -27,6 +27,10 @@ static void raise_unwritten(struct checklist *list, const struct launch *launch,
                 object_describe(&memory->object).string, text_bytes(memory->size).string,
                 signature_label(signature, index).string, signature->name);
     finding_detail(finding, "its contents are undefined, which matters if the kernel reads it");
+    if (launch_may_write(launch, index))
+        finding_detail(finding,
+                       "the kernel has no other output; if it writes this one, that too is undefined "
+                       "for CL_MEM_READ_ONLY");
     finding_relate(finding, "used", finding_launch_site(launch));
 }
 

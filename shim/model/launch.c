@@ -26,12 +26,29 @@ void launch_take_notes(const struct launch *launch, struct argument_note *notes)
     }
 }
 
-void launch_note_writes(const struct launch *launch)
+static bool is_output(const struct launch *launch, unsigned index)
+{
+    const struct memory *memory = argument_memory(&launch->arguments[index]);
+    return memory && !launch->kernel->signature->at[index].read_only && !(memory->flags & CL_MEM_READ_ONLY);
+}
+
+/* Programs such as hashcat clear their CL_MEM_READ_ONLY buffers with a kernel, which has no other output. */
+bool launch_may_write(const struct launch *launch, unsigned index)
 {
     const struct signature *signature = launch->kernel->signature;
-    for (unsigned i = 0; i < signature->count; i++) {
+    if (signature->at[index].read_only || is_output(launch, index))
+        return !signature->at[index].read_only;
+    for (unsigned i = 0; i < signature->count; i++)
+        if (is_output(launch, i))
+            return false;
+    return true;
+}
+
+void launch_note_writes(const struct launch *launch)
+{
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
         struct memory *memory = argument_memory(&launch->arguments[i]);
-        if (memory && !signature->at[i].read_only && !(memory->flags & CL_MEM_READ_ONLY))
+        if (memory && launch_may_write(launch, i))
             memory_note_written(memory, 0, memory->size);
     }
 }

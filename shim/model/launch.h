@@ -37,6 +37,8 @@ struct argument_note {
 };
 
 void launch_take_notes(const struct launch *launch, struct argument_note *notes);
+/* Whether the kernel may write the memory of this argument, which has some. */
+bool launch_may_write(const struct launch *launch, unsigned index);
 /* Notes that the kernel may have written each buffer that it could. */
 void launch_note_writes(const struct launch *launch);
 

@@ -203,6 +203,22 @@ TEST(an_input_counts_as_written_by_the_byte)
     assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
 }
 
+TEST(a_read_only_buffer_that_is_a_kernels_only_output_is_warned_of_once)
+{
+    struct scene *scene = props_scene();
+    struct memory *cleared = props_buffer(scene, 64), *input = props_buffer(scene, 64);
+    cleared->flags = input->flags = CL_MEM_READ_ONLY;
+    props_argument(scene, DECLARED_GLOBAL, "int*", 0, 0, cleared);
+    assert_contains(SAYS(scene, 0, check_inputs, &scene->launch), "has no other output");
+    launch_note_writes(&scene->launch);
+    assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
+
+    props_argument(scene, DECLARED_GLOBAL, "int*", 0, 0, input);
+    props_argument(scene, DECLARED_GLOBAL, "int*", 0, 0, props_buffer(scene, 64));
+    launch_note_writes(&scene->launch);
+    assert_int_equal(memory_written_bytes(input), 0);
+}
+
 TEST(only_a_map_that_overlaps_bars_a_launch)
 {
     struct scene *scene = props_scene();
