@@ -75,6 +75,10 @@ static bool blame_command(const struct crash *crash, struct inquiry inquiry)
     struct finding *finding = charge_death(&verdict, inquiry);
     if (crash->place == CRASH_IN_DRIVER)
         finding_detail(finding, "not proven: the crash was in the driver's own code");
+    if (crash->place == CRASH_IN_DRIVER && process_exiting)
+        finding_detail(finding,
+                       "the process was exiting with this command unfinished, which drivers may not survive: "
+                       "call clFinish first");
     if (finding)
         finding->symptom = symptom_of(crash);
     report_file(finding);
