@@ -22,12 +22,13 @@ from harness import REAL_GPU
 # The kernels that really go out of bounds. docs/bounds.md has the reasons.
 KNOWN = {
     "piglit-execute-bswap": {"v_bswap_v2u16"},
+    "piglit-execute-builtin-atomic_int64_cmpxchg-local": {"simple_long", "simple_ulong"},
     "piglit-execute-clz-optimizations": {"v_clz_u16", "v_firstbit_u16"},
     "piglit-execute-constant-load": {"constant_load_global_store_1"},
     "piglit-execute-pyrit-wpa-psk": {"opencl_pmk_kernel"},
 }
 # These look at the result of a bad access, which is skipped.
-CHANGED = {"piglit-execute-constant-load"}
+CHANGED = {"piglit-execute-constant-load", "piglit-execute-builtin-atomic_int64_cmpxchg-local"}
 
 MORE_PIGLIT = {"execute": "tests/cl/program/execute/*.program_test",
                "execute-builtin": "tests/cl/program/execute/builtin/*/*.cl",
@@ -57,11 +58,12 @@ def count(result):
 
 
 def problems(app, bare, checked):
-    found = {each["culprit"]["kernel"] for each in checked.errors if "access" in each}
+    accesses = [each for each in checked.errors if "access" in each]
+    found = {each["culprit"]["kernel"] for each in accesses}
     if app.proof not in bare.stdout and bare.status == 0:
         yield "the bare run did not do its work"
     if found != KNOWN.get(app.name, set()):
-        yield f"findings {sorted(found)}\n{checked.text}"
+        yield "\n  ".join([f"findings in {sorted(found)}", *(each["message"] for each in accesses[:3])])
     same = (checked.status, app.steady(checked.stdout)) == (bare.status, app.steady(bare.stdout))
     if not same and app.name not in CHANGED:
         new = set(checked.stdout.splitlines()) - set(bare.stdout.splitlines())

@@ -7,6 +7,7 @@ import pytest
 from bounds.rewriter import REWRITER, converse, encode
 from bounds.support import CHECKED, KERNELS, SCENES, assert_all_checked, kernels, notices
 from harness import LIBRARY, POCL, PRELOAD
+from hosts.support import HOSTS, LOADER, MOCK, ON_MOCK
 
 SIMPLE = '#include "arguments.h"\nkernel void test_simple(ARGUMENTS) { out[get_global_id(0)] = %s; }\n'
 
@@ -74,6 +75,18 @@ def test_source_over_the_limit(run, tmp_path):
     (tmp_path / "main.cl").write_text(SIMPLE % "1" + " " * (16 << 20))
     command = kernels(tmp_path / "main.cl")
     assert_original_ran(run, command, run(command, POCL | CHECKED), "over the limit of 16 MiB")
+
+
+def test_program_from_il(run):
+    result = run([HOSTS / "extensions", "il", MOCK], ON_MOCK | CHECKED)
+    assert "sum 128" in result.stdout
+    assert "runs unchecked: its program was made from IL" in notices(result)
+
+
+def test_launches_in_a_command_buffer_are_owned_up_to(run):
+    result = run([HOSTS / "extensions", "command-buffer", LOADER], POCL | CHECKED)
+    assert "sum 128" in result.stdout
+    assert "kernels in command buffers run unchecked" in notices(result)
 
 
 def test_access_that_cannot_be_checked_is_owned_up_to(run, tmp_path):

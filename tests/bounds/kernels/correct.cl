@@ -44,6 +44,12 @@ static inline int nothing(void)
     return 0;
 }
 
+/* In C99 this is no external definition, so it has to be inlined, checks and all. */
+inline int ends(global const int *values, int count)
+{
+    return values[0] + values[1] + values[count - 2] + values[count - 1];
+}
+
 int __attribute__((overloadable)) first(global const int *values)
 {
     return *values;
@@ -81,7 +87,7 @@ kernel void test_pointers(ARGUMENTS)
     sum += q && *q;
     sum += in[counter++];
     sum += in[next(&counter)];
-    sum += in[counter += 3] + nothing();
+    sum += in[counter += 3] + nothing() + ends(in, n) + ends(work, n);
 
     p = q = id & 1 ? in : work;
     p = (id & 2 ? out + OUT_COUNT : work + COUNT) - (p[0] + 1);
