@@ -95,7 +95,11 @@ ROUTES = [
     "{t} *p = 0, **handle = &p; *handle = {b} + {a};",
 ]
 
-HEAD = """typedef struct { uint large; ushort small[2]; } pair;
+# Each object is read and written as many types, which C allows only to those that may alias.
+ALIASING = [name for name in SIZES if name != "half"]
+HEAD = "typedef struct { uint large; ushort small[2]; } pair;\n" + "".join(
+    f"typedef {name} __attribute__((may_alias)) any_{name};\n#define {name} any_{name}\n"
+    for name in ALIASING) + """\
 #define ELEMENT(array, index) (array)[index]
 #define ALIGNED __attribute__((aligned(16)))
 constant uint ALIGNED digits[12] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8};

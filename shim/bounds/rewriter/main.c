@@ -31,6 +31,15 @@ static void reply_with_tokens(struct tokens tokens)
     reply("tokens", "%s", buffer_text(&text));
 }
 
+static bool uses_may_alias(struct tokens tokens)
+{
+    const struct word *plain = lexer_word("may_alias"), *reserved = lexer_word("__may_alias__");
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].word == plain || tokens.items[i].word == reserved)
+            return true;
+    return false;
+}
+
 static void reply_with_twin(const struct request *request, struct tokens tokens)
 {
     struct node *root = parse(request, tokens);
@@ -42,6 +51,8 @@ static void reply_with_twin(const struct request *request, struct tokens tokens)
            tokens.items[start].kind == TOKEN_DIRECTIVE)
         start++;
     emit_tokens(&twin, 0, start);
+    buffer_print(&twin, "#define __CLB_ALIASING %s\n",
+                 uses_may_alias(tokens) ? "__attribute__((may_alias))" : "");
     buffer_print(&twin, "typedef unsigned %s __clb_size;\n%s", request->address_bits == 32 ? "int" : "long",
                  prelude);
     function_emit_program(&twin, root, start, request->will_be_linked);

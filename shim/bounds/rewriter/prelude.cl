@@ -1,5 +1,6 @@
 /* The checks, as every twin has them after layout.h. The library defines __CLB_UNIT, __CLB_LOCAL_SINK,
  * __CLB_LOOKUP and __CLB_OPEN in front, because they depend on all the units of a linked program.
+ * main.c adds __clb_size and __CLB_ALIASING.
  * It must pass clang 7, on which NVIDIA's compiler is built, and OpenCL C 1.1, which has no "static". */
 
 #if __OPENCL_C_VERSION__ >= 120
@@ -292,10 +293,10 @@ __CLB_HOT int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size
     return 0;
 }
 
-/* Taking an address forgets that a field is packed, so the typedef says it again. */
-#define __CLB_POINT(address, alignment)                                             \
-    __auto_type __clb_q = address;                                                  \
-    typedef __typeof__(*__clb_q)                                                    \
+/* Taking an address forgets that a field is packed or a type may alias, so the typedef says it again. */
+#define __CLB_POINT(address, alignment)                                                        \
+    __auto_type __clb_q = address;                                                             \
+    typedef __typeof__(*__clb_q) __CLB_ALIASING                                                \
         __attribute__((aligned(__CLB_LEAST(alignment, __alignof__(*__clb_q))))) __clb_pointee; \
     __clb_pointee *__clb_p = __clb_q;
 /* A type may be smaller for the driver than for libclang, as where local pointers have 32 bits. */
