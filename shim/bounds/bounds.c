@@ -271,7 +271,10 @@ bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_eve
     twin_log_gaps(attempt.twin);
     if (event) {
         *event = attempt.run->launched;
-        attempt.driver->clRetainEvent(*event);
+        /* The program will release its event, so it cannot share one that we hold only once. */
+        if (attempt.driver->clRetainEvent(*event) != CL_SUCCESS)
+            attempt.driver->clEnqueueMarkerWithWaitList(launch->queue->object.handle, 1,
+                                                        &attempt.run->launched, event);
     }
     results_await(attempt.run, launch->queue->object.handle);
     return true;

@@ -26,6 +26,10 @@ KNOWN = {
     "piglit-execute-clz-optimizations": {"v_clz_u16", "v_firstbit_u16"},
     "piglit-execute-constant-load": {"constant_load_global_store_1"},
     "piglit-execute-pyrit-wpa-psk": {"opencl_pmk_kernel"},
+    **{f"piglit-generated-vload-{name}-{space}": {f"vload3_{space}_offset"} for space in ("local", "private")
+       for name in "char uchar short ushort int uint long ulong float double".split()},
+    **{f"piglit-generated-vload_half-float-{space}": {f"vload_half3_{space}_offset"}
+       for space in ("local", "private")},
 }
 # These look at the result of a bad access, which is skipped.
 CHANGED = {"piglit-execute-constant-load", "piglit-execute-builtin-atomic_int64_cmpxchg-local"}

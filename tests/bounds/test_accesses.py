@@ -4,7 +4,7 @@ import pytest
 from bounds.generator import generate
 from bounds.support import (CHECKED, RUN_KERNELS, assert_all_checked, assert_finds_what_is_tagged, kernels,
                             notices)
-from harness import BUILD, assert_at
+from harness import BUILD, POCL, assert_at
 
 
 @pytest.mark.sanitize
@@ -30,6 +30,19 @@ def test_correct_code_gives_no_finding_and_the_same_result(run, device):
     assert_all_checked(result)
     assert result.errors == [], result.text
     assert (result.stdout, result.stderr) == (bare.stdout, bare.stderr)
+
+
+def test_alignment_that_the_original_gets_from_the_optimizer(run, tmp_path):
+    (tmp_path / "main.cl").write_text("""#include "arguments.h"
+kernel void test_halves(ARGUMENTS) {
+    volatile short odd[1] = {1}, own[7] = {0}, many[9] = {0x3c00, 0x4000};
+    vstorea_half3((float3)(odd[zero]), 0, (half *)own + 4);
+    out[get_global_id(0)] = own[5] + vload_half8(0, (half *)many + 1).s0;
+}""")
+    result = run(kernels(tmp_path / "main.cl"), POCL | CHECKED)
+    assert_all_checked(result)
+    assert result.errors == []
+    assert result.stdout == run(kernels(tmp_path / "main.cl"), POCL, preload=False).stdout
 
 
 def test_atomics_of_opencl_3(run, device):

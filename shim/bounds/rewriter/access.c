@@ -11,9 +11,6 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Drivers do not align their own stacks and local arguments for the widest vectors. */
-enum { SCRATCH_ALIGNMENT = 16 };
-
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -110,7 +107,7 @@ static size_t promised_alignment(const struct node *node, size_t alignment)
 
 size_t access_alignment(size_t of_type, enum clb_space space)
 {
-    return space == CLB_GLOBAL || space == CLB_CONSTANT ? of_type : least(of_type, SCRATCH_ALIGNMENT);
+    return space == CLB_GLOBAL || space == CLB_CONSTANT ? of_type : least(of_type, ACCESS_SCRATCH_ALIGNMENT);
 }
 
 static CXType accessed_type(const struct node *node)
@@ -158,12 +155,12 @@ bool access_reach(struct node *node, struct reach *reach)
 
 static const char *address_of(struct node *node, enum clb_space space)
 {
-    static const char *const spaces[] = {"", "__global", "__local", "__constant", "__private", ""};
+
     if (is_arrow_swizzle(node))
         return emit_to_string(node->children[0]);
     if (is_vector_subscript(node))
-        return format("__CLB_COMPONENT(%s, (%s), (%s))", spaces[space], emit_to_string(node->children[0]),
-                      emit_to_string(node->children[1]));
+        return format("__CLB_COMPONENT(%s, (%s), (%s))", space_qualifier(space),
+                      emit_to_string(node->children[0]), emit_to_string(node->children[1]));
     return format("&(%s)", emit_inside_to_string(node));
 }
 

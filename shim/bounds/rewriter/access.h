@@ -5,6 +5,9 @@
 #include "shape.h"
 #include "support.h"
 
+/* Drivers do not align their own stacks and local arguments for the widest vectors. */
+enum { ACCESS_SCRATCH_ALIGNMENT = 16 };
+
 /* What one access touches, counted from the address of its lvalue. */
 struct reach {
     bool writes;

@@ -15,6 +15,7 @@ struct call {
     const char *name;
     struct node **arguments;
     size_t count;
+    const char *wrapper; /* the start of a macro call that stands for "name(", or NULL */
 };
 
 /* What a call does through one of its arguments. */
@@ -68,7 +69,8 @@ static const char *hold_arguments(struct buffer *out, const struct call *call, s
 /* A call that is not allowed is not made, and gives zero. */
 static void emit_guarded(struct buffer *out, const struct call *call, const char *allowed)
 {
-    const char *made = format("%s(%s)", call->name, hold_arguments(out, call, call->count));
+    const char *start = call->wrapper ? call->wrapper : format("%s(", call->name);
+    const char *made = format("%s%s)", start, hold_arguments(out, call, call->count));
     if (call->node->type.kind == CXType_Void)
         buffer_print(out, "if (%s) %s; }) ", allowed, made);
     else
@@ -77,7 +79,7 @@ static void emit_guarded(struct buffer *out, const struct call *call, const char
 }
 
 /* vloadN, vstoreN, and their _half and a_half forms. */
-static bool emit_vector_move(struct buffer *out, const struct call *call)
+static bool emit_vector_move(struct buffer *out, struct call *call)
 {
     bool stores = starts_with(call->name, "vstore");
     size_t pointer = stores ? 2 : 1;
@@ -95,6 +97,9 @@ static bool emit_vector_move(struct buffer *out, const struct call *call)
         .bytes = format("%zu", count * element),
         .alignment = aligned ? stride : element,
     };
+    if (count >= 8 && strstr(call->name, "_half") && !aligned)
+        call->wrapper = format("__CLB_%s_HALVES(%s, %zu, %s, ", stores ? "STORE" : "LOAD", call->name, count,
+                               space_qualifier(shape_pointee_space(call->arguments[pointer])));
     emit_guarded(out, call, check(call, use));
     return true;
 }

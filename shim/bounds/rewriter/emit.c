@@ -6,10 +6,12 @@
 #include "function.h"
 #include "loop.h"
 #include "origin.h"
+#include "shape.h"
 
 #include <string.h>
 
 struct frame_needs emit_frame;
+bool emit_aligns_arrays;
 static int unevaluated_depth;
 
 void emit_tokens(struct buffer *out, size_t first, size_t end)
@@ -73,9 +75,24 @@ void emit_inside(struct buffer *out, struct node *node)
     emit_span(out, node, node->first, node->last + 1);
 }
 
+static bool emit_aligned_array(struct buffer *out, struct node *node)
+{
+    if (!emit_aligns_arrays || node->kind != CXCursor_VarDecl || !shape_is_array(node) ||
+        type_alignment(node->type) >= ACCESS_SCRATCH_ALIGNMENT ||
+        (!origin_is_automatic(node) && type_space(node->type) != CLB_LOCAL))
+        return false;
+    size_t end = tree_initializer(node) ? tree_initializer(node)->first - 1 : node->last + 1;
+    if (end != node->last + 1 && !token_is(&tree_tokens.items[end], "="))
+        return false;
+    emit_span(out, node, node->first, end);
+    buffer_print(out, "__attribute__((aligned(%d))) ", ACCESS_SCRATCH_ALIGNMENT);
+    emit_span(out, node, end, node->last + 1);
+    return true;
+}
+
 static void emit_value(struct buffer *out, struct node *node)
 {
-    if (function_emit_call(out, node) || loop_emit(out, node))
+    if (function_emit_call(out, node) || loop_emit(out, node) || emit_aligned_array(out, node))
         return;
     if (emit_is_evaluated() && (access_emit(out, node) || builtin_emit(out, node) || origin_emit(out, node)))
         return;

@@ -14,6 +14,9 @@ struct frame_needs {
 };
 
 extern struct frame_needs emit_frame;
+/* Set if the program casts pointers. Compilers raise the alignment of an array to suit the accesses that they
+ * see, and a twin hides those: so its private and local arrays are aligned outright. */
+extern bool emit_aligns_arrays;
 
 void emit(struct buffer *out, struct node *node);
 /* Leaves the node itself as it is, and rewrites its children. */

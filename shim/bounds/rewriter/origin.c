@@ -64,6 +64,7 @@ void origin_survey(struct node *node)
         if (!through_pointer && root->kind == CXCursor_DeclRefExpr && tree_declaration(root))
             tree_declaration(root)->address_taken = true;
     }
+    emit_aligns_arrays |= node->kind == CXCursor_CStyleCastExpr && shape_is_pointer(node);
     catalog_needs.open |= smuggles_pointers(node);
     catalog_needs.stateful |= node->kind == CXCursor_VarDecl && type_space(node->type) == CLB_GLOBAL &&
                               !clang_isConstQualifiedType(node->type);
@@ -143,12 +144,12 @@ static struct node *pointer_within(struct node *node, int *count)
 /* One byte can have different addresses as a local or private pointer and as a generic one. */
 static const char *converted(struct node *from, const struct node *to)
 {
-    static const char *const spaces[] = {"", "__global", "__local", "__constant", "__private", ""};
+
     enum clb_space old_space = shape_pointee_space(from), new_space = shape_pointee_space(to);
     if (old_space == new_space)
         return origin_of(from);
-    return format("__CLB_CONVERT(%s, %s, %d, %s, %d)", origin_of(from), spaces[old_space], old_space,
-                  spaces[new_space], new_space);
+    return format("__CLB_CONVERT(%s, %s, %d, %s, %d)", origin_of(from), space_qualifier(old_space), old_space,
+                  space_qualifier(new_space), new_space);
 }
 
 static const char *origin_of_cast(struct node *node)

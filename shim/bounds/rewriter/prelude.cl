@@ -338,6 +338,25 @@ __CLB_HOT int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size
         __clb_p;                                                                \
     }))
 
+/* PoCL 3 moves 8 or 16 halves with aligned instructions. The optimizer may hide that in the original and not
+ * in the twin, so there they pass through a vector. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define __CLB_LOAD_HALVES(function, count, space, offset, pointer)                      \
+    ({                                                                                  \
+        ushort##count __clb_bits = vload##count(offset, (const space ushort *)pointer); \
+        function(0, (const __private half *)&__clb_bits);                               \
+    })
+#define __CLB_STORE_HALVES(function, count, space, value, offset, pointer) \
+    ({                                                                     \
+        ushort##count __clb_bits;                                          \
+        function(value, 0, (__private half *)&__clb_bits);                 \
+        vstore##count(__clb_bits, offset, (space ushort *)pointer);        \
+    })
+#else
+#define __CLB_LOAD_HALVES(function, count, space, offset, pointer) function(offset, pointer)
+#define __CLB_STORE_HALVES(function, count, space, value, offset, pointer) function(value, offset, pointer)
+#endif
+
 #define __CLB_COMPONENT(space, vector, index)                          \
     ({                                                                 \
         __auto_type __clb_w = &vector;                                 \

@@ -53,6 +53,12 @@ enum clb_space type_space(CXType type)
     return space >= CLB_GLOBAL && space <= CLB_GENERIC ? (enum clb_space)space : CLB_PRIVATE;
 }
 
+const char *space_qualifier(enum clb_space space)
+{
+    static const char *const qualifiers[] = {"", "__global", "__local", "__constant", "__private", ""};
+    return qualifiers[space];
+}
+
 bool shape_is_array(const struct node *node)
 {
     if (!type_is_array(node->type) || node->kind == CXCursor_ParmDecl)

@@ -12,6 +12,8 @@ bool type_holds_pointer(CXType type);
 size_t type_size(CXType type);
 size_t type_alignment(CXType type);
 enum clb_space type_space(CXType type);
+/* "__global" and so on; empty for the generic space. */
+const char *space_qualifier(enum clb_space space);
 
 /* libclang shows a parameter declared as an array, and all that is made from it, as an array. These do not.
  */
