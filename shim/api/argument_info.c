@@ -7,19 +7,25 @@
 
 enum approach { LEAVE_ALONE, ADD_OPTION, USE_STANDIN };
 
+static bool has_nvidia(const struct context *context)
+{
+    for (unsigned i = 0; i < context->device_count; i++)
+        if (context->devices[i].device->is_nvidia)
+            return true;
+    return false;
+}
+
 /* The option can fail NVIDIA's build, and neither a callback nor a later link can be tried again. */
 static enum approach approach_for(const struct call *call, const struct program *program)
 {
     const struct context *context = program->object.context;
-    bool nvidia = false, compiles = call->id == FN_clCompileProgram;
+    bool nvidia = has_nvidia(context), compiles = call->id == FN_clCompileProgram;
     if (program->origin != FROM_SOURCE || program->options.cut ||
         strstr(text_string(&program->options), ARGUMENT_INFO_OPTION))
         return LEAVE_ALONE;
-    for (unsigned i = 0; i < context->device_count; i++) {
+    for (unsigned i = 0; i < context->device_count; i++)
         if (context->devices[i].device->limits.version < 120)
             return LEAVE_ALONE;
-        nvidia |= context->devices[i].device->is_nvidia;
-    }
     return nvidia && compiles                          ? LEAVE_ALONE
            : nvidia && call_pointer(call, ROLE_NOTIFY) ? USE_STANDIN
                                                        : ADD_OPTION;
@@ -56,7 +62,7 @@ bool argument_info_build(struct call *call, struct program *program)
     enum approach approach = approach_for(call, program);
     if (approach == ADD_OPTION) {
         bool built = forward_with_option(call, program);
-        if (built || !option_may_be_at_fault(call, program))
+        if (built || !has_nvidia(program->object.context) || !option_may_be_at_fault(call, program))
             return built;
     }
     program->added_argument_info = false;

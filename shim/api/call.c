@@ -1,5 +1,6 @@
 #include "api/call.h"
 
+#include "api/aftermath.h"
 #include "api/decode.h"
 #include "api/entries.h"
 #include "api/handlers.h"
@@ -98,6 +99,8 @@ static void find_objects(struct call *call)
 {
     for (const unsigned char *role = layouts[call->id].object_roles; *role; role++) {
         struct object *object = object_find(call_pointer(call, *role), kinds_by_role[*role]);
+        if (!object && !call_pointer(call, *role))
+            call->null_kinds |= kinds_by_role[*role];
         if (object && object->references <= 0 && !call->released)
             call->released = object;
         if (!object || object->retired)
@@ -125,11 +128,13 @@ void call_predict(struct call *call, call_checks checks, const void *subject)
 {
     call->checks = checks;
     call->subject = subject;
+    if (call->null_kinds)
+        call->suspect = aftermath_cause(call).filed;
     if (!checks && !call->released)
         return;
     struct checklist list = {0};
     call_run_checks(call, &list);
-    call->suspect = list.suspect;
+    call->suspect = list.suspect ? list.suspect : call->suspect;
 }
 
 void call_check_late(struct call *call, call_checks checks, const void *subject)
@@ -179,9 +184,11 @@ bool call_publish(struct call *call, void *handle, void *shadow)
 {
     if (!shadow) {
         object_forget_handle(handle);
+        if (handle)
+            object_unseen_calls = true;
         return false;
     }
-    if (!object_publish(shadow, call->name, stack_here(&call->here)))
+    if (!object_publish(shadow, call->name, stack_for_report(&call->here)))
         return false;
     check_leak(shadow);
     return true;

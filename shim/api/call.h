@@ -23,6 +23,7 @@ struct call {
     const char *name;
     struct object *objects[OBJECT_ROLES]; /* NULL if unknown or retired */
     struct object *released;              /* one that the program no longer holds */
+    unsigned null_kinds;                  /* of the handles that are NULL */
     struct context *context;
     struct gate gate; /* of the commands that it waits for */
     uint64_t wanted;  /* bytes of device memory that it asks for */

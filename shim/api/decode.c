@@ -17,6 +17,7 @@ enum shown {
     SHOWN_MEM_FLAGS,
     SHOWN_MAP_FLAGS,
     SHOWN_FORMAT,
+    SHOWN_IMAGE,
     SHOWN_TRIPLE,
     SHOWN_WORK_SIZES,
     SHOWN_STRING,
@@ -74,6 +75,17 @@ static bool add_format(struct text *text, const void *pointer)
     return read;
 }
 
+static bool add_image(struct text *text, const void *pointer)
+{
+    cl_image_desc image;
+    bool read = hostmem_read(&image, pointer, sizeof image);
+    if (read)
+        text_printf(text, "{type 0x%x, %zu x %zu x %zu, %zu layers, pitches %zu and %zu}", image.image_type,
+                    image.image_width, image.image_height, image.image_depth, image.image_array_size,
+                    image.image_row_pitch, image.image_slice_pitch);
+    return read;
+}
+
 static void add_value(const struct call *call, struct text *text, enum shown shown, uint64_t word)
 {
     const void *pointer = (const void *)(uintptr_t)word;
@@ -89,6 +101,7 @@ static void add_value(const struct call *call, struct text *text, enum shown sho
         names_add_map_flags(text, word);
     else if (!((shown == SHOWN_OBJECT && add_object(text, pointer)) ||
                (shown == SHOWN_FORMAT && add_format(text, pointer)) ||
+               (shown == SHOWN_IMAGE && add_image(text, pointer)) ||
                (shown == SHOWN_TRIPLE && add_sizes(text, pointer, 3)) ||
                (shown == SHOWN_WORK_SIZES && add_sizes(text, pointer, call_word(call, ROLE_WORK_DIM))) ||
                (shown == SHOWN_STRING && add_string(text, pointer))))

@@ -100,9 +100,9 @@ bool enqueue_run(struct call *call, struct enqueue *enqueue)
     struct queue *queue = enqueue->queue;
     struct command_facts *facts = &enqueue->facts;
     bool blocking = call_word(call, ROLE_BLOCKING);
+    if (facts->kind < COMMAND_MARKER || call_pointer(call, ROLE_EVENT_OUT))
+        facts->stack = stack_for_report(&call->here);
     bool has_turn = options.sync && queue && sync_before(enqueue_is_gated(enqueue));
-    if (facts->kind < COMMAND_MARKER)
-        facts->stack = stack_here(&call->here);
     facts->suspect = call->suspect;
     if (queue && queue->device->is_cpu)
         crash_watch(collect_last_results);

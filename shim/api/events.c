@@ -32,17 +32,21 @@ static unsigned pin_events(struct call *call, struct event **events)
 {
     const cl_event *list = call_pointer(call, ROLE_WAIT_LIST);
     unsigned count = 0;
-    for (cl_event handle; list && count < MOST_FOLLOWED && count < call_word(call, ROLE_WAIT_COUNT) &&
-                          call_read_element(&handle, list, count, sizeof handle);) {
+    cl_event handle;
+    for (cl_uint i = 0;
+         list && i < call_word(call, ROLE_WAIT_COUNT) && call_read_element(&handle, list, i, sizeof handle);
+         i++) {
         struct event *event = object_find(handle, KIND_BIT(KIND_EVENT));
         if (event && event->object.references <= 0 && !call->released)
             call->released = &event->object;
         if (!event || event->object.retired)
             break;
-        object_pin(&event->object);
         call->context = event->object.context;
         call->gate = gate_join(call->gate, event->ticket.gate);
-        events[count++] = event;
+        if (count < MOST_FOLLOWED) {
+            object_pin(&event->object);
+            events[count++] = event;
+        }
     }
     return count;
 }

@@ -2,6 +2,7 @@
  * the call itself. */
 #include "api/call.h"
 
+#include "api/aftermath.h"
 #include "api/decode.h"
 #include "blame/death.h"
 #include "blame/shortage.h"
@@ -29,9 +30,12 @@ static bool is_probing(const struct call *call, cl_int code)
 static void blame_call(struct call *call, struct symptom symptom, bool cancelled)
 {
     uint64_t variant = (uint64_t)symptom.code;
+    struct cause cause = aftermath_cause(call);
+    if (cause.filed)
+        aftermath_note(call, cause);
     if (report_repeat(report_key(RULE_API_ERROR, &symptom.site, NULL, variant)))
         return;
-    bool expected = cancelled || is_probing(call, symptom.code);
+    bool expected = cancelled || cause.filed || is_probing(call, symptom.code);
     struct finding *finding = finding_new(RULE_API_ERROR, expected ? SEVERITY_NOTE : SEVERITY_ERROR,
                                           CERTAINTY_PROVEN, symptom.site);
     if (!finding)
@@ -42,19 +46,25 @@ static void blame_call(struct call *call, struct symptom symptom, bool cancelled
     finding_say(finding, "%s returned %s", call->name, names_error(symptom.code).string);
     if (cancelled) {
         finding_say(finding, ": it depends on a user event that the program set to an error");
+    } else if (cause.filed) {
+        finding_say(finding, ", after the failed %s", cause.site.call);
+        finding_relate(finding, "failed earlier", cause.site);
+        finding_next(finding, "mend that error, and check the result of each call");
     } else if (error) {
         finding_say(finding, ": %s", error->meaning);
         finding_next(finding, "%s", error->advice);
     }
     decode_arguments(call, &finding->details, "", 1);
     text_append(&finding->details, "", 1);
-    report_file(finding);
+    struct filed *filed = report_file(finding);
+    if (!expected)
+        aftermath_note(call, (struct cause){filed, symptom.site});
 }
 
-static void file_with(struct finding *finding, struct symptom symptom)
+static void file_with(const struct call *call, struct finding *finding, struct symptom symptom)
 {
     finding->symptom = symptom;
-    report_file(finding);
+    aftermath_note(call, (struct cause){report_file(finding), symptom.site});
 }
 
 /* For an error that a dead device gives too, once the device is known to be alive. */
@@ -69,13 +79,13 @@ static void blame_resources(struct call *call, struct symptom symptom, struct fi
     /* A creation that crosses the line is its own culprit, unless a leak brought it there. */
     if (shortage && !(guess && guess->rule == RULE_MEMORY_OVERCOMMIT && shortage->rule != RULE_LEAK)) {
         finding_free(guess);
-        file_with(shortage, symptom);
+        file_with(call, shortage, symptom);
         return;
     }
     finding_free(shortage);
     cl_platform_id platform = call_platform(call);
     if (guess)
-        file_with(guess, symptom);
+        file_with(call, guess, symptom);
     else if (!death_accounts_for(platform, call->context ? call->context->object.number : 0) &&
              !report_repeat(report_key(RULE_UNEXPLAINED, &symptom.site, NULL, 0)))
         death_note_unexplained(platform, report_file(shortage_unexplained(ledger, symptom)));
@@ -92,7 +102,7 @@ static void explain(struct call *call, cl_int code, bool of_command)
     struct checklist list = {.failure = code};
     call_run_checks(call, &list);
     if (list.best && (!ominous || list.best->certainty == CERTAINTY_PROVEN))
-        file_with(list.best, symptom);
+        file_with(call, list.best, symptom);
     else if (ominous && death_investigate(call_platform(call), symptom))
         finding_free(list.best);
     else if (ominous && (!cancelled || list.best))

@@ -60,7 +60,7 @@ static bool read_options(const struct call *call, struct text *into)
 
 static void note_build(struct call *call, struct program *program, const struct text *given)
 {
-    program_note_build(program, call->name, stack_here(&call->here),
+    program_note_build(program, call->name, stack_for_report(&call->here),
                        call_pointer(call, ROLE_OPTIONS) ? text_string(given) : NULL);
 }
 

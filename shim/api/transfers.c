@@ -50,6 +50,16 @@ static void check(struct checklist *list, const void *subject)
     images_check_use(list, transfer->target.memory);
 }
 
+/* Empty for one with gaps, which need not be mapped. */
+static struct host_range host_range_of(const struct transfer *transfer)
+{
+    const struct side *side = transfer->source.present ? &transfer->target : &transfer->source;
+    uint64_t start, end;
+    check_side_span(transfer, side, &start, &end);
+    return (struct host_range){(const void *)((uintptr_t)transfer->host + start),
+                               side->row || side->slice ? 0 : end - start};
+}
+
 /* A blocking write may return once the driver has a copy of the data. */
 static bool run_transfer(struct call *call, struct transfer *transfer, bool *understood)
 {
@@ -57,6 +67,8 @@ static bool run_transfer(struct call *call, struct transfer *transfer, bool *und
     *understood = read_transfer(call, transfer);
     enqueue_prepare(call, &enqueue, call_object(call, ROLE_QUEUE), COMMAND_TRANSFER);
     enqueue.proves_finished = call_word(call, ROLE_BLOCKING) && call_has(call, ROLE_SOURCE);
+    if (*understood && transfer->uses_host)
+        enqueue.facts.host = host_range_of(transfer);
     call_predict(call, *understood ? check : NULL, transfer);
     return enqueue_run(call, &enqueue);
 }
@@ -103,7 +115,9 @@ void api_map(struct call *call)
     span_of(&transfer, &transfer.source, understood, &start, &end);
     if (flags != CL_MAP_READ)
         memory_note_written(memory, start, end);
-    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && understood)
+    /* A map behind a user event has not happened yet. */
+    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && understood &&
+        gate_state(call->gate) == GATE_OPEN)
         memory_note_mapped(memory,
                            (struct write_map){call_result(call), memory->offset + start, memory->offset + end,
                                               call->name, stack_here(&call->here)});

@@ -95,6 +95,12 @@ void symbols_resolve(const struct stack *stack, struct frames *frames)
     debuginfo_close(&reader);
     lock_drop(&lock);
     pthread_setcancelstate(cancel, NULL);
+
+    const struct frame *own = symbols_own_frame(frames);
+    if (own && own->file) {
+        frames->count -= own - frames->at;
+        memmove(frames->at, own, frames->count * sizeof *own);
+    }
 }
 
 const struct frame *symbols_own_frame(const struct frames *frames)

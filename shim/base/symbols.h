@@ -17,7 +17,8 @@ struct frames {
     struct frame at[32];
 };
 
-/* Expands inlined calls, ends at main, and leaves out frames of clblame, loaders and drivers. */
+/* Expands inlined calls, ends at main, and leaves out frames of clblame, loaders and drivers, and
+ * those of headers such as opencl.hpp at the top. */
 void symbols_resolve(const struct stack *stack, struct frames *frames);
 
 /* Adds the innermost place in the program's own code: "solver.c:97", or a module and offset. */

@@ -57,11 +57,10 @@ static struct symptom symptom_of(const struct crash *crash)
     return symptom;
 }
 
-static bool blame_command(const struct crash *crash, struct inquiry inquiry)
+static bool blame_command(const struct crash *crash, struct inquiry inquiry, const char *kernel)
 {
-    struct evidence_filter filter = {.cpu_only = true,
-                                     .kernel = *crash->kernel.string ? crash->kernel.string : NULL};
-    struct evidence *evidence = evidence_collect(filter);
+    struct evidence *evidence =
+        evidence_collect((struct evidence_filter){.cpu_only = true, .kernel = kernel});
     struct verdict verdict = evidence ? verdict_from(evidence, inquiry) : (struct verdict){0};
     if (!verdict.count)
         return false;
@@ -73,7 +72,7 @@ static bool blame_command(const struct crash *crash, struct inquiry inquiry)
     if (crash->place == CRASH_IN_DRIVER && verdict.count == 1)
         verdict.certainty = CERTAINTY_LIKELY;
     struct finding *finding = charge_death(&verdict, inquiry);
-    if (crash->place == CRASH_IN_DRIVER)
+    if (crash->place == CRASH_IN_DRIVER && verdict.suspects[0]->command.kind != COMMAND_TRANSFER)
         finding_detail(finding, "not proven: the crash was in the driver's own code");
     if (crash->place == CRASH_IN_DRIVER && process_exiting)
         finding_detail(finding,
@@ -99,11 +98,13 @@ static int examine(void *argument)
         poll_inquest(NULL, &answers);
     alarm(REPORT_SECONDS);
     crash->last_words();
+    struct inquiry inquiry = {.answered = errand->attempt.inquest, .crashed = true};
     if (in_call && crash->thread.suspect)
         report_confirm(crash->thread.suspect, symptom_of(crash));
     else if (in_call)
         report_file(shortage_unexplained(NULL, symptom_of(crash)));
-    else if (!blame_command(crash, (struct inquiry){.answered = errand->attempt.inquest, .crashed = true}))
+    else if (!(*crash->kernel.string && blame_command(crash, inquiry, crash->kernel.string)) &&
+             !blame_command(crash, inquiry, NULL))
         _exit(NO_CRASH_OF_OURS);
     _exit(0);
 }

@@ -11,7 +11,7 @@ enum crash_place { CRASH_IN_PROGRAM, CRASH_IN_KERNEL, CRASH_IN_DRIVER };
 struct crash {
     int signal;
     enum crash_place place;
-    struct phrase kernel; /* empty if not known */
+    struct phrase kernel; /* empty if not known; a long name may be cut short */
     struct thread_state thread;
     void (*last_words)(void);
 };

@@ -1,5 +1,6 @@
 #include "blame/charge.h"
 
+#include "base/hostmem.h"
 #include "base/options.h"
 #include "check/checklist.h"
 #include "driver/names.h"
@@ -23,7 +24,7 @@ static void say_command(struct finding *finding, const struct pending *pending)
         finding_say(finding, "launch %" PRIu64 " of kernel \"%s\"", command->launch,
                     command->signature->name);
     else
-        finding_say(finding, "a command of %s", command->call);
+        finding_say(finding, "the %s command", command->call);
 }
 
 static void describe_command(struct finding *finding, const struct pending *pending)
@@ -44,6 +45,13 @@ static struct finding *start(enum rule rule, enum severity severity, enum certai
     return finding;
 }
 
+static bool is_unmapped(struct host_range range)
+{
+    size_t offset;
+    return range.size && !memory_containing(range.start) &&
+           hostmem_check(range.start, range.size, false, true, &offset) == HOSTMEM_UNMAPPED;
+}
+
 static void add_leads(struct finding *finding, const struct pending *pending)
 {
     const struct signature *signature = pending->command.signature;
@@ -59,6 +67,10 @@ static void add_leads(struct finding *finding, const struct pending *pending)
             finding_detail(finding, "lead: %s is a NULL buffer", label.string);
         if (note->passed != PASSED_OBJECT || note->kind != KIND_BUFFER)
             continue;
+        if (note->host && is_unmapped((struct host_range){note->host, note->size}))
+            finding_detail(finding,
+                           "lead: %s uses host memory (CL_MEM_USE_HOST_PTR) that is no longer mapped",
+                           label.string);
         if (note->written && note->written < note->size)
             finding_detail(finding, "lead: only the first %s of %s were written, of %s",
                            text_bytes(note->written).string, label.string, text_bytes(note->size).string);
@@ -107,16 +119,19 @@ static struct finding *charge_candidates(const struct verdict *verdict)
     if (!finding)
         return NULL;
     finding->device = verdict->suspects[0]->device->limits.name;
-    finding_say(finding, "one of %u commands, each on its own queue, died on the device", verdict->count);
+    bool complete = !(verdict->doubts & (DOUBT_RIVALS | DOUBT_FOLLOWERS | DOUBT_HISTORY));
+    finding_say(finding, "one of %u commands, each on its own queue, %sdied on the device", verdict->count,
+                complete ? "" : "or another in flight on those queues, ");
     for (unsigned i = 0; i < verdict->count && i < MOST_CANDIDATES; i++) {
         finding->candidates[finding->candidate_count++] = site_of(verdict->suspects[i]);
         describe_command(finding, verdict->suspects[i]);
         add_leads(finding, verdict->suspects[i]);
     }
     charge_add_doubts(finding, verdict->doubts);
-    finding_next(finding,
-                 "run again with CLBLAME_SYNC=1 to see which, or CLBLAME_BOUNDS=1 to get the line in "
-                 "the kernel");
+    if (!options.sync)
+        finding_next(
+            finding,
+            "run again with CLBLAME_SYNC=1 to see which, or CLBLAME_BOUNDS=1 to get the line in the kernel");
     return finding;
 }
 
@@ -130,8 +145,23 @@ static struct finding *charge_watchdog(const struct pending *pending)
     return finding;
 }
 
+static struct finding *charge_lost_memory(const struct pending *pending)
+{
+    const struct command_facts *transfer = &pending->first;
+    struct finding *finding =
+        finding_new(RULE_HOST_MEMORY, SEVERITY_ERROR, CERTAINTY_LIKELY,
+                    (struct site){transfer->call, transfer->stack, .queue = pending->queue});
+    finding_say(finding, "the %s of host memory at %p went away before this transfer had finished",
+                text_bytes(transfer->host.size).string, transfer->host.start);
+    finding_next(finding, "keep the array until the transfer has finished, or make the call blocking");
+    return finding;
+}
+
 struct finding *charge_death(const struct verdict *verdict, struct inquiry inquiry)
 {
+    for (unsigned i = 0; i < verdict->count && inquiry.answered; i++)
+        if (is_unmapped(verdict->suspects[i]->first.host))
+            return charge_lost_memory(verdict->suspects[i]);
     for (unsigned i = 0; i < verdict->count; i++)
         if (was_timed_out(verdict->suspects[i]))
             return charge_watchdog(verdict->suspects[i]);

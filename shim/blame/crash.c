@@ -28,24 +28,19 @@ static const void *faulting_code(const ucontext_t *context)
 #endif
 }
 
-/* PoCL loads each kernel from a library of that name, with an entry point of that name. */
+/* PoCL loads each kernel from NAME/VARIANT/NAME.so, whose entry point has a prefix of its own. */
 static bool names_kernel(const void *address, const struct module *module, struct crash *crash)
 {
-    static const char prefix[] = "_pocl_kernel_";
     Dl_info found;
-    const char *symbol = dladdr(address, &found) ? found.dli_sname : NULL;
-    if (symbol && strncmp(symbol, prefix, sizeof prefix - 1) == 0) {
-        const char *name = symbol + sizeof prefix - 1, *end = name + strlen(name);
-        for (const char *at = name; (at = strstr(at, "_workgroup")); at++)
-            end = at;
-        crash->kernel = text_phrase("%.*s", (int)(end - name), name);
-        return true;
-    }
-    const char *suffix = strchr(module->name, '.');
-    if (!*module->handle || !suffix || strcmp(suffix, ".so") != 0 || strncmp(module->name, "lib", 3) == 0)
-        return false;
-    crash->kernel = text_phrase("%.*s", (int)(suffix - module->name), module->name);
-    return true;
+    const char *symbol = dladdr(address, &found) ? found.dli_sname : NULL, *variant = module->name;
+    size_t length = strcspn(module->name, ".");
+    for (int slashes = 0; variant > module->path && slashes < 2;)
+        slashes += *--variant == '/';
+    bool in_cache = (size_t)(variant - module->path) > length &&
+                    strncmp(variant - length, module->name, length) == 0 && variant[1] >= '0' &&
+                    variant[1] <= '9' && strchr(variant, '-') && strchr(variant, '-') < module->name;
+    crash->kernel = text_phrase("%.*s", (int)length, module->name);
+    return in_cache || (symbol && strncmp(symbol, "_pocl_kernel_", 13) == 0);
 }
 
 static bool is_driver(const struct module *module)

@@ -79,8 +79,8 @@ static bool fold(cl_platform_id platform, struct symptom symptom)
     struct filed *filed = dead ? record->filed : NULL;
     lock_drop(&lock);
     if (dead && symptom.code && !file_held(record, symptom) && filed) {
-        report_count(filed);
-        report_confirm(filed, symptom);
+        if (!report_confirm(filed, symptom))
+            report_count(filed);
     }
     return dead;
 }

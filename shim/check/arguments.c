@@ -70,8 +70,9 @@ static void check_object(struct checklist *list, const struct setting *setting,
                     "is %s, but %s was created %s", declared->read_only ? "read_only" : "write_only",
                     object_describe(object).string,
                     declared->read_only ? "CL_MEM_WRITE_ONLY" : "CL_MEM_READ_ONLY");
-    } else if (!object && list->failure) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, invalid, ONLY_IF_REFUSED),
+    } else if (!object && setting->handle) {
+        finding_say(raise_setting(list, setting, SEVERITY_WARNING, invalid,
+                                  object_unseen_calls ? ONLY_IF_REFUSED : MAY_CRASH),
                     "needs %s, but was given %p, which is no handle that this program created", wanted,
                     setting->handle);
     }
@@ -131,6 +132,27 @@ static void raise_unset(struct checklist *list, const struct launch *launch, uns
             finding_detail(finding, "nor was %s", signature_label(signature, i).string);
 }
 
+static bool wants_object(const struct declaration *declared)
+{
+    return declared->kind == DECLARED_GLOBAL || declared->kind == DECLARED_CONSTANT ||
+           declared->kind == DECLARED_IMAGE;
+}
+
+/* Its clSetKernelArg has been reported. A driver that accepted it there fails here. */
+static void raise_stranger(struct checklist *list, const struct launch *launch, unsigned index)
+{
+    const struct signature *signature = launch->kernel->signature;
+    struct charge charge = {RULE_KERNEL_ARG,
+                            SEVERITY_WARNING,
+                            CL_INVALID_MEM_OBJECT,
+                            MAY_CRASH | EXHAUSTS,
+                            checklist_argument_site(launch, index),
+                            index};
+    finding_say(checklist_raise(list, charge),
+                "%s of kernel \"%s\" was given a value that is no handle of this program",
+                signature_label(signature, index).string, signature->name);
+}
+
 static void raise_race(struct checklist *list, const struct launch *launch, unsigned index)
 {
     const struct signature *signature = launch->kernel->signature;
@@ -156,6 +178,9 @@ void check_arguments(struct checklist *list, const struct launch *launch)
         unset |= argument->passed == PASSED_NOTHING;
         if (argument->object && argument->object->references <= 0)
             check_released(list, argument->object, USE_PLAIN, launch);
+        if (argument->passed == PASSED_VALUE && wants_object(&launch->kernel->signature->at[i]) &&
+            !object_unseen_calls)
+            raise_stranger(list, launch, i);
         if (argument->displaced == thread_number())
             raise_race(list, launch, i);
     }

@@ -94,6 +94,9 @@ void check_failed_build(struct checklist *list, const char *build_options, const
     const char *error = strcasestr(log, "error");
     while (error && error > log && error[-1] != '\n')
         error--;
+    /* PoCL's linker has a heading, and the error on the next line. */
+    if (error && strncmp(error, "Error(s) while linking", 22) == 0 && strchr(error, '\n'))
+        error = strchr(error, '\n') + 1;
     size_t length = error ? strcspn(error, "\r\n") : 0;
     finding_say(finding, "the program did not %s",
                 list->failure == CL_LINK_PROGRAM_FAILURE ? "link" : "build");

@@ -171,8 +171,8 @@ void check_host_range(struct checklist *list, const void *host, uint64_t size, b
     struct finding *finding =
         checklist_raise(list, (struct charge){RULE_HOST_MEMORY, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
                                               CL_INVALID_VALUE, .flags = EXHAUSTS | MAY_CRASH});
-    finding_say(finding, "the driver is to %s %s of host memory at %p, but ", written ? "write" : "read",
-                text_bytes(size).string, host);
+    finding_say(finding, "the driver is to %s %s of host memory at %s, but ", written ? "write" : "read",
+                text_bytes(size).string, host ? text_phrase("%p", host).string : "NULL");
     const char *state = fault == HOSTMEM_UNMAPPED ? "mapped" : written ? "writable" : "readable";
     if (offset)
         finding_say(finding, "only the first %s are %s", text_bytes(offset).string, state);

@@ -64,9 +64,13 @@ static void check_divisible(struct checklist *list, const struct launch *launch)
                     "a global size of %zu in dimension %u, which the local size of %zu does not divide, as "
                     "it must on %s",
                     global, i, local, checklist_device(list).string);
-        finding_next(finding,
-                     "round the global size up to %" PRIu64 ", and make the extra work-items return early",
-                     capped_add(global, local - global % local));
+        if (global > SIZE_MAX / 2)
+            finding_next(finding, "check the global size: it looks like a negative number");
+        else
+            finding_next(finding,
+                         "round the global size up to %" PRIu64
+                         ", and make the extra work-items return early",
+                         capped_add(global, local - global % local));
         return;
     }
 }

@@ -30,6 +30,10 @@ struct command_facts {
     struct ticket ticket;
     struct ticket after; /* the newest command of another queue that it waits for */
     void *suspect;       /* the filed finding that predicts its failure */
+    struct host_range {  /* that a transfer reads or writes */
+        const void *start;
+        size_t size;
+    } host;
     /* Launches only. */
     uint64_t launch;
     const struct signature *signature;

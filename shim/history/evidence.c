@@ -21,6 +21,7 @@ static void describe(const struct timeline *timeline, const struct command *comm
     uint64_t sequence = facts->ticket.sequence;
     *pending = (struct pending){
         .command = *facts,
+        .first = timeline->first->facts,
         .device = timeline->device,
         .context = timeline->context_number,
         .queue = timeline->queue_number,
@@ -88,7 +89,9 @@ static void count_others(const struct timeline *timeline, const struct command *
 static void collect_queue(struct evidence *evidence, struct timeline *timeline, const char *kernel)
 {
     marks_collect(timeline);
-    const struct command *chosen = choose(timeline, true, kernel);
+    bool transferring =
+        timeline->in_order && timeline->first && timeline->first->progress == PROGRESS_RUNNING;
+    const struct command *chosen = choose(timeline, kernel || !transferring, kernel);
     if (!chosen && !kernel)
         chosen = choose(timeline, false, NULL);
     /* A queue that a user event holds back ran nothing, but its commands still spoil others' waits. */

@@ -7,6 +7,7 @@
 /* A busy queue, by its oldest unfinished command that runs code, or failing that its oldest of any kind. */
 struct pending {
     struct command_facts command;
+    struct command_facts first; /* the oldest unfinished command of any kind */
     struct argument_note *notes;
     struct device *device;
     uint64_t context, queue;

@@ -23,6 +23,7 @@ void launch_take_notes(const struct launch *launch, struct argument_note *notes)
         note->written = memory ? memory_written_bytes(memory) : 0;
         note->created = object->created;
         note->name = object->name;
+        note->host = memory ? memory->host : NULL;
     }
 }
 

@@ -32,6 +32,7 @@ struct argument_note {
             uint64_t number, written;
             const struct stack *created;
             const char *name;
+            const void *host; /* with CL_MEM_USE_HOST_PTR */
         };
     };
 };

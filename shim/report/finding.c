@@ -98,6 +98,10 @@ void finding_describe_launch(struct finding *finding, const struct signature *si
             text_free(&declaration);
         }
     }
+    if (count && !signature->at[0].type)
+        finding_detail(
+            finding,
+            "  (the driver has no names, as for a cached binary: PYOPENCL_NO_CACHE=1 turns off pyopencl's)");
     if (count < signature->count)
         finding_detail(finding, "  %s not shown", text_count(signature->count - count, "argument").string);
 }

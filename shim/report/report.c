@@ -118,7 +118,8 @@ static void write_finding(const struct finding *finding, unsigned id, bool brief
     render_text(&text, finding, brief);
     if (options.json)
         render_json(&json, finding, id);
-    if (new_error) {
+    /* A program that hangs may never get to say anything else. */
+    if (new_error || (finding->rule == RULE_HANG && !brief)) {
         struct text place = {0};
         render_headline(&alert, finding);
         symbols_add_place(&place, main_site(finding)->stack);
@@ -172,7 +173,7 @@ static struct filed *find_or_add(struct finding *finding, bool suppressed)
 }
 
 /* Logs a later finding if it tells more than the filed one did. */
-static void follow_up(struct filed *filed, const struct finding *finding)
+static bool follow_up(struct filed *filed, const struct finding *finding)
 {
     lock_take(&lock);
     bool graver = finding->severity > filed->severity;
@@ -188,6 +189,7 @@ static void follow_up(struct filed *filed, const struct finding *finding)
     bool same = strcmp(text_string(&finding->message), text_string(&filed->finding->message)) == 0;
     if ((graver || first_symptom) && !filed->suppressed)
         write_finding(finding, filed->id, same && !graver, graver && finding->severity == SEVERITY_ERROR);
+    return graver || first_symptom;
 }
 
 struct filed *report_file(struct finding *finding)
@@ -215,12 +217,12 @@ struct filed *report_file(struct finding *finding)
     return filed;
 }
 
-void report_confirm(struct filed *filed, struct symptom symptom)
+bool report_confirm(struct filed *filed, struct symptom symptom)
 {
     struct finding again = *filed->finding;
     again.severity = SEVERITY_ERROR;
     again.symptom = symptom;
-    follow_up(filed, &again);
+    return follow_up(filed, &again);
 }
 
 static void add_counts(struct text *text, struct text *json, uint64_t *suppressed)

@@ -20,8 +20,8 @@ void report_count(struct filed *filed);
 /* Takes the finding and logs it, unless it is suppressed or a repeat. A repeat that is the first to bring
  * a symptom, or is graver, is logged as a second record. Call it with no lock held. */
 struct filed *report_file(struct finding *finding);
-/* Files the same finding again, as an error with this symptom. */
-void report_confirm(struct filed *filed, struct symptom symptom);
+/* Files the same finding again, as an error with this symptom. False if that tells nothing new. */
+bool report_confirm(struct filed *filed, struct symptom symptom);
 
 void report_set_suppressions(const struct suppression *list);
 void report_set_phase(const char *label);

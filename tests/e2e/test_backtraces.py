@@ -27,6 +27,12 @@ def test_cxx_names_are_demangled(run):
     assert_at(culprit, "tests/scenes/stack_names.cpp", "culprit")
 
 
+def test_the_frames_of_opencl_hpp_are_left_out(run):
+    culprit = run(scene("stack_bindings"), GPU).finding("api-error")["culprit"]
+    assert [frame["function"] for frame in culprit["stack"]] == ["main"]
+    assert_at(culprit, "tests/scenes/stack_bindings.cpp", "culprit")
+
+
 def test_a_stripped_program_gets_module_and_offset(run):
     first, second = (run(scene("stack_stripped"), GPU) for _ in range(2))
     frame = first.finding("api-error")["culprit"]["stack"][0]

@@ -66,13 +66,10 @@ def pyopencl_mistake(run, mistake, code):
 @pytest.mark.parametrize("mistake, code, rule", [
     ("huge_buffer", -61, "buffer-size"),
     ("huge_group", -54, "work-group-size"),
+    ("long_read", -30, "transfer-range"),
+    ("still_mapped", 0, "transfer-range"),
 ])
 def test_the_first_frame_under_pyopencl_is_the_users(run, mistake, code, rule):
     result = pyopencl_mistake(run, mistake, code)
     assert places(result.finding(rule)["culprit"]["stack"])[0] == place(PYOPENCL_HOST, mistake, mistake)
     assert f"pyopencl_host.py:{line_of(PYOPENCL_HOST, mistake)}" in result.text
-
-
-def test_a_pyopencl_call_that_releases_the_gil_is_reported(run):
-    culprit = pyopencl_mistake(run, "long_read", -30).finding("transfer-range")["culprit"]
-    assert culprit["call"] == "clEnqueueReadBuffer" and culprit["stack"]

@@ -29,8 +29,17 @@ def huge_group():
 
 
 def long_read():
-    """pyopencl releases the GIL for a read, so Python's frames are not safe to look at."""
-    pyopencl.enqueue_copy(queue, numpy.empty(65, numpy.int32), buffer)
+    """pyopencl releases the GIL for a read, which must be taken back to look at Python's frames."""
+    pyopencl.enqueue_copy(queue, numpy.empty(65, numpy.int32), buffer)  # /* @long_read */
+
+
+def still_mapped():
+    twice = pyopencl.Program(context, SOURCE).build().twice
+    write = pyopencl.map_flags.WRITE
+    view = pyopencl.enqueue_map_buffer(queue, buffer, write, 0, (64,), numpy.int32)  # /* @still_mapped */
+    twice(queue, (64,), None, buffer).wait()
+    del view
+    print("code", 0)
 
 
 try:

@@ -2,8 +2,8 @@
 SCENE_DIR := $(BUILD)/tests/scenes
 SCENE_HELPERS := tests/scenes/scene.c $(PROBE_HELPER)
 SCENES := $(addprefix $(SCENE_DIR)/,crashes driver_answers driver_evidence faults long_waits memory_views \
-	odd_names program_queries repeats user_events)
-STACK_SCENES := $(addprefix $(SCENE_DIR)/stack_,pie fixed_address stripped shared names)
+	odd_names program_queries repeats slips user_events)
+STACK_SCENES := $(addprefix $(SCENE_DIR)/stack_,pie fixed_address stripped shared names bindings)
 TEST_PROGRAMS += $(SCENES) $(STACK_SCENES)
 
 .PHONY: scenes
@@ -30,6 +30,6 @@ $(SCENE_DIR)/libstack_site.so: tests/scenes/stack_site.c
 $(SCENE_DIR)/stack_shared: tests/scenes/stack_main.c $(PROBE_HELPER) $(SCENE_DIR)/libstack_site.so
 	$(CC) $(STACK_FLAGS) $< $(PROBE_HELPER) -o $@ -L$(@D) -lstack_site -Wl,-rpath,'$$ORIGIN' -lOpenCL
 
-$(SCENE_DIR)/stack_names: tests/scenes/stack_names.cpp $(PROBE_HELPER)
+$(SCENE_DIR)/stack_names $(SCENE_DIR)/stack_bindings: $(SCENE_DIR)/%: tests/scenes/%.cpp $(PROBE_HELPER)
 	@mkdir -p $(@D)
 	$(CXX) -Wall -Wextra $(WERROR) -DCL_TARGET_OPENCL_VERSION=300 -O0 -g -Iprobes $^ -o $@ -lOpenCL
