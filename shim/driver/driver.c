@@ -67,11 +67,19 @@ const struct driver *driver_already_at(void *handle)
     return driver;
 }
 
+/* Without its first table no call could be forwarded, so that one needs no memory. */
+static struct driver *new_driver(void)
+{
+    static struct driver first;
+    static atomic_bool taken;
+    return atomic_exchange(&taken, true) ? heap_alloc(sizeof first) : &first;
+}
+
 const struct driver *driver_from_handle(void *handle)
 {
     const struct driver *known = driver_already_at(handle);
     void *first = known ? NULL : foreign_symbol(handle, "clGetPlatformIDs");
-    struct driver *driver = first ? heap_alloc(sizeof *driver) : NULL;
+    struct driver *driver = first ? new_driver() : NULL;
     if (!driver)
         return known;
     for (enum function_id id = 0; id < FUNCTION_COUNT; id++)

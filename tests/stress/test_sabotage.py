@@ -26,14 +26,6 @@ PLANS = {
     "calls-onward": {"SABOTAGE": "call", "SABOTAGE_CODE": -6, "SABOTAGE_ONWARD": 1},
 }
 
-# By the text that each leaves on stderr. Any other harm in the same sweep still fails it.
-NO_LOADER = "clGetPlatformIDs returned -59"
-NO_RETAIN = "sabotage_refused=clRetainEvent"
-KNOWN_HARM = {
-    NO_LOADER: "with no memory at all from the first call on, there is no table of the loader's functions",
-    NO_RETAIN: "a twin's event is handed to the program even if it could not be retained",
-}
-
 
 def chances_in(result):
     return int(re.search(r"sabotage_chances=(\d+)", result.stderr)[1])
@@ -55,7 +47,7 @@ def assert_unharmed(result, bare):
             assert_true(finding, fits_the_fault)
 
 
-def sweep(run, plan, pick, words=(), options=None, known=None):
+def sweep(run, plan, pick, words=(), options=None):
     command, env = [ROUTINE, *words], simulated() | SABOTAGED | PLANS[plan] | (options or {})
     bare, spared = run(command, simulated(), preload=False), run(command, env)
     assert_unharmed(spared, bare)
@@ -67,21 +59,19 @@ def sweep(run, plan, pick, words=(), options=None, known=None):
             assert_unharmed(run(command, env | {"SABOTAGE_AT": chance}, timeout=30), bare)
         except AssertionError as failure:
             harmed.append(f"SABOTAGE_AT={chance}: {failure}")
-    if harmed and known and all(known in failure for failure in harmed):
-        pytest.xfail(KNOWN_HARM[known])
     if harmed:
         pytest.fail("\n".join(harmed), pytrace=False)
 
 
 @pytest.mark.parametrize("plan", [pytest.param("allocation", marks=pytest.mark.sanitize), *list(PLANS)[1:]])
 def test_a_sample(run, plan):
-    sweep(run, plan, lambda chances: random.Random(plan).sample(chances, SAMPLE), known=NO_LOADER)
+    sweep(run, plan, lambda chances: random.Random(plan).sample(chances, SAMPLE))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("plan", PLANS)
 def test_each_in_turn(run, plan):
-    sweep(run, plan, lambda chances: chances[::STRIDE], known=NO_LOADER)
+    sweep(run, plan, lambda chances: chances[::STRIDE])
 
 
 @pytest.mark.slow
@@ -89,11 +79,15 @@ def test_each_in_turn(run, plan):
 @pytest.mark.parametrize("option", ["CLBLAME_SYNC", "CLBLAME_BOUNDS"])
 def test_each_in_turn_with_an_option(run, plan, option):
     # With the fault, CLBLAME_BOUNDS is meant to change the results.
-    words, known = (["fixed"], NO_RETAIN) if option == "CLBLAME_BOUNDS" else ([], None)
-    sweep(run, plan, lambda chances: chances[::STRIDE], words, {option: 1}, known)
+    words = ["fixed"] if option == "CLBLAME_BOUNDS" else []
+    sweep(run, plan, lambda chances: chances[::STRIDE], words, {option: 1})
 
 
 @pytest.mark.parametrize("plan", ["allocations-onward", "calls-onward"])
 def test_nothing_works_once_the_program_is_built(run, plan):
     """Among much else, this leaves no way to copy the build options, from which clblame's must be cut."""
     sweep(run, plan, lambda chances: [chances[len(chances) * 2 // 5]])
+
+
+def test_no_memory_from_the_first_call_on(run):
+    sweep(run, "allocations-onward", lambda chances: chances[:2])
