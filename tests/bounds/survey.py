@@ -36,7 +36,7 @@ CHANGED = {"piglit-execute-constant-load", "piglit-execute-builtin-atomic_int64_
 
 MORE_PIGLIT = {"execute": "tests/cl/program/execute/*.program_test",
                "execute-builtin": "tests/cl/program/execute/builtin/*/*.cl",
-               "generated": "generated_tests/cl/**/*.cl"}
+               "generated": "generated_tests/cl/v*/*.cl"}
 ON_GPU = {"OCL_ICD_VENDORS": os.environ.get("OCL_ICD_VENDORS"), "PIGLIT_CL_PLATFORM": REAL_GPU}
 # As the log advises.
 NO_BINARIES = {"PYOPENCL_NO_CACHE": 1, "OPENCV_OPENCL_CACHE_ENABLE": 0}
