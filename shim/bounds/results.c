@@ -198,6 +198,6 @@ void bounds_collect(bool at_exit)
         missing += run->process == process_id() && !report_at_exit(run, deadline);
     if (missing)
         log_notice(
-            "the checks of %s were not read, as the program ended first; call clFinish before it exits",
+            "the checks of %s were not read: the program crashed, or exited without waiting for them",
             text_count(missing, "launch").string);
 }
