@@ -28,23 +28,35 @@ static void raise_format(struct checklist *list, const struct context *context, 
     list->limits = NULL;
 }
 
-void images_check_use(struct checklist *list, const struct memory *memory)
+/* An image is valid if any device of the context can hold it. */
+static const struct limits *largest_limits(const struct context *context)
 {
-    if (memory && memory->object.kind == KIND_IMAGE && memory->image[0].unsupported &&
-        !memory->object.retired)
-        raise_format(list, memory->object.context, memory->flags, &memory->image[0].shape, memory);
+    const struct limits *largest = &context->devices[0].device->limits;
+    for (unsigned i = 1; i < context->device_count; i++)
+        if (context->devices[i].device->limits.image2d_width > largest->image2d_width)
+            largest = &context->devices[i].device->limits;
+    return largest;
 }
 
-/* An image is valid if any device of the context can hold it. */
+void images_check_use(struct checklist *list, const struct memory *memory)
+{
+    if (!memory || memory->object.kind != KIND_IMAGE || memory->object.retired)
+        return;
+    const struct context *context = memory->object.context;
+    if (memory->image[0].unsupported)
+        raise_format(list, context, memory->flags, &memory->image[0].shape, memory);
+    list->limits = list->failure ? largest_limits(context) : NULL;
+    if (list->limits)
+        check_image_in_use(list, memory);
+    list->limits = NULL;
+}
+
 static void check_image(struct checklist *list, const void *subject)
 {
     const struct creation *creation = subject;
     const struct context *context = creation->context;
     const struct image_facts *image = &creation->request.image;
-    const struct limits *largest = &context->devices[0].device->limits;
-    for (unsigned i = 1; i < context->device_count; i++)
-        if (context->devices[i].device->limits.image2d_width > largest->image2d_width)
-            largest = &context->devices[i].device->limits;
+    const struct limits *largest = largest_limits(context);
     EACH_LIMITS (list, largest)
         check_image_size(list, &image->shape);
     if (image->unsupported && largest->images != SUPPORT_NO)

@@ -36,6 +36,8 @@ struct format_list {
     cl_image_format at[512];
 };
 void check_image_size(struct checklist *list, const struct image_shape *shape);
+/* For a failed call that uses an image which the driver created beyond its limits. */
+void check_image_in_use(struct checklist *list, const struct memory *image);
 bool check_format_listed(const struct format_list *formats, cl_image_format format);
 /* `image` is set if it exists already, and is now being used. */
 void check_image_format(struct checklist *list, cl_image_format format, const struct format_list *formats,

@@ -42,6 +42,39 @@ static unsigned bounds_for(cl_mem_object_type type, const struct limits *limits,
     }
 }
 
+static struct site creation_of(const struct memory *image)
+{
+    return image ? (struct site){.call = image->object.call, .stack = image->object.created}
+                 : (struct site){0};
+}
+
+static void check_extent(struct checklist *list, const struct image_shape *shape, const struct memory *image)
+{
+    struct bound bounds[3];
+    unsigned count = bounds_for(shape->type, list->limits, bounds);
+    for (unsigned i = 0; i < count; i++) {
+        if (shape->extent[i] && (!bounds[i].limit || shape->extent[i] <= bounds[i].limit))
+            continue;
+        /* NVIDIA creates images beyond its limits. PoCL refuses them with a code of its own. */
+        bool own_code =
+            !image && (list->failure == CL_INVALID_OPERATION || list->failure == CL_INVALID_VALUE ||
+                       list->failure == CL_INVALID_IMAGE_DESCRIPTOR);
+        struct charge charge = {RULE_IMAGE_SIZE, shape->extent[i] ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                own_code ? list->failure : CL_INVALID_IMAGE_SIZE, EXHAUSTS,
+                                creation_of(image)};
+        struct finding *finding = checklist_raise(list, charge);
+        finding_say(finding, "an image of %s has a %s of %zu; %s allows 1 to %" PRIu64 " (%s)",
+                    text_sizes(shape->extent, count).string, bounds[i].what, shape->extent[i],
+                    checklist_device(list).string, bounds[i].limit, bounds[i].query);
+        return;
+    }
+}
+
+void check_image_in_use(struct checklist *list, const struct memory *image)
+{
+    check_extent(list, &image->image[0].shape, image);
+}
+
 void check_image_size(struct checklist *list, const struct image_shape *shape)
 {
     if (list->limits->images == SUPPORT_NO) {
@@ -52,18 +85,7 @@ void check_image_size(struct checklist *list, const struct image_shape *shape)
         finding_next(finding, "use a buffer on such devices");
         return;
     }
-    struct bound bounds[3];
-    unsigned count = bounds_for(shape->type, list->limits, bounds);
-    for (unsigned i = 0; i < count; i++) {
-        if (shape->extent[i] && (!bounds[i].limit || shape->extent[i] <= bounds[i].limit))
-            continue;
-        struct finding *finding = checklist_raise(
-            list, (struct charge){RULE_IMAGE_SIZE, SEVERITY_ERROR, CL_INVALID_IMAGE_SIZE, .flags = EXHAUSTS});
-        finding_say(finding, "an image of %s has a %s of %zu; %s allows 1 to %" PRIu64 " (%s)",
-                    text_sizes(shape->extent, count).string, bounds[i].what, shape->extent[i],
-                    checklist_device(list).string, bounds[i].limit, bounds[i].query);
-        return;
-    }
+    check_extent(list, shape, NULL);
 }
 
 bool check_format_listed(const struct format_list *formats, cl_image_format format)
@@ -119,8 +141,7 @@ void check_image_format(struct checklist *list, cl_image_format format, const st
     struct charge charge = {RULE_IMAGE_FORMAT, SEVERITY_WARNING,
                             called_invalid ? list->failure : CL_IMAGE_FORMAT_NOT_SUPPORTED,
                             .flags = EXHAUSTS | MAY_CRASH};
-    if (image)
-        charge.culprit = (struct site){.call = image->object.call, .stack = image->object.created};
+    charge.culprit = creation_of(image);
     struct finding *finding = checklist_raise(list, charge);
     if (!finding)
         return;

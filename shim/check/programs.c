@@ -64,7 +64,7 @@ static enum rule rule_for(const char *log)
         return RULE_PRIVATE_MEMORY;
     if (strstr(log, "uses too much global constant data"))
         return RULE_CONSTANT_MEMORY;
-    return strstr(log, "uses too much parameter space") ? RULE_KERNEL_ARG : RULE_BUILD_FAILURE;
+    return strstr(log, "parameter space") ? RULE_KERNEL_ARG : RULE_BUILD_FAILURE;
 }
 
 /* The log from a little before its first error on, since warnings may fill the start. */

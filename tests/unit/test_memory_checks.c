@@ -147,6 +147,9 @@ TEST(image_sizes_and_formats)
     assert_string_equal(SAYS(scene, 0, check_image_size, &props_image(scene, 4096, 2048)->image->shape), "");
     assert_contains(SAYS(scene, 0, check_image_size, &props_image(scene, 4096, 2049)->image->shape),
                     "a height of 2049; Card allows 1 to 2048");
+    struct memory *large = props_image(scene, 4096, 2049);
+    large->object.call = "clCreateImage";
+    assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, check_image_in_use, large), "caused by clCreateImage");
     assert_contains(SAYS(scene, 0, check_image_size, &props_image(scene, 0, 1)->image->shape),
                     "a width of 0");
 

@@ -35,6 +35,9 @@ TEST(an_assemblers_complaint_names_the_resource)
     assert_contains(SAYS(scene, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
                          "ptxas error : Entry function 'f' uses too much shared data"),
                     "error[local-memory]");
+    assert_contains(SAYS(scene, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
+                         "(): Error: Formal parameter space overflowed"),
+                    "error[kernel-arg]");
 }
 
 static void raise_all(struct checklist *list, const struct charge *charges, size_t count)
