@@ -75,7 +75,8 @@ void checklist_finish(struct checklist *list)
 {
     if (!list->open)
         return;
-    struct filed *filed = report_file(list->open);
+    bool stale = list->open->rule == RULE_RELEASED_OBJECT;
+    struct filed *filed = stale ? report_file_apart(list->open) : report_file(list->open);
     list->open = NULL;
     if (list->open_may_crash && !list->suspect)
         list->suspect = filed;

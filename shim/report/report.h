@@ -20,6 +20,8 @@ void report_count(struct filed *filed);
 /* Takes the finding and logs it, unless it is suppressed or a repeat. A repeat that is the first to bring
  * a symptom, or is graver, is logged as a second record. Call it with no lock held. */
 struct filed *report_file(struct finding *finding);
+/* The same, for a program that is about to use freed memory, which is left as it is. */
+struct filed *report_file_apart(struct finding *finding);
 /* Files the same finding again, as an error with this symptom. False if that tells nothing new. */
 bool report_confirm(struct filed *filed, struct symptom symptom);
 
