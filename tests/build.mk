@@ -1,5 +1,6 @@
 # make test [TESTS='PYTEST OPTIONS']: installs what is missing, builds, and runs the quick tests; then those
 # marked sanitize again, against builds of the library with ASan and UBSan, and with TSan.
+COMMA := ,
 TEST_PACKAGES := $(filter-out tests/apps/%,$(wildcard tests/packages.txt tests/*/packages.txt))
 PYTEST = TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n $(if $(TEST_GPU),1,auto) $(TESTS)
 
@@ -10,18 +11,20 @@ TEST_LIBRARY=$(BUILD)/$1/libclblame.so TEST_RUNTIME=$$($(CC) -print-file-name=$3
 	$(PYTEST) -m 'sanitize and not slow'
 endef
 
-.PHONY: test test-asan test-tsan
+.PHONY: test test-plain test-asan test-tsan
 test:
 	@cat $(TEST_PACKAGES) | xargs scripts/need-packages $(BUILD_PACKAGES)
+	@$(MAKE) --no-print-directory test-plain
+	@$(MAKE) --no-print-directory test-asan
+	@$(MAKE) --no-print-directory test-tsan
+
+# In a second make, which sees the Python and libclang that the first has installed.
+test-plain:
 	$(MAKE) -s $(JOBS) test-programs
 	$(PYTEST) -m 'not slow'
-	$(MAKE) test-asan
-	$(MAKE) test-tsan
 
 test-asan:
 	$(call test_sanitized,asan,address$(COMMA)undefined,libasan.so)
 
 test-tsan:
 	$(call test_sanitized,tsan,thread,libtsan.so)
-
-COMMA := ,

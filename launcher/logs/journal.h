@@ -14,8 +14,8 @@ struct notice {
 struct process {
     uint64_t pid;
     const char *program, *host, *folder;
-    const char *tag; /* the value of CLBLAME_TAG that it was given */
-    struct entry *entries;   /* each finding once, as its most telling record */
+    const char *tag;       /* the value of CLBLAME_TAG that it was given */
+    struct entry *entries; /* each finding once, as its most telling record */
     struct notice *notices;
     bool ended; /* it wrote a summary, which has the numbers below */
     bool bounds;

@@ -197,7 +197,6 @@ void bounds_collect(bool at_exit)
     for (const struct run *run = take_all().first; run; run = run->next)
         missing += run->process == process_id() && !report_at_exit(run, deadline);
     if (missing)
-        log_notice(
-            "the checks of %s were not read: the program crashed, or exited without waiting for them",
-            text_count(missing, "launch").string);
+        log_notice("the checks of %s were not read: the program crashed, or exited without waiting for them",
+                   text_count(missing, "launch").string);
 }

@@ -67,7 +67,8 @@ def test_an_image_format_that_fails_at_the_creation(run):
 @pytest.mark.parametrize("variant", ["width", "depth", "layers"])
 def test_image_size(run, device, variant):
     result = run(probe("image_size", variant), device)
-    assert_blames(result, "image-size", "probes/image_size.c", severity="error" if result.status else "warning")
+    severity = "error" if result.status else "warning"
+    assert_blames(result, "image-size", "probes/image_size.c", severity=severity)
     assert_figures(result, "size", "limit")
     assert_clean(run(probe("image_size", variant, "fixed"), device))
 

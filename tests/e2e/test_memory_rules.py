@@ -29,7 +29,8 @@ def test_local_memory_is_reported_before_the_driver_aborts(run):
     assert_blames(result, "local-memory", "probes/local_memory.c")
     assert_figures(result, "a_tile", "limit")
     # PoCL 5 counts no static use.
-    assert "PoCL HSTR: pthread" not in result.text or f"driver: {printed(result)['static']} bytes" in result.text
+    if "PoCL HSTR: pthread" in result.text:
+        assert_figures(result, "static")
     assert rules_of(result.errors) == {"local-memory"}
     assert result.status in (1, -signal.SIGABRT)
 
