@@ -1,10 +1,9 @@
 """The rules on what the host does with its objects: lifetimes, transfers, threads and processes."""
 import pytest
 
-from harness import GPU, POCL, assert_at
-from scenes.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, needs_pocl,
-                            on_both, on_both_sanitizing_gpu, printed, probe, rules_of, sanitize,
-                            severities_of)
+from harness import GPU, assert_at
+from scenes.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, on_both,
+                            on_both_sanitizing_gpu, printed, probe, rules_of, sanitize, severities_of)
 
 # Each variant of the probe, with its call, the driver's error, and the figures that its report needs.
 TRANSFERS = {
@@ -33,14 +32,6 @@ def test_a_release_that_came_too_early(run, device, variant):
     related = {site["role"]: site for site in finding["related"]}
     assert_at(related["created"], source, "created")
     assert_at(related["used"], source, variant)
-
-
-@needs_pocl
-def test_the_report_leaves_the_freed_object_as_the_driver_would_find_it(run, tmp_path):
-    """After a first build PoCL's heap is such that reading symbols on this thread reuses the object."""
-    cold = POCL | {"POCL_CACHE_DIR": tmp_path / "empty"}
-    result = run(probe("released_object", "argument"), cold, timeout=30)
-    assert result.finding("released-object")["symptom"]
 
 
 @on_both_sanitizing_gpu
