@@ -10,10 +10,12 @@ WARNINGS := -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow -Wno
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -DCLBLAME_VERSION='"$(VERSION)"' \
 	$(foreach v,1_0 1_1 1_2 2_0 2_1 2_2,-DCL_USE_DEPRECATED_OPENCL_$(v)_APIS) $(WARNINGS)
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-SHIM_FLAGS := $(BASE_FLAGS) -Ishim -Iinclude -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
+SHIM_FLAGS := $(BASE_FLAGS) -I. -Ishim -Iinclude -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
 	-pthread $(SANITIZE_FLAGS)
 
-SHIM_SOURCES := $(sort $(wildcard shim/*/*.c))
+COMMON_SOURCES := $(sort $(wildcard common/*.c))
+COMMON_ARCHIVE := $(BUILD)/obj/libcommon.a
+SHIM_SOURCES := $(COMMON_SOURCES) $(sort $(wildcard shim/*/*.c))
 SHIM_OBJECTS := $(SHIM_SOURCES:%.c=$(BUILD)/obj/%.o)
 LIBRARY := $(BUILD)/libclblame.so
 
@@ -22,20 +24,24 @@ TEST_PROGRAMS :=
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-include $(sort $(wildcard */build.mk */*/build.mk))
+include $(sort $(wildcard */build.mk */*/build.mk */*/*/build.mk))
 
 .PHONY: all test-programs clean
 all: $(PRODUCTS)
 test-programs: $(PRODUCTS) $(TEST_PROGRAMS)
 
-$(BUILD)/obj/shim/%.o: shim/%.c
+$(SHIM_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+$(COMMON_ARCHIVE): $(COMMON_SOURCES:%.c=$(BUILD)/obj/%.o)
+	rm -f $@
+	$(AR) rcs $@ $^
+
 # nodelete: a loader that unloads its layers must not take away our thread and exit handler.
-$(LIBRARY): $(SHIM_OBJECTS) shim/api/exports.map
+$(LIBRARY): $(SHIM_OBJECTS) shim/entry/exports.map
 	$(CC) -shared $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,-soname,libclblame.so -Wl,-z,nodelete \
-		-Wl,-Bsymbolic -Wl,--version-script=shim/api/exports.map $(SHIM_OBJECTS) -o $@ -pthread -ldl
+		-Wl,-Bsymbolic -Wl,--version-script=shim/entry/exports.map $(SHIM_OBJECTS) -o $@ -pthread -ldl
 
 clean:
 	rm -rf $(BUILD)

@@ -2,8 +2,8 @@
 #include "cli/help.h"
 #include "cli/say.h"
 #include "commands.h"
-#include "driver/names.h"
-#include "report/rules.h"
+#include "common/cl_names.h"
+#include "common/rules.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -21,7 +21,7 @@ static const struct causes {
 
 static void list_rule(enum rule rule)
 {
-    help_print_item(stdout, text_phrase("  %s", rule_table[rule].id).string, RULE_COLUMN,
+    help_print_item(stdout, phrase_printf("  %s", rule_table[rule].id).string, RULE_COLUMN,
                     rule_table[rule].meaning);
 }
 
@@ -37,17 +37,17 @@ static void list_all(void)
 
 static void explain_rule(enum rule rule)
 {
-    struct text codes = {0};
+    struct strbuf codes = {0};
     for (const struct causes *causes = cause_table; causes < cause_table + COUNT_OF(cause_table); causes++)
         for (const enum rule *cause = causes->rules; *cause != RULE_COUNT; cause++)
             if (*cause == rule)
-                text_printf(&codes, "%s%s", codes.length ? ", " : "", names_error(causes->code).string);
+                strbuf_printf(&codes, "%s%s", codes.length ? ", " : "", names_error(causes->code).string);
     puts(rule_table[rule].id);
     help_print_item(stdout, "  means:", FIELD_COLUMN, rule_table[rule].meaning);
     help_print_item(stdout, "  try:", FIELD_COLUMN, rule_table[rule].advice);
     if (codes.length)
         help_print_item(stdout, "  codes:", FIELD_COLUMN, codes.bytes);
-    text_free(&codes);
+    strbuf_free(&codes);
 }
 
 static void explain_error(const struct error_info *error)
@@ -79,7 +79,7 @@ static bool parse_code(const char *word, cl_int *code)
 static unsigned distance_to_error(const char *word, const struct error_info *error)
 {
     bool bare = strncasecmp(word, "CL_", 3) != 0 && strncmp(error->name, "CL_", 3) == 0;
-    return text_distance(word, error->name + (bare ? 3 : 0));
+    return edit_distance(word, error->name + (bare ? 3 : 0));
 }
 
 static bool explain_name(const char *word)
@@ -89,7 +89,7 @@ static bool explain_name(const char *word)
         if (distance_to_error(word, &names_errors[i]) < distance_to_error(word, error))
             error = &names_errors[i];
     enum rule rule = rule_nearest(word);
-    unsigned to_rule = text_distance(word, rule_table[rule].id), to_error = distance_to_error(word, error);
+    unsigned to_rule = edit_distance(word, rule_table[rule].id), to_error = distance_to_error(word, error);
     if (!to_rule)
         explain_rule(rule);
     else if (!to_error)

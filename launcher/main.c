@@ -1,6 +1,7 @@
 #include "cli/help.h"
 #include "cli/say.h"
 #include "commands.h"
+#include "common/start_folder.h"
 
 #include <errno.h>
 
@@ -32,6 +33,7 @@ static int dispatch(const struct flags *flags)
 
 int main(int argc, char **argv)
 {
+    start_folder_note();
     struct flags flags;
     flags_parse(&flags, argv + (argc > 0));
     int status = dispatch(&flags);

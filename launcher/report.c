@@ -15,9 +15,9 @@ static struct journal journal;
 /* A log that is named twice, or by two names, counts once. */
 static bool is_new(const struct stat *file)
 {
-    static struct table seen;
-    uint64_t key = table_mix(table_mix(1, file->st_dev), file->st_ino) | 1;
-    return !table_get(&seen, key) && allocated(table_add(&seen, key, &seen));
+    static struct hash_map seen;
+    uint64_t key = hash_mix(hash_mix(1, file->st_dev), file->st_ino) | 1;
+    return !hash_map_get(&seen, key) && allocated(hash_map_add(&seen, key, &seen));
 }
 
 static bool read_file(const char *name)
@@ -52,10 +52,10 @@ static bool read_folder(const char *name)
         say("%s has no file whose name ends in .jsonl or .json", name);
     bool good = count > 0;
     for (int i = 0; i < count; i++) {
-        struct text path = {0};
-        text_printf(&path, "%s/%s", name, entries[i]->d_name);
-        good &= read_file(text_string(&path));
-        text_free(&path);
+        struct strbuf path = {0};
+        strbuf_printf(&path, "%s/%s", name, entries[i]->d_name);
+        good &= read_file(strbuf_string(&path));
+        strbuf_free(&path);
         free(entries[i]);
     }
     free(entries);

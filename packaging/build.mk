@@ -6,7 +6,7 @@ export PREFIX DESTDIR
 PACKAGE_FOLDER ?= $(BUILD)
 
 GENERATED := $(addprefix $(BUILD)/share/,clblame.1 clblame.bash clblame.zsh clblame.pc)
-TABLES := shim/base/options.def launcher/cli/flags.def shim/report/rules.def shim/driver/errors.def
+TABLES := common/options.def launcher/cli/flags.def common/rules.def common/errors.def
 PRODUCTS += $(GENERATED)
 
 $(GENERATED): $(BUILD)/share/%: packaging/%.in packaging/tables.awk packaging/fill.awk $(TABLES) Makefile

@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "cli/say.h"
+#include "common/phrase.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -23,7 +24,7 @@ struct match {
 
 static void consider(struct match *best, const char *name, struct match other)
 {
-    other.distance = text_distance(name, other.flag);
+    other.distance = edit_distance(name, other.flag);
     if (other.distance < best->distance)
         *best = other;
 }
@@ -61,7 +62,7 @@ static void take_flag(struct flags *flags, const char *word)
     if (strcmp(word, "-h") == 0)
         word = "--help";
     const char *equals = strchr(word, '='), *start = word + strspn(word, "-");
-    struct phrase name = text_phrase("%.*s", (int)strcspn(start, "="), start);
+    struct phrase name = phrase_printf("%.*s", (int)strcspn(start, "="), start);
     struct match match = find(flags, name.string);
     if (match.distance >= NEAR_ENOUGH)
         say_and_exit("unknown option %s; clblame --help lists those of each command", word);

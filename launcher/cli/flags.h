@@ -2,7 +2,7 @@
 #ifndef CLI_FLAGS_H
 #define CLI_FLAGS_H
 
-#include "base/options.h"
+#include "common/options.h"
 
 enum command { RUN = 1, REPORT = 2, EXPLAIN = 4 };
 

@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include "common/phrase.h"
+
 enum { WIDTH = 80, HELP_COLUMN = 29 };
 
 void help_print_item(FILE *out, const char *label, int column, const char *paragraph)
@@ -18,19 +20,19 @@ void help_print_item(FILE *out, const char *label, int column, const char *parag
 static void print_flag(FILE *out, const char *flag, const char *value_name, const char *help)
 {
     struct phrase label =
-        text_phrase("  --%s%s%s", flag, value_name ? "=" : "", value_name ? value_name : "");
+        phrase_printf("  --%s%s%s", flag, value_name ? "=" : "", value_name ? value_name : "");
     help_print_item(out, label.string, HELP_COLUMN, help);
 }
 
 static void print_option(FILE *out, const struct option_info *option)
 {
-    struct text help = {0};
-    text_printf(&help, "%s (%s", option->help, option->variable);
+    struct strbuf help = {0};
+    strbuf_printf(&help, "%s (%s", option->help, option->variable);
     if (option->value_name && option->fallback)
-        text_printf(&help, "; default %s", option->fallback);
-    text_add(&help, ")");
-    print_flag(out, option->flag, option->value_name, text_string(&help));
-    text_free(&help);
+        strbuf_printf(&help, "; default %s", option->fallback);
+    strbuf_add(&help, ")");
+    print_flag(out, option->flag, option->value_name, strbuf_string(&help));
+    strbuf_free(&help);
 }
 
 static void print_own_flags(FILE *out, const char *heading, bool for_running)

@@ -8,10 +8,10 @@ const char *path_last_part(const char *path)
     return slash ? slash + 1 : path;
 }
 
-void path_add_tidy(struct text *out, const char *path)
+void path_add_tidy(struct strbuf *out, const char *path)
 {
     if (*path == '/')
-        text_add(out, "/");
+        strbuf_add(out, "/");
     size_t start = out->length, depth = 0;
     for (size_t length; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
@@ -22,7 +22,7 @@ void path_add_tidy(struct text *out, const char *path)
             out->bytes[out->length] = '\0';
             depth--;
         } else if (length != 1 || *path != '.') {
-            text_printf(out, "%s%.*s", out->length > start ? "/" : "", (int)length, path);
+            strbuf_printf(out, "%s%.*s", out->length > start ? "/" : "", (int)length, path);
             depth += !is_up;
         }
     }

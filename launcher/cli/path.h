@@ -2,12 +2,12 @@
 #ifndef CLI_PATH_H
 #define CLI_PATH_H
 
-#include "base/text.h"
+#include "common/strbuf.h"
 
 const char *path_last_part(const char *path);
 
 /* Adds a path with no "." or doubled slash, and no ".." that can be resolved. */
-void path_add_tidy(struct text *out, const char *path);
+void path_add_tidy(struct strbuf *out, const char *path);
 
 /* What follows a folder in a path that lies under it, else NULL. Both must be tidy. */
 const char *path_under(const char *path, const char *folder);

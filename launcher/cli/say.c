@@ -5,12 +5,12 @@
 
 static void say_list(const char *format, va_list arguments)
 {
-    struct text raw = {0}, line = {0};
-    text_vprintf(&raw, format, arguments);
-    text_add_plain(&line, text_string(&raw));
+    struct strbuf raw = {0}, line = {0};
+    strbuf_vprintf(&raw, format, arguments);
+    strbuf_add_plain(&line, strbuf_string(&raw));
     fprintf(stderr, "clblame: %s\n", line.length ? line.bytes : "out of memory");
-    text_free(&raw);
-    text_free(&line);
+    strbuf_free(&raw);
+    strbuf_free(&line);
 }
 
 void say(const char *format, ...)

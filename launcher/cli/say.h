@@ -2,7 +2,7 @@
 #ifndef CLI_SAY_H
 #define CLI_SAY_H
 
-#include "base/text.h"
+#include "common/strbuf.h"
 
 /* The exit status for a wrong command line, or a file that is of no use. */
 enum { EXIT_TROUBLE = 2 };

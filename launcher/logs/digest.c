@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 struct merger {
-    struct table groups, notices;
+    struct hash_map groups, notices;
     struct group **last_group;
     struct notice **last_notice;
 };
@@ -18,7 +18,8 @@ static struct group *choose_group(struct group *group, const struct entry *entry
     for (; group; group = group->sibling) {
         if (group->latest == process)
             continue;
-        if (strcmp(text_string(&group->entry->finding.message), text_string(&entry->finding.message)) == 0)
+        if (strcmp(strbuf_string(&group->entry->finding.message), strbuf_string(&entry->finding.message)) ==
+            0)
             return group;
         first_free = first_free ? first_free : group;
     }
@@ -28,7 +29,7 @@ static struct group *choose_group(struct group *group, const struct entry *entry
 static struct group *add_group(struct merger *merger, uint64_t key)
 {
     struct group *group = allocated(calloc(1, sizeof *group));
-    struct group *eldest = allocated(table_add(&merger->groups, key, group));
+    struct group *eldest = allocated(hash_map_add(&merger->groups, key, group));
     if (eldest != group) {
         while (eldest->sibling)
             eldest = eldest->sibling;
@@ -42,7 +43,7 @@ static struct group *add_group(struct merger *merger, uint64_t key)
 static void merge_entry(struct merger *merger, const struct entry *entry, const struct process *process)
 {
     uint64_t key = entry_key(entry);
-    struct group *group = choose_group(table_get(&merger->groups, key), entry, process);
+    struct group *group = choose_group(hash_map_get(&merger->groups, key), entry, process);
     if (!group)
         group = add_group(merger, key);
     if (!group->entry || entry_compare(entry, group->entry) > 0) {
@@ -59,11 +60,11 @@ static void merge_entry(struct merger *merger, const struct entry *entry, const 
 
 static void merge_notice(struct merger *merger, const char *message)
 {
-    if (table_get(&merger->notices, (uintptr_t)message))
+    if (hash_map_get(&merger->notices, (uintptr_t)message))
         return;
     struct notice *notice = allocated(calloc(1, sizeof *notice));
     notice->message = message;
-    *merger->last_notice = allocated(table_add(&merger->notices, (uintptr_t)message, notice));
+    *merger->last_notice = allocated(hash_map_add(&merger->notices, (uintptr_t)message, notice));
     merger->last_notice = &notice->next;
 }
 

@@ -1,8 +1,8 @@
 #include "logs/entry.h"
 
-#include "base/table.h"
 #include "cli/say.h"
-#include "driver/names.h"
+#include "common/cl_names.h"
+#include "common/hash_map.h"
 #include "logs/store.h"
 
 #include <signal.h>
@@ -80,13 +80,13 @@ static void read_words(struct entry *entry, const struct json *record)
 {
     struct finding *finding = &entry->finding;
     const char *message = json_string_at(record, "message"), *next = json_string_at(record, "next");
-    text_add(&finding->message, message ? message : entry->rule);
+    strbuf_add(&finding->message, message ? message : entry->rule);
     if (!next || !*next)
         next = entry->known_rule ? entry->known_rule->advice : "ask a newer clblame to explain this rule";
-    text_add(&finding->next, next);
+    strbuf_add(&finding->next, next);
     for (const struct json *item = json_items(record, "details"); item; item = item->next)
         if (json_string(item))
-            text_append(&finding->details, json_string(item), strlen(json_string(item)) + 1);
+            strbuf_append(&finding->details, json_string(item), strlen(json_string(item)) + 1);
 }
 
 struct entry *entry_from_json(const struct json *record)
@@ -113,9 +113,9 @@ struct entry *entry_from_json(const struct json *record)
 
 void entry_free(struct entry *entry)
 {
-    text_free(&entry->finding.message);
-    text_free(&entry->finding.details);
-    text_free(&entry->finding.next);
+    strbuf_free(&entry->finding.message);
+    strbuf_free(&entry->finding.details);
+    strbuf_free(&entry->finding.next);
     free(entry);
 }
 
@@ -136,13 +136,13 @@ uint64_t entry_key(const struct entry *entry)
                            site->stack, access->kind,    access->file, access->argument};
     uint64_t key = access->line;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        key = table_mix(table_mix(key, i), (uintptr_t)parts[i]);
+        key = hash_mix(hash_mix(key, i), (uintptr_t)parts[i]);
     /* This rule covers every kind of failure, so the code is what tells them apart. */
     if (entry->known_rule == &rule_table[RULE_API_ERROR])
-        key = table_mix(key, finding->symptom.code);
+        key = hash_mix(key, finding->symptom.code);
     /* With no stack, the words are all that tells two places apart. */
     if (!site->stack)
-        key = table_mix_string(key, text_string(&finding->message));
+        key = hash_mix_string(key, strbuf_string(&finding->message));
     return key | 1;
 }
 

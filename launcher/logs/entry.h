@@ -2,8 +2,8 @@
 #ifndef LOGS_ENTRY_H
 #define LOGS_ENTRY_H
 
+#include "common/finding_data.h"
 #include "logs/json.h"
-#include "report/finding.h"
 
 struct entry {
     struct finding finding;

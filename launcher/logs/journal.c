@@ -8,13 +8,13 @@
 /* Processes can share a log, and an id can come round again: each header starts a new process. */
 static struct process *process_of(struct journal *journal, unsigned log, uint64_t pid, bool starts)
 {
-    uint64_t key = table_mix(table_mix(1, log), pid) | 1;
-    struct process *process = starts ? NULL : table_get(&journal->current, key);
+    uint64_t key = hash_mix(hash_mix(1, log), pid) | 1;
+    struct process *process = starts ? NULL : hash_map_get(&journal->current, key);
     if (process)
         return process;
     process = allocated(calloc(1, sizeof *process));
     process->pid = pid;
-    if (!table_put(&journal->current, key, process))
+    if (!hash_map_put(&journal->current, key, process))
         say_and_exit("out of memory");
     *(journal->last ? &journal->last->next : &journal->first) = process;
     return journal->last = process;

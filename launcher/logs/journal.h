@@ -2,7 +2,7 @@
 #ifndef LOGS_JOURNAL_H
 #define LOGS_JOURNAL_H
 
-#include "base/table.h"
+#include "common/hash_map.h"
 #include "logs/entry.h"
 
 struct notice {
@@ -25,7 +25,7 @@ struct process {
 
 struct journal {
     struct process *first, *last;
-    struct table current; /* by log and pid */
+    struct hash_map current; /* by log and pid */
 };
 
 /* Takes in a record of the log with that number. False if it lacks what its type must have.

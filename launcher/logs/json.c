@@ -50,7 +50,7 @@ static bool take_code_unit(const char **at, uint32_t *unit)
 }
 
 /* A NUL or half a surrogate pair cannot be held in a C string of UTF-8, and is replaced. */
-static bool take_unicode(const char **at, struct text *string)
+static bool take_unicode(const char **at, struct strbuf *string)
 {
     uint32_t point, low;
     if (!take_code_unit(at, &point))
@@ -64,26 +64,26 @@ static bool take_unicode(const char **at, struct text *string)
     }
     static const unsigned char lead[] = {0x00, 0xc0, 0xe0, 0xf0};
     int extra = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    text_printf(string, "%c", (int)(lead[extra] | point >> 6 * extra));
+    strbuf_printf(string, "%c", (int)(lead[extra] | point >> 6 * extra));
     while (extra--)
-        text_printf(string, "%c", (int)(0x80 | (point >> 6 * extra & 0x3f)));
+        strbuf_printf(string, "%c", (int)(0x80 | (point >> 6 * extra & 0x3f)));
     return true;
 }
 
-static bool parse_string(const char **at, struct text *string)
+static bool parse_string(const char **at, struct strbuf *string)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     if (!take_mark(at, "\""))
         return false;
     for (;;) {
         size_t plain = strcspn(*at, "\"\\");
-        text_append(string, *at, plain);
+        strbuf_append(string, *at, plain);
         *at += plain;
         if (**at != '\\')
             return take(at, "\"");
         const char *letter = (*at)[1] ? strchr(letters, (*at)[1]) : NULL;
         if (letter) {
-            text_append(string, &meanings[letter - letters], 1);
+            strbuf_append(string, &meanings[letter - letters], 1);
             *at += 2;
         } else if (!take_unicode(at, string)) {
             return false;
@@ -158,8 +158,8 @@ void json_free(struct json *value)
     for (struct json *next; value; value = next) {
         next = value->next;
         json_free(value->first);
-        text_free(&value->key);
-        text_free(&value->string);
+        strbuf_free(&value->key);
+        strbuf_free(&value->string);
         free(value);
     }
 }
@@ -167,14 +167,14 @@ void json_free(struct json *value)
 const struct json *json_member(const struct json *object, const char *key)
 {
     const struct json *member = object && object->type == JSON_OBJECT ? object->first : NULL;
-    while (member && strcmp(text_string(&member->key), key) != 0)
+    while (member && strcmp(strbuf_string(&member->key), key) != 0)
         member = member->next;
     return member;
 }
 
 const char *json_string(const struct json *value)
 {
-    return value && value->type == JSON_STRING ? text_string(&value->string) : NULL;
+    return value && value->type == JSON_STRING ? strbuf_string(&value->string) : NULL;
 }
 
 uint64_t json_unsigned(const struct json *value)

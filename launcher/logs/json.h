@@ -2,11 +2,11 @@
 #ifndef LOGS_JSON_H
 #define LOGS_JSON_H
 
-#include "base/text.h"
+#include "common/strbuf.h"
 
 struct json {
     enum { JSON_OTHER, JSON_INTEGER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } type;
-    struct text key, string;
+    struct strbuf key, string;
     uint64_t magnitude;
     bool negative;
     struct json *first, *next;

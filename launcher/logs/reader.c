@@ -1,6 +1,7 @@
 #include "logs/reader.h"
 
 #include "cli/say.h"
+#include "common/phrase.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -94,7 +95,7 @@ static bool judge(const struct reader *reader, const char *name)
         say("%s: stopped at a line of more than %d MiB", name, LONGEST_LINE >> 20);
     if (reader->damaged)
         say("%s:%" PRIu64 ": not a whole record; skipped %s in all", name, reader->first_damaged,
-            text_count(reader->damaged, "such line").string);
+            phrase_count(reader->damaged, "such line").string);
     if (reader->cut_off)
         say("%s is cut off in its last line; the records before that were read", name);
     if (reader->schema > NEWEST_SCHEMA)

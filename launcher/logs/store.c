@@ -1,20 +1,20 @@
 #include "logs/store.h"
 
-#include "base/table.h"
 #include "cli/path.h"
 #include "cli/say.h"
+#include "common/hash_map.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
 const char *store_string(const char *string)
 {
-    static struct table strings;
+    static struct hash_map strings;
     if (!string)
         return NULL;
-    uint64_t key = table_mix_string(0, string) | 1;
-    const char *kept = table_get(&strings, key);
-    return kept ? kept : allocated(table_add(&strings, key, allocated(strdup(string))));
+    uint64_t key = hash_mix_string(0, string) | 1;
+    const char *kept = hash_map_get(&strings, key);
+    return kept ? kept : allocated(hash_map_add(&strings, key, allocated(strdup(string))));
 }
 
 const char *store_string_at(const struct json *object, const char *key)
@@ -24,25 +24,27 @@ const char *store_string_at(const struct json *object, const char *key)
 
 static uint64_t mix_frame(uint64_t hash, const struct frame *frame)
 {
-    hash = table_mix(table_mix(hash, (uintptr_t)frame->function), (uintptr_t)frame->file);
+    hash = hash_mix(hash_mix(hash, (uintptr_t)frame->function), (uintptr_t)frame->file);
     if (frame->file)
-        return table_mix(hash, frame->line);
-    return table_mix(table_mix_string(hash, frame->module ? path_last_part(frame->module) : ""),
-                     frame->offset);
+        return hash_mix(hash, frame->line);
+    return hash_mix(hash_mix_string(hash, frame->module ? path_last_part(frame->module) : ""), frame->offset);
 }
 
-/* The stack has one entry, whose address is that of the resolved frames. */
+struct stored_stack {
+    struct stack stack;
+    struct frames frames;
+};
+
 static struct stack *wrap(const struct frames *frames)
 {
-    struct stack *stack = allocated(calloc(1, sizeof *stack + sizeof *stack->frames));
-    stack->depth = 1;
-    stack->frames[0].address = memcpy(allocated(malloc(sizeof *frames)), frames, sizeof *frames);
-    return stack;
+    struct stored_stack *stored = allocated(calloc(1, sizeof *stored));
+    stored->frames = *frames;
+    return &stored->stack;
 }
 
 const struct stack *store_stack(const struct json *first_frame)
 {
-    static struct table stacks;
+    static struct hash_map stacks;
     struct frames frames = {0};
     uint64_t key = 0;
     for (const struct json *item = first_frame; item && frames.count < COUNT_OF(frames.at);
@@ -56,17 +58,17 @@ const struct stack *store_stack(const struct json *first_frame)
                                 .offset = json_unsigned_at(item, "offset")};
         key = mix_frame(key, frame) | 1;
     }
-    const struct stack *kept = table_get(&stacks, key);
-    return kept || !frames.count ? kept : allocated(table_add(&stacks, key, wrap(&frames)));
+    const struct stack *kept = hash_map_get(&stacks, key);
+    return kept || !frames.count ? kept : allocated(hash_map_add(&stacks, key, wrap(&frames)));
 }
 
 const struct frames *store_frames(const struct stack *stack)
 {
     static const struct frames none;
-    return stack ? stack->frames[0].address : &none;
+    return stack ? &((const struct stored_stack *)stack)->frames : &none;
 }
 
-void symbols_resolve(const struct stack *stack, struct frames *frames)
+void store_resolve(const struct stack *stack, struct frames *frames)
 {
     *frames = *store_frames(stack);
 }

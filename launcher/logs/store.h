@@ -1,9 +1,8 @@
-/* The strings and stacks of logs, each kept once and for ever, so that equal ones are equal pointers.
- * This file also supplies symbols_resolve, which lets the library's renderer print these stacks. */
+/* The strings and stacks of logs, each kept once and for ever, so that equal ones are equal pointers. */
 #ifndef LOGS_STORE_H
 #define LOGS_STORE_H
 
-#include "base/symbols.h"
+#include "common/frames.h"
 #include "logs/json.h"
 
 /* NULL stays NULL. */
@@ -16,6 +15,7 @@ const struct stack *store_stack(const struct json *first_frame);
 
 /* Never NULL. */
 const struct frames *store_frames(const struct stack *stack);
+void store_resolve(const struct stack *stack, struct frames *frames);
 
 /* Whether the frame has a source file that is not the system's, OpenCL's or a Python package's. */
 bool store_is_own(const struct frame *frame);

@@ -1,21 +1,21 @@
 #include "output/location.h"
 
 #include "cli/path.h"
+#include "common/json_writer.h"
 #include "logs/store.h"
-#include "report/render.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 
-void location_add_uri(struct text *out, const char *path)
+void location_add_uri(struct strbuf *out, const char *path)
 {
-    struct text uri = {0};
-    text_add(&uri, *path == '/' ? "file://" : "");
+    struct strbuf uri = {0};
+    strbuf_add(&uri, *path == '/' ? "file://" : "");
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
-        text_printf(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
-    render_json_string(out, "uri", text_string(&uri));
-    text_free(&uri);
+        strbuf_printf(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
+    json_write_string(out, "uri", strbuf_string(&uri));
+    strbuf_free(&uri);
 }
 
 /* A name in angle brackets stands for source that was never in a file. */
@@ -24,80 +24,81 @@ static bool is_file(const char *name)
     return name && *name && *name != '<';
 }
 
-static void open_member(struct text *out, const char *key)
+static void open_member(struct strbuf *out, const char *key)
 {
     bool first = out->length && out->bytes[out->length - 1] == '{';
-    text_printf(out, "%s\"%s\":", first ? "" : ",", key);
+    strbuf_printf(out, "%s\"%s\":", first ? "" : ",", key);
 }
 
 /* Adds a file's path, relative to the root if it lies under it, and returns whether it does. */
-static bool add_path(struct text *out, const struct folders *folders, const char *file)
+static bool add_path(struct strbuf *out, const struct folders *folders, const char *file)
 {
-    struct text tidy = {0};
+    struct strbuf tidy = {0};
     char real_file[PATH_MAX], real_root[PATH_MAX];
     path_add_tidy(&tidy, file);
     /* A relative name comes from a build that maps its source folder away, as -ffile-prefix-map does. */
-    const char *relative = *file == '/' ? path_under(text_string(&tidy), folders->root) : text_string(&tidy);
+    const char *relative =
+        *file == '/' ? path_under(strbuf_string(&tidy), folders->root) : strbuf_string(&tidy);
     /* A compiler records the folder as the shell spelt it, which may be through a link. */
     if (!relative && realpath(file, real_file) && realpath(folders->root, real_root))
         relative = path_under(real_file, real_root);
-    text_add(out, relative ? relative : text_string(&tidy));
-    text_free(&tidy);
+    strbuf_add(out, relative ? relative : strbuf_string(&tidy));
+    strbuf_free(&tidy);
     return relative != NULL;
 }
 
 /* Leaves the physical location open. */
-static void open_place(struct text *out, const struct folders *folders, const char *file, unsigned line)
+static void open_place(struct strbuf *out, const struct folders *folders, const char *file, unsigned line)
 {
-    struct text path = {0};
+    struct strbuf path = {0};
     bool relative = add_path(&path, folders, file);
     open_member(out, "physicalLocation");
-    text_add(out, "{\"artifactLocation\":{");
-    location_add_uri(out, text_string(&path));
-    render_json_string(out, "uriBaseId", relative ? LOCATION_ROOT_ID : NULL);
-    text_add(out, "}");
+    strbuf_add(out, "{\"artifactLocation\":{");
+    location_add_uri(out, strbuf_string(&path));
+    json_write_string(out, "uriBaseId", relative ? LOCATION_ROOT_ID : NULL);
+    strbuf_add(out, "}");
     if (line)
-        text_printf(out, ",\"region\":{\"startLine\":%u}", line);
-    text_free(&path);
+        strbuf_printf(out, ",\"region\":{\"startLine\":%u}", line);
+    strbuf_free(&path);
 }
 
-void location_add_frame(struct text *out, const struct folders *folders, const struct frame *frame)
+void location_add_frame(struct strbuf *out, const struct folders *folders, const struct frame *frame)
 {
     if (is_file(frame->file)) {
         open_place(out, folders, frame->file, frame->line);
-        text_add(out, "}");
+        strbuf_add(out, "}");
     } else if (is_file(frame->module)) {
         open_place(out, folders, frame->module, 0);
-        text_printf(out, ",\"address\":{\"relativeAddress\":%ju}}", (uintmax_t)frame->offset);
+        strbuf_printf(out, ",\"address\":{\"relativeAddress\":%ju}}", (uintmax_t)frame->offset);
     }
     if (frame->function) {
         open_member(out, "logicalLocations");
-        text_add(out, "[{\"kind\":\"function\"");
-        render_json_string(out, "name", frame->function);
-        text_add(out, "}]");
+        strbuf_add(out, "[{\"kind\":\"function\"");
+        json_write_string(out, "name", frame->function);
+        strbuf_add(out, "}]");
     }
 }
 
-bool location_add_access(struct text *out, const struct folders *folders, const struct access *access)
+bool location_add_access(struct strbuf *out, const struct folders *folders, const struct access *access)
 {
     if (!is_file(access->file) || !access->line)
         return false;
-    struct text file = {0};
+    struct strbuf file = {0};
     /* The compiler found it from the folder that the program ran in. */
     if (*access->file != '/' && folders->started)
-        text_printf(&file, "%s/", folders->started);
-    text_add(&file, access->file);
-    open_place(out, folders, text_string(&file), access->line);
-    text_add(out, "}");
-    text_free(&file);
+        strbuf_printf(&file, "%s/", folders->started);
+    strbuf_add(&file, access->file);
+    open_place(out, folders, strbuf_string(&file), access->line);
+    strbuf_add(out, "}");
+    strbuf_free(&file);
     return true;
 }
 
 static bool is_under_root(const struct folders *folders, const struct frame *frame)
 {
-    struct text path = {0};
+    struct strbuf path = {0};
     bool under = add_path(&path, folders, frame->file);
-    text_free(&path);
+    strbuf_free(&path);
     return under;
 }
 

@@ -2,8 +2,8 @@
 #ifndef OUTPUT_LOCATION_H
 #define OUTPUT_LOCATION_H
 
-#include "base/symbols.h"
-#include "report/finding.h"
+#include "common/finding_data.h"
+#include "common/frames.h"
 
 #define LOCATION_ROOT_ID "SRCROOT"
 
@@ -14,12 +14,12 @@ struct folders {
 };
 
 /* Adds the key "uri" for a path: a file URI if it is absolute. */
-void location_add_uri(struct text *out, const char *path);
+void location_add_uri(struct strbuf *out, const char *path);
 
 /* Each adds members to a location object that is open. */
-void location_add_frame(struct text *out, const struct folders *folders, const struct frame *frame);
+void location_add_frame(struct strbuf *out, const struct folders *folders, const struct frame *frame);
 /* False, adding nothing, unless the kernel's line is in a file. Most kernels reach OpenCL as a string. */
-bool location_add_access(struct text *out, const struct folders *folders, const struct access *access);
+bool location_add_access(struct strbuf *out, const struct folders *folders, const struct access *access);
 
 /* The frame of a stack that a finding should show on: by preference, one under the root. May be NULL. */
 const struct frame *location_choose(const struct folders *folders, const struct stack *stack);

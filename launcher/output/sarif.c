@@ -1,13 +1,13 @@
 #include "output/sarif.h"
 
-#include "base/process.h"
 #include "cli/path.h"
 #include "cli/say.h"
-#include "driver/names.h"
+#include "common/cl_names.h"
+#include "common/json_writer.h"
+#include "common/start_folder.h"
 #include "logs/reader.h"
 #include "logs/store.h"
 #include "output/location.h"
-#include "report/render.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -20,7 +20,7 @@
 /* A call that has a part in a finding. */
 struct part {
     const struct site *site;
-    struct text label;
+    struct strbuf label;
 };
 
 struct parts {
@@ -29,44 +29,44 @@ struct parts {
 };
 
 /* Adds key:{"text":...}, after a comma. In SARIF a single brace starts a placeholder, and "](" a link. */
-static void add_message(struct text *out, const char *key, const char *words)
+static void add_message(struct strbuf *out, const char *key, const char *words)
 {
-    struct text escaped = {0};
+    struct strbuf escaped = {0};
     for (const char *at = words; *at; at++) {
-        text_append(&escaped, at, 1);
+        strbuf_append(&escaped, at, 1);
         if (*at == '{' || *at == '}')
-            text_append(&escaped, at, 1);
+            strbuf_append(&escaped, at, 1);
         else if (at[0] == ']' && at[1] == '(')
-            text_add(&escaped, " ");
+            strbuf_add(&escaped, " ");
     }
-    text_printf(out, ",\"%s\":{", key);
-    render_json_string(out, "text", text_string(&escaped));
-    text_add(out, "}");
-    text_free(&escaped);
+    strbuf_printf(out, ",\"%s\":{", key);
+    json_write_string(out, "text", strbuf_string(&escaped));
+    strbuf_add(out, "}");
+    strbuf_free(&escaped);
 }
 
-static void add_tool(struct text *out)
+static void add_tool(struct strbuf *out)
 {
-    text_add(out,
-             "\"tool\":{\"driver\":{\"name\":\"clblame\",\"version\":\"" CLBLAME_VERSION "\",\"rules\":[");
+    strbuf_add(out,
+               "\"tool\":{\"driver\":{\"name\":\"clblame\",\"version\":\"" CLBLAME_VERSION "\",\"rules\":[");
     for (int i = 0; i < RULE_COUNT; i++) {
         const struct rule_info *rule = &rule_table[i];
-        struct text sentence = {0};
+        struct strbuf sentence = {0};
         const char *stop = strstr(rule->meaning, ". ");
-        text_append(&sentence, rule->meaning,
-                    stop ? (size_t)(stop + 1 - rule->meaning) : strlen(rule->meaning));
-        text_add(out, i ? ",\n{" : "\n{");
-        render_json_string(out, "id", rule->id);
-        add_message(out, "shortDescription", text_string(&sentence));
+        strbuf_append(&sentence, rule->meaning,
+                      stop ? (size_t)(stop + 1 - rule->meaning) : strlen(rule->meaning));
+        strbuf_add(out, i ? ",\n{" : "\n{");
+        json_write_string(out, "id", rule->id);
+        add_message(out, "shortDescription", strbuf_string(&sentence));
         add_message(out, "fullDescription", rule->meaning);
         add_message(out, "help", rule->advice);
-        text_add(out, "}");
-        text_free(&sentence);
+        strbuf_add(out, "}");
+        strbuf_free(&sentence);
     }
-    text_add(out, "]}}");
+    strbuf_add(out, "]}}");
 }
 
-static struct text *add_part(struct parts *parts, const struct site *site)
+static struct strbuf *add_part(struct parts *parts, const struct site *site)
 {
     parts->at[parts->count].site = site;
     return &parts->at[parts->count++].label;
@@ -75,100 +75,100 @@ static struct text *add_part(struct parts *parts, const struct site *site)
 static void list_parts(struct parts *parts, const struct finding *finding)
 {
     if (finding->culprit.call)
-        text_printf(add_part(parts, &finding->culprit), "caused by %s", finding->culprit.call);
+        strbuf_printf(add_part(parts, &finding->culprit), "caused by %s", finding->culprit.call);
     for (unsigned i = 0; i < finding->candidate_count; i++) {
         const struct site *site = &finding->candidates[i];
-        text_printf(add_part(parts, site), "candidate %u: %s%s%s", i + 1, site->call,
-                    site->kernel ? " of kernel " : "", site->kernel ? site->kernel : "");
+        strbuf_printf(add_part(parts, site), "candidate %u: %s%s%s", i + 1, site->call,
+                      site->kernel ? " of kernel " : "", site->kernel ? site->kernel : "");
     }
     for (const struct site *site = finding->related; site < finding->related + finding->related_count; site++)
-        text_printf(add_part(parts, site), "%s%s%s", site->role, site->call ? " by " : "",
-                    site->call ? site->call : "");
+        strbuf_printf(add_part(parts, site), "%s%s%s", site->role, site->call ? " by " : "",
+                      site->call ? site->call : "");
     const struct symptom *symptom = &finding->symptom;
     const char *call = symptom->site.call;
     if (symptom->code || symptom->signal)
-        text_printf(add_part(parts, &symptom->site), "seen as %s%s%s",
-                    symptom->signal ? names_signal(symptom->signal).string
-                                    : names_error(symptom->code).string,
-                    call ? " in " : "", call ? call : "");
+        strbuf_printf(add_part(parts, &symptom->site), "seen as %s%s%s",
+                      symptom->signal ? names_signal(symptom->signal).string
+                                      : names_error(symptom->code).string,
+                      call ? " in " : "", call ? call : "");
 }
 
 /* Many viewers show only the message, so it holds all but the stacks. */
-static void add_result_message(struct text *out, const struct entry *entry, const struct parts *parts)
+static void add_result_message(struct strbuf *out, const struct entry *entry, const struct parts *parts)
 {
-    struct text words = {0};
-    text_add(&words, text_string(&entry->finding.message));
+    struct strbuf words = {0};
+    strbuf_add(&words, strbuf_string(&entry->finding.message));
     if (entry->certainty && entry->finding.rule != RULE_UNEXPLAINED)
-        text_printf(&words, " (%s)", entry->certainty);
+        strbuf_printf(&words, " (%s)", entry->certainty);
     for (const struct part *part = parts->at; part < parts->at + parts->count; part++) {
         const struct frame *frame = store_own_frame(part->site->stack);
-        text_printf(&words, "\n%s", text_string(&part->label));
+        strbuf_printf(&words, "\n%s", strbuf_string(&part->label));
         if (frame && frame->file)
-            text_printf(&words, " at %s:%d", path_last_part(frame->file), frame->line);
+            strbuf_printf(&words, " at %s:%d", path_last_part(frame->file), frame->line);
     }
-    TEXT_EACH_LINE (line, &entry->finding.details)
-        text_printf(&words, "\n%s", line);
-    text_printf(&words, "\nnext: %s", text_string(&entry->finding.next));
-    add_message(out, "message", text_string(&words));
-    text_free(&words);
+    STRBUF_EACH (line, &entry->finding.details)
+        strbuf_printf(&words, "\n%s", line);
+    strbuf_printf(&words, "\nnext: %s", strbuf_string(&entry->finding.next));
+    add_message(out, "message", strbuf_string(&words));
+    strbuf_free(&words);
 }
 
 /* The result shows on the kernel's line if that is in a file, else on the call. */
-static void add_locations(struct text *out, const struct folders *folders, const struct entry *entry,
+static void add_locations(struct strbuf *out, const struct folders *folders, const struct entry *entry,
                           const struct parts *parts)
 {
     const struct site *shown = entry_main_site(entry);
     const struct frame *frame = location_choose(folders, shown->stack);
-    struct text members = {0};
-    text_add(&members, "{");
+    struct strbuf members = {0};
+    strbuf_add(&members, "{");
     if (location_add_access(&members, folders, &entry->finding.access))
         shown = NULL;
     else if (frame)
         location_add_frame(&members, folders, frame);
     if (members.length > 1)
-        text_printf(out, ",\"locations\":[%s}]", members.bytes);
-    text_free(&members);
+        strbuf_printf(out, ",\"locations\":[%s}]", members.bytes);
+    strbuf_free(&members);
 
-    text_add(out, ",\"relatedLocations\":[");
+    strbuf_add(out, ",\"relatedLocations\":[");
     for (unsigned i = 0, listed = 0; i < parts->count; i++) {
         frame = location_choose(folders, parts->at[i].site->stack);
         if (!frame || parts->at[i].site == shown)
             continue;
-        text_printf(out, "%s{\"id\":%u", listed++ ? "," : "", i);
-        add_message(out, "message", text_string(&parts->at[i].label));
+        strbuf_printf(out, "%s{\"id\":%u", listed++ ? "," : "", i);
+        add_message(out, "message", strbuf_string(&parts->at[i].label));
         location_add_frame(out, folders, frame);
-        text_add(out, "}");
+        strbuf_add(out, "}");
     }
-    text_add(out, "]");
+    strbuf_add(out, "]");
 }
 
-static void add_stacks(struct text *out, const struct folders *folders, const struct parts *parts)
+static void add_stacks(struct strbuf *out, const struct folders *folders, const struct parts *parts)
 {
-    text_add(out, ",\"stacks\":[");
+    strbuf_add(out, ",\"stacks\":[");
     for (unsigned i = 0, listed = 0; i < parts->count; i++) {
         const struct frames *frames = store_frames(parts->at[i].site->stack);
         if (!frames->count)
             continue;
         /* The id ties a stack to its related location, and keeps equal stacks distinct, as the schema asks.
          */
-        text_printf(out, "%s{\"properties\":{\"id\":%u}", listed++ ? "," : "", i);
-        add_message(out, "message", text_string(&parts->at[i].label));
-        text_add(out, ",\"frames\":[");
+        strbuf_printf(out, "%s{\"properties\":{\"id\":%u}", listed++ ? "," : "", i);
+        add_message(out, "message", strbuf_string(&parts->at[i].label));
+        strbuf_add(out, ",\"frames\":[");
         for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++) {
-            text_add(out, frame == frames->at ? "{\"location\":{" : ",{\"location\":{");
+            strbuf_add(out, frame == frames->at ? "{\"location\":{" : ",{\"location\":{");
             location_add_frame(out, folders, frame);
-            text_add(out, "}");
-            render_json_string(out, "module", frame->module ? path_last_part(frame->module) : NULL);
-            text_add(out, "}");
+            strbuf_add(out, "}");
+            json_write_string(out, "module", frame->module ? path_last_part(frame->module) : NULL);
+            strbuf_add(out, "}");
         }
-        text_add(out, "]}");
+        strbuf_add(out, "]}");
     }
-    text_add(out, "]");
+    strbuf_add(out, "]");
 }
 
 static uint64_t mix_name(uint64_t hash, const char *name)
 {
-    return table_mix_string(hash, name ? name : "");
+    return hash_mix_string(hash, name ? name : "");
 }
 
 /* Leaves out lines and folders, so that a service knows the finding again after an edit or a move. */
@@ -187,62 +187,63 @@ static uint64_t fingerprint(const struct entry *entry)
     return hash;
 }
 
-static void add_result(struct text *out, const char *root, const struct group *group)
+static void add_result(struct strbuf *out, const char *root, const struct group *group)
 {
     const struct entry *entry = group->entry;
     const struct folders folders = {root, group->process->folder};
     struct parts parts = {0};
     list_parts(&parts, &entry->finding);
-    text_add(out, "\n{");
-    render_json_string(out, "ruleId", entry->rule);
+    strbuf_add(out, "\n{");
+    json_write_string(out, "ruleId", entry->rule);
     if (entry->known_rule)
-        text_printf(out, ",\"ruleIndex\":%td", entry->known_rule - rule_table);
+        strbuf_printf(out, ",\"ruleIndex\":%td", entry->known_rule - rule_table);
     /* SARIF's levels have the names of our severities. */
-    render_json_string(out, "level", severity_names[entry->finding.severity]);
+    json_write_string(out, "level", severity_names[entry->finding.severity]);
     add_result_message(out, entry, &parts);
     add_locations(out, &folders, entry, &parts);
     add_stacks(out, &folders, &parts);
-    text_printf(out, ",\"partialFingerprints\":{\"clblameSite/v1\":\"%016" PRIx64 "\"}", fingerprint(entry));
+    strbuf_printf(out, ",\"partialFingerprints\":{\"clblameSite/v1\":\"%016" PRIx64 "\"}",
+                  fingerprint(entry));
     /* Readers hold this in 32 bits. */
-    render_json_number(out, "occurrenceCount", group->count < INT32_MAX ? group->count : INT32_MAX);
-    text_add(out, ",\"properties\":{");
-    render_json_number(out, "processes", group->process_count);
-    render_json_string(out, "certainty", entry->certainty);
-    render_json_string(out, "kernel", entry_main_site(entry)->kernel);
-    render_json_string(out, "device", entry->finding.device);
-    text_add(out, "}}");
+    json_write_number(out, "occurrenceCount", group->count < INT32_MAX ? group->count : INT32_MAX);
+    strbuf_add(out, ",\"properties\":{");
+    json_write_number(out, "processes", group->process_count);
+    json_write_string(out, "certainty", entry->certainty);
+    json_write_string(out, "kernel", entry_main_site(entry)->kernel);
+    json_write_string(out, "device", entry->finding.device);
+    strbuf_add(out, "}}");
     for (unsigned i = 0; i < parts.count; i++)
-        text_free(&parts.at[i].label);
+        strbuf_free(&parts.at[i].label);
 }
 
-static void add_log(struct text *out, const struct digest *digest, const char *root)
+static void add_log(struct strbuf *out, const struct digest *digest, const char *root)
 {
-    struct text base = {0};
-    text_printf(&base, "%s%s", root, root[1] ? "/" : "");
-    text_add(out, "{\"$schema\":\"" SCHEMA_URI "\",\"version\":\"2.1.0\",\"runs\":[{\n");
+    struct strbuf base = {0};
+    strbuf_printf(&base, "%s%s", root, root[1] ? "/" : "");
+    strbuf_add(out, "{\"$schema\":\"" SCHEMA_URI "\",\"version\":\"2.1.0\",\"runs\":[{\n");
     add_tool(out);
-    text_add(out, ",\n\"originalUriBaseIds\":{\"" LOCATION_ROOT_ID "\":{");
-    location_add_uri(out, text_string(&base));
-    text_add(out, "}},\n\"invocations\":[{\"executionSuccessful\":true,\"toolExecutionNotifications\":[");
+    strbuf_add(out, ",\n\"originalUriBaseIds\":{\"" LOCATION_ROOT_ID "\":{");
+    location_add_uri(out, strbuf_string(&base));
+    strbuf_add(out, "}},\n\"invocations\":[{\"executionSuccessful\":true,\"toolExecutionNotifications\":[");
     for (const struct notice *notice = digest->notices; notice; notice = notice->next) {
-        text_add(out, "\n{\"level\":\"note\"");
+        strbuf_add(out, "\n{\"level\":\"note\"");
         add_message(out, "message", notice->message);
-        text_add(out, notice->next ? "}," : "}");
+        strbuf_add(out, notice->next ? "}," : "}");
     }
-    text_add(out, "]}],\n\"results\":[");
+    strbuf_add(out, "]}],\n\"results\":[");
     for (const struct group *group = digest->groups; group; group = group->next) {
         add_result(out, root, group);
-        text_add(out, group->next ? "," : "");
+        strbuf_add(out, group->next ? "," : "");
     }
-    text_add(out, "]}]}\n");
-    text_free(&base);
+    strbuf_add(out, "]}]}\n");
+    strbuf_free(&base);
 }
 
 bool sarif_write(const char *file, const struct digest *digest, const char *source_root)
 {
-    struct text given = {0}, root = {0}, log = {0};
-    process_add_path(&given, source_root ? source_root : "");
-    path_add_tidy(&root, text_string(&given));
+    struct strbuf given = {0}, root = {0}, log = {0};
+    start_folder_add_path(&given, source_root ? source_root : "");
+    path_add_tidy(&root, strbuf_string(&given));
     add_log(&log, digest, root.length ? root.bytes : "/");
     FILE *out = strcmp(file, "-") == 0 ? stdout : fopen(file, "we");
     bool written = out && fputs(allocated(log.cut ? NULL : log.bytes), out) != EOF;
@@ -250,9 +251,9 @@ bool sarif_write(const char *file, const struct digest *digest, const char *sour
         written = false;
     if (!written)
         say("cannot write %s: %s", file, strerror(errno));
-    text_free(&given);
-    text_free(&root);
-    text_free(&log);
+    strbuf_free(&given);
+    strbuf_free(&root);
+    strbuf_free(&log);
     return written;
 }
 

@@ -1,8 +1,9 @@
 #include "output/terminal.h"
 
 #include "cli/path.h"
+#include "common/phrase.h"
+#include "common/render_text.h"
 #include "logs/store.h"
-#include "report/render.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 static const char *const severity_colors[SEVERITY_COUNT] = {"1;36", "1;33", "1;31"};
 
 struct page {
-    struct text text;
+    struct strbuf text;
     bool colored;
 };
 
@@ -28,29 +29,29 @@ static bool wants_color(FILE *out, const char *color)
 /* All words from logs pass through here, so none of them can act on the terminal. */
 PRINTF_LIKE(3) static void add(struct page *page, const char *color, const char *format, ...)
 {
-    struct text words = {0};
+    struct strbuf words = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&words, format, arguments);
+    strbuf_vprintf(&words, format, arguments);
     va_end(arguments);
     if (color && page->colored)
-        text_printf(&page->text, "\033[%sm", color);
-    text_add_plain(&page->text, text_string(&words));
+        strbuf_printf(&page->text, "\033[%sm", color);
+    strbuf_add_plain(&page->text, strbuf_string(&words));
     if (color && page->colored)
-        text_add(&page->text, "\033[0m");
-    text_free(&words);
+        strbuf_add(&page->text, "\033[0m");
+    strbuf_free(&words);
 }
 
 static void end_line(struct page *page)
 {
-    text_add(&page->text, "\n");
+    strbuf_add(&page->text, "\n");
 }
 
 static void add_headline(struct page *page, const struct entry *entry)
 {
     enum severity severity = entry->finding.severity;
     add(page, severity_colors[severity], "%s[%s]", severity_names[severity], entry->rule);
-    add(page, BOLD, ": %s", text_string(&entry->finding.message));
+    add(page, BOLD, ": %s", strbuf_string(&entry->finding.message));
     if (entry->certainty && entry->finding.rule != RULE_UNEXPLAINED)
         add(page, NULL, " (%s)", entry->certainty);
 }
@@ -66,7 +67,7 @@ static void add_occurrences(struct page *page, const struct digest *digest, cons
 {
     if (group->count == 1 && digest->processes == 1)
         return;
-    add(page, NULL, "  happened %s", group->count == 1 ? "once" : text_count(group->count, "time").string);
+    add(page, NULL, "  happened %s", group->count == 1 ? "once" : phrase_count(group->count, "time").string);
     if (digest->processes > 1) {
         add(page, NULL, " in %" PRIu64 " of %" PRIu64 " processes", group->process_count, digest->processes);
         for (unsigned i = 0; i < MOST_NAMED_PROCESSES && group->named[i]; i++) {
@@ -82,12 +83,12 @@ static void add_occurrences(struct page *page, const struct digest *digest, cons
 /* The lines are the text log's own: a headline, the cause, and so on, and last the next step. */
 static void add_finding(struct page *page, const struct digest *digest, const struct group *group)
 {
-    struct text rendered = {0};
-    render_text(&rendered, &group->entry->finding, false);
+    struct strbuf rendered = {0};
+    render_text(&rendered, &group->entry->finding, store_resolve, false);
     add_headline(page, group->entry);
     end_line(page);
     bool is_cause = group->entry->finding.culprit.call != NULL;
-    const char *line = strchr(text_string(&rendered), '\n');
+    const char *line = strchr(strbuf_string(&rendered), '\n');
     for (const char *end; line && (end = strchr(++line, '\n')); line = end, is_cause = false) {
         bool is_next = end[1] == '\n';
         if (is_next)
@@ -95,7 +96,7 @@ static void add_finding(struct page *page, const struct digest *digest, const st
         add(page, is_next ? GREEN : is_cause ? BOLD : NULL, "%.*s", (int)(end - line), line);
         end_line(page);
     }
-    text_free(&rendered);
+    strbuf_free(&rendered);
 }
 
 static void add_short_finding(struct page *page, const struct entry *entry)
@@ -109,7 +110,7 @@ static void add_short_finding(struct page *page, const struct entry *entry)
 
 static struct phrase count_processes(uint64_t count)
 {
-    return text_phrase("%" PRIu64 " process%s", count, count == 1 ? "" : "es");
+    return phrase_printf("%" PRIu64 " process%s", count, count == 1 ? "" : "es");
 }
 
 static void add_totals(struct page *page, const struct digest *digest)
@@ -118,15 +119,15 @@ static void add_totals(struct page *page, const struct digest *digest)
     for (int severity = SEVERITY_COUNT - 1; severity >= 0; severity--) {
         uint64_t count = digest->by_severity[severity];
         add(page, count ? severity_colors[severity] : NULL, "%s",
-            text_count(count, severity_names[severity]).string);
+            phrase_count(count, severity_names[severity]).string);
         add(page, NULL, "%s", severity ? ", " : "");
     }
     if (digest->suppressed)
         add(page, NULL, ", %" PRIu64 " suppressed", digest->suppressed);
     add(page, NULL, " in %s", count_processes(digest->processes).string);
     if (digest->unfinished < digest->processes)
-        add(page, NULL, "; %s, %s", text_count(digest->calls, "call").string,
-            text_count(digest->launches, "launch").string);
+        add(page, NULL, "; %s, %s", phrase_count(digest->calls, "call").string,
+            phrase_count(digest->launches, "launch").string);
     if (digest->bounds)
         add(page, NULL, " (accesses checked in %" PRIu64 ")", digest->checked_launches);
     if (digest->unfinished)
@@ -162,6 +163,6 @@ void terminal_print(FILE *out, const struct digest *digest, enum terminal_detail
     if (detail != TERMINAL_TOTALS_ONLY)
         add_findings(&page, digest, detail);
     add_totals(&page, digest);
-    fputs(text_string(&page.text), out);
-    text_free(&page.text);
+    fputs(strbuf_string(&page.text), out);
+    strbuf_free(&page.text);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/path.h"
 #include "cli/say.h"
+#include "common/phrase.h"
 #include "logs/reader.h"
 #include "run/environment.h"
 
@@ -17,17 +18,17 @@
 /* Finds the paths that a pattern with %e, %p, %h and %% can stand for. */
 static void find_matches(glob_t *found, const char *pattern, size_t length)
 {
-    struct text wildcards = {0};
+    struct strbuf wildcards = {0};
     for (const char *at = pattern; at < pattern + length; at++) {
         if (at[0] == '%' && at[1] && strchr("eph%", at[1]))
-            text_add(&wildcards, *++at == '%' ? "%" : "*");
+            strbuf_add(&wildcards, *++at == '%' ? "%" : "*");
         else
-            text_printf(&wildcards, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+            strbuf_printf(&wildcards, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
     }
     /* A program's name may start with a dot. */
-    if (glob(text_string(&wildcards), GLOB_PERIOD, NULL, found) != 0)
+    if (glob(strbuf_string(&wildcards), GLOB_PERIOD, NULL, found) != 0)
         *found = (glob_t){0};
-    text_free(&wildcards);
+    strbuf_free(&wildcards);
 }
 
 /* Tells a log from all others by its first line too, since a new file often gets the inode of one that the
@@ -37,7 +38,7 @@ static uint64_t identify(const char *path, const struct stat *file)
     char start[4096];
     if (!S_ISREG(file->st_mode) || !reader_peek(path, start, sizeof start))
         return 0;
-    return table_mix_string(table_mix(table_mix(1, file->st_dev), file->st_ino), start) | 1;
+    return hash_mix_string(hash_mix(hash_mix(1, file->st_dev), file->st_ino), start) | 1;
 }
 
 /* Logs are appended to, so what they hold now is from earlier runs. */
@@ -52,7 +53,7 @@ static void note_sizes(struct collector *collector, const char *pattern)
             continue;
         off_t *size = allocated(malloc(sizeof *size));
         *size = file.st_size;
-        allocated(table_add(&collector->sizes, key, size));
+        allocated(hash_map_add(&collector->sizes, key, size));
     }
     globfree(&found);
 }
@@ -77,8 +78,8 @@ static void check_folder(const char *pattern)
 /* Runs in parallel, as under ctest -j, share one pattern, and know their own records by the header. */
 static void choose_tag(struct collector *collector)
 {
-    text_printf(&collector->tag, "%s%srun %d", options.tag ? options.tag : "", options.tag ? ", " : "",
-                (int)getpid());
+    strbuf_printf(&collector->tag, "%s%srun %d", options.tag ? options.tag : "", options.tag ? ", " : "",
+                  (int)getpid());
     environment_put(option_table[OPTION_ID_tag].variable, allocated(collector->tag.bytes));
 }
 
@@ -86,8 +87,8 @@ static void make_temporary(struct collector *collector)
 {
     const char *folder;
     for (unsigned choice = 0; (folder = path_temporary(choice)); choice++) {
-        text_free(&collector->pattern);
-        text_printf(&collector->pattern, "%s/clblame-XXXXXX" SUFFIX, folder);
+        strbuf_free(&collector->pattern);
+        strbuf_printf(&collector->pattern, "%s/clblame-XXXXXX" SUFFIX, folder);
         int file = strchr(folder, '%') ? -1 : mkstemps(allocated(collector->pattern.bytes), strlen(SUFFIX));
         if (file >= 0) {
             close(file);
@@ -106,7 +107,7 @@ void collect_start(struct collector *collector)
     } else if (can_be_read_back(options.json)) {
         check_folder(options.json);
         note_sizes(collector, options.json);
-        text_add(&collector->pattern, options.json);
+        strbuf_add(&collector->pattern, options.json);
         choose_tag(collector);
     }
     if (collector->pattern.length)
@@ -120,9 +121,9 @@ static void read_new_part(struct collector *collector, struct journal *journal, 
         return;
     uint64_t key = identify(path, &file);
     /* Wildcards can match other files, such as the text logs. */
-    if (!key && strchr(text_string(&collector->pattern), '%'))
+    if (!key && strchr(strbuf_string(&collector->pattern), '%'))
         return;
-    const off_t *before = table_get(&collector->sizes, key);
+    const off_t *before = hash_map_get(&collector->sizes, key);
     off_t start = before && *before <= file.st_size ? *before : 0;
     if (start == file.st_size)
         return;
@@ -138,19 +139,19 @@ static void read_new_part(struct collector *collector, struct journal *journal, 
 /* Not kill with signal 0, which also finds a process that has died and not been waited for. */
 static bool is_running(const struct process *process)
 {
-    return !process->ended && access(text_phrase("/proc/%" PRIu64 "/exe", process->pid).string, F_OK) == 0;
+    return !process->ended && access(phrase_printf("/proc/%" PRIu64 "/exe", process->pid).string, F_OK) == 0;
 }
 
 void collect_finish(struct collector *collector, struct journal *journal)
 {
     glob_t found;
-    const char *pattern = text_string(&collector->pattern);
+    const char *pattern = strbuf_string(&collector->pattern);
     find_matches(&found, pattern, strlen(pattern));
     for (size_t i = 0; i < found.gl_pathc; i++)
         read_new_part(collector, journal, found.gl_pathv[i]);
     globfree(&found);
     if (!collector->temporary) {
-        journal_keep_only(journal, text_string(&collector->tag));
+        journal_keep_only(journal, strbuf_string(&collector->tag));
         return;
     }
     for (const struct process *process = journal->first; process; process = process->next) {

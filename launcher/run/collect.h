@@ -5,10 +5,10 @@
 #include "logs/journal.h"
 
 struct collector {
-    struct text pattern; /* the value of CLBLAME_JSON; empty if that log cannot be read back */
-    struct text tag;
+    struct strbuf pattern; /* the value of CLBLAME_JSON; empty if that log cannot be read back */
+    struct strbuf tag;
     bool temporary;
-    struct table sizes; /* of the logs that were there before */
+    struct hash_map sizes; /* of the logs that were there before */
 };
 
 /* Sets CLBLAME_JSON. Exits with a message if no log could be written there. */

@@ -1,7 +1,7 @@
 #include "run/environment.h"
 
-#include "base/process.h"
 #include "cli/say.h"
+#include "common/start_folder.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -48,22 +48,22 @@ static void check_path(enum option_id id, const char *path)
 /* Each process would take a relative path from the folder that it starts in. */
 static void anchor_path(enum option_id id, const char *path)
 {
-    struct text folder = {0}, anchored = {0};
-    process_add_path(&folder, "");
-    for (const char *at = text_string(&folder); *at; at++)
-        text_printf(&anchored, "%s%c", *at == '%' && is_log(id) ? "%" : "", *at);
-    text_add(&anchored, path);
-    environment_put(option_table[id].variable, text_string(&anchored));
-    text_free(&folder);
-    text_free(&anchored);
+    struct strbuf folder = {0}, anchored = {0};
+    start_folder_add_path(&folder, "");
+    for (const char *at = strbuf_string(&folder); *at; at++)
+        strbuf_printf(&anchored, "%s%c", *at == '%' && is_log(id) ? "%" : "", *at);
+    strbuf_add(&anchored, path);
+    environment_put(option_table[id].variable, strbuf_string(&anchored));
+    strbuf_free(&folder);
+    strbuf_free(&anchored);
 }
 
 /* The library makes the complaints itself, once a process uses OpenCL. */
 static void load_options(void)
 {
-    struct text complaints = {0};
+    struct strbuf complaints = {0};
     options_load(environ, &complaints);
-    text_free(&complaints);
+    strbuf_free(&complaints);
 }
 
 void environment_set(const struct flags *flags)

@@ -1,8 +1,8 @@
 #include "run/preload.h"
 
-#include "base/table.h"
 #include "cli/path.h"
 #include "cli/say.h"
+#include "common/hash_map.h"
 #include "run/environment.h"
 
 #include <errno.h>
@@ -25,12 +25,12 @@ static void find_folder(char folder[PATH_MAX])
         say_and_exit("cannot tell where clblame is installed: /proc/self/exe: %s", strerror(errno));
     int length = (int)(path_last_part(self) - self);
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        struct text place = {0}, library = {0};
-        text_printf(&place, "%.*s%s", length, self, places[i]);
-        text_printf(&library, "%s" LIBRARY, text_string(&place));
-        bool found = access(text_string(&library), R_OK) == 0 && realpath(text_string(&place), folder);
-        text_free(&place);
-        text_free(&library);
+        struct strbuf place = {0}, library = {0};
+        strbuf_printf(&place, "%.*s%s", length, self, places[i]);
+        strbuf_printf(&library, "%s" LIBRARY, strbuf_string(&place));
+        bool found = access(strbuf_string(&library), R_OK) == 0 && realpath(strbuf_string(&place), folder);
+        strbuf_free(&place);
+        strbuf_free(&library);
         if (found)
             return;
     }
@@ -61,17 +61,17 @@ static bool make_link(const char *link, const char *target)
 
 /* The link is to the folder, since the library finds the rewriter from its own path. It is never removed:
  * a process that outlives this one still has it in LD_PRELOAD, and others must not get to claim the name. */
-static void add_alias(struct text *out, const char *folder)
+static void add_alias(struct strbuf *out, const char *folder)
 {
     const char *temporary;
     for (unsigned choice = 0; (temporary = path_temporary(choice)); choice++) {
-        struct text link = {0};
-        text_printf(&link, "%s/clblame-%u", temporary, (unsigned)geteuid());
-        bool usable = can_preload_from(temporary) && make_private_folder(text_string(&link));
-        text_printf(&link, "/%016" PRIx64, table_mix_string(0, folder));
-        usable = usable && make_link(text_string(&link), folder);
-        text_add(out, usable ? text_string(&link) : "");
-        text_free(&link);
+        struct strbuf link = {0};
+        strbuf_printf(&link, "%s/clblame-%u", temporary, (unsigned)geteuid());
+        bool usable = can_preload_from(temporary) && make_private_folder(strbuf_string(&link));
+        strbuf_printf(&link, "/%016" PRIx64, hash_mix_string(0, folder));
+        usable = usable && make_link(strbuf_string(&link), folder);
+        strbuf_add(out, usable ? strbuf_string(&link) : "");
+        strbuf_free(&link);
         if (usable)
             return;
     }
@@ -82,13 +82,13 @@ static void add_alias(struct text *out, const char *folder)
 
 /* They stay in front, where a sanitizer's runtime has to be. Another clblame would report everything twice.
  */
-static void add_other_libraries(struct text *out, const char *list)
+static void add_other_libraries(struct strbuf *out, const char *list)
 {
     for (size_t length; *(list += strspn(list, SEPARATORS)); list += length) {
         length = strcspn(list, SEPARATORS);
         char *library = allocated(strndup(list, length));
         if (strcmp(path_last_part(library), LIBRARY) != 0)
-            text_printf(out, "%s:", library);
+            strbuf_printf(out, "%s:", library);
         free(library);
     }
 }
@@ -96,15 +96,15 @@ static void add_other_libraries(struct text *out, const char *list)
 void preload_set(void)
 {
     char folder[PATH_MAX];
-    struct text list = {0};
+    struct strbuf list = {0};
     const char *before = getenv("LD_PRELOAD");
     find_folder(folder);
     add_other_libraries(&list, before ? before : "");
     if (can_preload_from(folder))
-        text_add(&list, folder);
+        strbuf_add(&list, folder);
     else
         add_alias(&list, folder);
-    text_add(&list, "/" LIBRARY);
-    environment_put("LD_PRELOAD", text_string(&list));
-    text_free(&list);
+    strbuf_add(&list, "/" LIBRARY);
+    environment_put("LD_PRELOAD", strbuf_string(&list));
+    strbuf_free(&list);
 }

@@ -18,12 +18,12 @@ static int open_program(const char *program)
         return open(program, O_RDONLY | O_CLOEXEC);
     int file = -1;
     for (const char *at = folders ? folders : "/bin:/usr/bin"; at && file < 0;) {
-        struct text path = {0};
+        struct strbuf path = {0};
         int length = (int)strcspn(at, ":");
-        text_printf(&path, "%.*s%s%s", length, at, length ? "/" : "", program);
-        if (access(text_string(&path), X_OK) == 0)
-            file = open(text_string(&path), O_RDONLY | O_CLOEXEC);
-        text_free(&path);
+        strbuf_printf(&path, "%.*s%s%s", length, at, length ? "/" : "", program);
+        if (access(strbuf_string(&path), X_OK) == 0)
+            file = open(strbuf_string(&path), O_RDONLY | O_CLOEXEC);
+        strbuf_free(&path);
         at = at[length] ? at + length + 1 : NULL;
     }
     return file;

@@ -1,11 +1,11 @@
 #include "api/argument_info.h"
 
-#include "api/callbacks.h"
 #include "api/handlers.h"
-#include "base/table.h"
-#include "model/standin.h"
+#include "call/callbacks.h"
+#include "common/hash_map.h"
+#include "model/arg_info_copy.h"
 
-enum approach { LEAVE_ALONE, ADD_OPTION, USE_STANDIN };
+enum approach { LEAVE_ALONE, ADD_OPTION, USE_COPY };
 
 static bool has_nvidia(const struct context *context)
 {
@@ -20,14 +20,14 @@ static enum approach approach_for(const struct call *call, const struct program 
 {
     const struct context *context = program->object.context;
     bool nvidia = has_nvidia(context), compiles = call->id == FN_clCompileProgram;
-    if (program->origin != FROM_SOURCE || program->options.cut ||
-        strstr(text_string(&program->options), ARGUMENT_INFO_OPTION))
+    if (program->made_from != FROM_SOURCE || program->options.cut ||
+        strstr(strbuf_string(&program->options), ARGUMENT_INFO_OPTION))
         return LEAVE_ALONE;
     for (unsigned i = 0; i < context->device_count; i++)
         if (context->devices[i].device->limits.version < 120)
             return LEAVE_ALONE;
     return nvidia && compiles                          ? LEAVE_ALONE
-           : nvidia && call_pointer(call, ROLE_NOTIFY) ? USE_STANDIN
+           : nvidia && call_pointer(call, ROLE_NOTIFY) ? USE_COPY
                                                        : ADD_OPTION;
 }
 
@@ -36,24 +36,24 @@ static bool option_may_be_at_fault(const struct call *call, const struct program
 {
     if (call->code != CL_BUILD_PROGRAM_FAILURE || call_pointer(call, ROLE_NOTIFY))
         return false;
-    struct text log = {0};
+    struct strbuf log = {0};
     program_add_build_log(&log, program->object.context, program->object.handle);
-    bool of_source = strstr(text_string(&log), "error:");
-    text_free(&log);
+    bool of_source = strstr(strbuf_string(&log), "error:");
+    strbuf_free(&log);
     return !of_source;
 }
 
 static bool forward_with_option(struct call *call, struct program *program)
 {
-    struct text extended = {0};
+    struct strbuf extended = {0};
     const char *given = call_pointer(call, ROLE_OPTIONS);
-    text_printf(&extended, ARGUMENT_INFO_OPTION "%s%s", program->options.length ? " " : "",
-                text_string(&program->options));
+    strbuf_printf(&extended, ARGUMENT_INFO_OPTION "%s%s", program->options.length ? " " : "",
+                  strbuf_string(&program->options));
     program->added_argument_info = extended.bytes && !extended.cut;
     call_swap(call, ROLE_OPTIONS, program->added_argument_info ? extended.bytes : given);
     bool built = callbacks_forward(call);
     call_swap(call, ROLE_OPTIONS, given);
-    text_free(&extended);
+    strbuf_free(&extended);
     return built;
 }
 
@@ -66,7 +66,7 @@ bool argument_info_build(struct call *call, struct program *program)
             return built;
     }
     program->added_argument_info = false;
-    program->wants_standin = approach != LEAVE_ALONE;
+    program->wants_arg_info_copy = approach != LEAVE_ALONE;
     return callbacks_forward(call);
 }
 
@@ -96,9 +96,9 @@ void api_build_query(struct call *call)
     const struct program *program = call_object(call, ROLE_PROGRAM);
     char *value = call_pointer(call, ROLE_VALUE);
     size_t room = call_word(call, ROLE_SIZE), size = 0, *size_ret = call_pointer(call, ROLE_SIZE_OUT);
-    bool shows_ours = program && program->added_argument_info && program->origin == FROM_SOURCE &&
+    bool shows_ours = program && program->added_argument_info && program->made_from == FROM_SOURCE &&
                       call_word(call, ROLE_QUERY) == CL_PROGRAM_BUILD_OPTIONS;
-    struct text answer = {0};
+    struct strbuf answer = {0};
     call_predict(call, NULL, NULL);
     if (shows_ours && driver_ask_text(&answer, ask_options, call) && answer.bytes) {
         size = cut_option(answer.bytes);
@@ -110,7 +110,7 @@ void api_build_query(struct call *call)
     }
     if (size && size_ret && !call->code)
         *size_ret = size;
-    text_free(&answer);
+    strbuf_free(&answer);
 }
 
 static enum support try_build(const struct context *context, const char *build_options)
@@ -134,14 +134,14 @@ static enum support try_build(const struct context *context, const char *build_o
 static bool driver_would_answer(const struct program *program)
 {
     static const enum support answers[] = {SUPPORT_UNKNOWN, SUPPORT_NO, SUPPORT_YES};
-    static struct table known;
+    static struct hash_map known;
     const struct context *context = program->object.context;
     const char *like = program->null_options ? NULL : program->options.length ? "-DCLBLAME_PROBE" : "";
-    uint64_t key = table_mix(table_mix(0, (uintptr_t)context->devices[0].device), (uintptr_t)like) | 1;
-    const enum support *answer = table_get(&known, key);
+    uint64_t key = hash_mix(hash_mix(0, (uintptr_t)context->devices[0].device), (uintptr_t)like) | 1;
+    const enum support *answer = hash_map_get(&known, key);
     if (!answer) {
         answer = &answers[try_build(context, like)];
-        table_put(&known, key, (void *)answer);
+        hash_map_put(&known, key, (void *)answer);
     }
     return *answer == SUPPORT_YES;
 }

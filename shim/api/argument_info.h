@@ -3,7 +3,7 @@
 #ifndef API_ARGUMENT_INFO_H
 #define API_ARGUMENT_INFO_H
 
-#include "api/call.h"
+#include "call/call.h"
 
 /* Forwards a build or compile whose options have been noted in `program`. True if it succeeds. */
 bool argument_info_build(struct call *call, struct program *program);

@@ -3,11 +3,11 @@
 
 #include "api/enqueue.h"
 #include "api/handlers.h"
-#include "base/hostmem.h"
+#include "base/host_memory.h"
 
 enum { MEM_LOCATION_HOST_NV = 1 };
 
-void buffers_check(struct checklist *list, const void *subject)
+void buffers_check(struct checker *checker, const void *subject)
 {
     const struct creation *creation = subject;
     const struct memory_request *request = &creation->request;
@@ -16,14 +16,14 @@ void buffers_check(struct checklist *list, const void *subject)
     for (unsigned i = 1; i < context->device_count; i++)
         if (context->devices[i].device->limits.allocation > roomiest->allocation)
             roomiest = &context->devices[i].device->limits;
-    EACH_LIMITS (list, roomiest) {
-        check_buffer_size(list, request);
-        if (context->ledger)
-            check_overcommit(list, context->ledger, request);
+    EACH_LIMITS (checker, roomiest) {
+        check_buffer_size(checker, request);
+        if (context->usage)
+            check_overcommit(checker, context->usage, request);
     }
     bool fits = !roomiest->allocation || request->size <= roomiest->allocation;
     if (request->host && request->flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR) && fits)
-        check_host_range(list, request->host, request->size, false, request->kind == KIND_IMAGE);
+        check_host_range(checker, request->host, request->size, false, request->kind == KIND_IMAGE);
 }
 
 void buffers_create(struct call *call, const struct creation *creation, call_checks checks)
@@ -52,7 +52,7 @@ void api_create_buffer(struct call *call)
     const cl_ulong *properties = call_pointer(call, ROLE_PROPERTIES);
     cl_ulong first = 0;
     /* Properties may import the storage from another interface. */
-    creation.request.foreign = properties && hostmem_read(&first, properties, sizeof first) && first;
+    creation.request.foreign = properties && host_memory_read(&first, properties, sizeof first) && first;
     creation.request.host_backed =
         call->id == FN_clCreateBufferNV && call_word(call, ROLE_BITS) & MEM_LOCATION_HOST_NV;
     buffers_create(call, &creation, buffers_check);
@@ -64,7 +64,7 @@ void api_create_sub_buffer(struct call *call)
     cl_buffer_region region = {0};
     creation.request.parent = call_object(call, ROLE_MEMORY);
     if (call_word(call, ROLE_BITS) != CL_BUFFER_CREATE_TYPE_REGION ||
-        !hostmem_read(&region, call_pointer(call, ROLE_VALUE), sizeof region))
+        !host_memory_read(&region, call_pointer(call, ROLE_VALUE), sizeof region))
         creation.context = NULL;
     creation.request.offset = region.origin;
     creation.request.size = region.size;

@@ -2,7 +2,7 @@
 #ifndef API_BUFFERS_H
 #define API_BUFFERS_H
 
-#include "api/call.h"
+#include "call/call.h"
 
 struct creation {
     struct context *context; /* NULL leaves the object unchecked and unknown */
@@ -10,7 +10,7 @@ struct creation {
 };
 
 struct creation buffers_read_creation(const struct call *call, enum object_kind kind);
-void buffers_check(struct checklist *list, const void *creation);
+void buffers_check(struct checker *checker, const void *creation);
 void buffers_create(struct call *call, const struct creation *creation, call_checks checks);
 
 #endif

@@ -1,13 +1,13 @@
 #include "api/enqueue.h"
 
-#include "api/callbacks.h"
 #include "api/handlers.h"
-#include "api/sync.h"
-#include "base/options.h"
-#include "blame/crash.h"
-#include "blame/death.h"
+#include "api/serialize.h"
+#include "blame/crash_handler.h"
+#include "blame/device_loss.h"
 #include "blame/monitor.h"
-#include "bounds/bounds.h"
+#include "call/callbacks.h"
+#include "common/options.h"
+#include "instrument/bounds.h"
 
 void enqueue_collect_results(void)
 {
@@ -23,7 +23,7 @@ static void collect_last_results(void)
 
 void enqueue_note_wait(void)
 {
-    origin_note_wait(history_launches());
+    allocation_site_note_wait(history_launches());
     enqueue_collect_results();
 }
 
@@ -40,13 +40,13 @@ static void read_wait_list(struct call *call, struct enqueue *enqueue)
         if (event && event->object.references <= 0 && !call->released)
             call->released = &event->object;
         if (!event || event->object.retired) {
-            facts->ticket.gate = gate_join(facts->ticket.gate, gate_unknown());
+            facts->position.blockers = blockers_join(facts->position.blockers, blockers_unknown());
             return;
         }
-        if (event->ticket.gate.last)
-            facts->ticket.gate = gate_join(facts->ticket.gate, event->ticket.gate);
-        if ((const void *)event->ticket.timeline != own && event->ticket.sequence > facts->after.sequence)
-            facts->after = event->ticket;
+        if (event->position.blockers.last)
+            facts->position.blockers = blockers_join(facts->position.blockers, event->position.blockers);
+        if ((const void *)event->position.history != own && event->position.sequence > facts->after.sequence)
+            facts->after = event->position;
     }
 }
 
@@ -57,41 +57,41 @@ void enqueue_prepare(struct call *call, struct enqueue *enqueue, struct queue *q
         read_wait_list(call, enqueue);
 }
 
-bool enqueue_is_gated(const struct enqueue *enqueue)
+bool enqueue_is_blocked(const struct enqueue *enqueue)
 {
-    if (!event_closed_gates)
+    if (!event_unset_count)
         return false;
-    enum gate_state state =
-        gate_state(gate_join(enqueue->facts.ticket.gate, history_queue_gate(enqueue->queue)));
-    return state == GATE_CLOSED || state == GATE_UNSURE;
+    enum block_state state =
+        block_state(blockers_join(enqueue->facts.position.blockers, history_queue_blockers(enqueue->queue)));
+    return state == BLOCKED || state == MAYBE_BLOCKED;
 }
 
 static struct event *shadow_event(struct call *call, struct queue *queue, cl_event handle,
-                                  struct ticket ticket)
+                                  struct position position)
 {
     struct event *event = queue ? event_new(&queue->object, handle) : NULL;
     if (event)
-        event->ticket = ticket;
+        event->position = position;
     return call_publish(call, handle, event) ? event : NULL;
 }
 
-static bool forward_and_record(struct call *call, struct enqueue *enqueue, struct entry *entry)
+static bool forward_and_record(struct call *call, struct enqueue *enqueue, struct open_command *recording)
 {
     cl_event own = NULL, *theirs = call_pointer(call, ROLE_EVENT_OUT);
-    bool needs_event = entry->command && !enqueue->proves_finished;
+    bool needs_event = recording->command && !enqueue->proves_finished;
     call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
     bool accepted = enqueue->forward ? enqueue->forward(call, enqueue) : callbacks_forward(call);
     call_swap(call, ROLE_EVENT_OUT, theirs);
 
-    struct event *lender =
-        accepted && theirs ? shadow_event(call, enqueue->queue, *theirs, entry->ticket) : NULL;
+    struct event *program_event =
+        accepted && theirs ? shadow_event(call, enqueue->queue, *theirs, recording->position) : NULL;
     if (!accepted || !needs_event)
-        own = NULL, lender = NULL;
-    history_end(entry,
+        own = NULL, program_event = NULL;
+    history_end(recording,
                 !accepted                  ? OUTCOME_REFUSED
                 : enqueue->proves_finished ? OUTCOME_FINISHED
                                            : OUTCOME_ENQUEUED,
-                lender ? lender->object.handle : own, lender);
+                program_event ? program_event->object.handle : own, program_event);
     return accepted;
 }
 
@@ -102,26 +102,26 @@ bool enqueue_run(struct call *call, struct enqueue *enqueue)
     bool blocking = call_word(call, ROLE_BLOCKING);
     if (facts->kind < COMMAND_MARKER || call_pointer(call, ROLE_EVENT_OUT))
         facts->stack = stack_for_report(&call->here);
-    bool has_turn = options.sync && queue && sync_before(enqueue_is_gated(enqueue));
+    bool has_turn = options.sync && queue && serialize_before(enqueue_is_blocked(enqueue));
     facts->suspect = call->suspect;
     if (queue && queue->device->is_cpu)
-        crash_watch(collect_last_results);
+        crash_handler_install(collect_last_results);
 
-    struct entry entry;
-    history_begin(&entry, queue, facts, enqueue->launch,
+    struct open_command recording;
+    history_begin(&recording, queue, facts, enqueue->launch,
                   facts->kind >= COMMAND_MARKER && !call_word(call, ROLE_WAIT_COUNT));
-    call->gate = entry.ticket.gate;
+    call->blockers = recording.position.blockers;
     monitor_wake();
-    unsigned toll = death_toll;
-    bool accepted = forward_and_record(call, enqueue, &entry);
+    unsigned losses = device_loss_count;
+    bool accepted = forward_and_record(call, enqueue, &recording);
     call_explain(call);
 
     if (accepted && !(queue && queue->object.attachment))
         history_has_blind_spot = true;
     if (accepted && enqueue->proves_finished)
-        death_note_life(call_platform(call), toll);
+        device_loss_note_life(call_platform(call), losses);
     if (options.sync && queue)
-        sync_after(has_turn);
+        serialize_after(has_turn);
     if (accepted && (blocking || options.sync))
         blocking ? enqueue_note_wait() : enqueue_collect_results();
     return accepted;

@@ -2,7 +2,7 @@
 #ifndef API_ENQUEUE_H
 #define API_ENQUEUE_H
 
-#include "api/call.h"
+#include "call/call.h"
 #include "history/history.h"
 
 struct enqueue {
@@ -17,7 +17,7 @@ struct enqueue {
 /* Reads the wait list. Call it before call_predict. */
 void enqueue_prepare(struct call *call, struct enqueue *enqueue, struct queue *queue, enum command_kind kind);
 /* True if the command waits for a user event that may not be set. */
-bool enqueue_is_gated(const struct enqueue *enqueue);
+bool enqueue_is_blocked(const struct enqueue *enqueue);
 /* Forwards the call, and reports a failure. True if the driver took the command. */
 bool enqueue_run(struct call *call, struct enqueue *enqueue);
 

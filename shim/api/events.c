@@ -1,10 +1,10 @@
 /* Events, and the calls that wait. */
-#include "api/callbacks.h"
 #include "api/enqueue.h"
 #include "api/handlers.h"
-#include "api/sync.h"
-#include "base/options.h"
+#include "api/serialize.h"
 #include "blame/monitor.h"
+#include "call/callbacks.h"
+#include "common/options.h"
 
 enum { MOST_FOLLOWED = 64 };
 
@@ -18,11 +18,11 @@ void api_flush(struct call *call)
 void api_finish(struct call *call)
 {
     call_predict(call, NULL, NULL);
-    struct ticket ticket = history_flush(call_object(call, ROLE_QUEUE));
-    call->gate = ticket.gate;
+    struct position position = history_flush(call_object(call, ROLE_QUEUE));
+    call->blockers = position.blockers;
     if (!call_forward(call))
         return;
-    history_note_finished(ticket);
+    history_note_finished(position);
     enqueue_note_wait();
 }
 
@@ -42,7 +42,7 @@ static unsigned pin_events(struct call *call, struct event **events)
         if (!event || event->object.retired)
             break;
         call->context = event->object.context;
-        call->gate = gate_join(call->gate, event->ticket.gate);
+        call->blockers = blockers_join(call->blockers, event->position.blockers);
         if (count < MOST_FOLLOWED) {
             object_pin(&event->object);
             events[count++] = event;
@@ -82,7 +82,7 @@ void api_event_query(struct call *call)
         history_note_event_finished(event);
         enqueue_note_wait();
     } else if (status < 0 && event->object.parent->kind == KIND_QUEUE &&
-               gate_state(event->ticket.gate) != GATE_CANCELLED) {
+               block_state(event->position.blockers) != CANCELLED) {
         call_explain_status(call, status);
     }
 }
@@ -97,7 +97,7 @@ void api_create_user_event(struct call *call)
 {
     struct event *event = create_event(call);
     if (event)
-        event_close_gate(event);
+        event_note_unset(event);
     else if (call->result)
         event_note_untracked();
     call_publish(call, call_result(call), event);
@@ -116,10 +116,10 @@ void api_set_user_event(struct call *call)
     cl_int status = (cl_int)call_word(call, ROLE_STATUS);
     call_predict(call, NULL, NULL);
     if (event && status <= CL_COMPLETE)
-        event_open_gate(event, status < 0);
+        event_note_set(event, status < 0);
     monitor_wake();
     if (call_forward(call) && options.sync)
-        sync_after(false);
+        serialize_after(false);
 }
 
 void api_set_event_callback(struct call *call)

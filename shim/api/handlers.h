@@ -2,7 +2,7 @@
 #ifndef API_HANDLERS_H
 #define API_HANDLERS_H
 
-#include "api/call.h"
+#include "call/call.h"
 
 /* NOLINTBEGIN(readability-redundant-declaration) */
 #define FN(name, scope, handler, ...) void api_##handler(struct call *call);

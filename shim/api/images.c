@@ -3,7 +3,7 @@
 
 #include "api/buffers.h"
 #include "api/handlers.h"
-#include "base/hostmem.h"
+#include "base/host_memory.h"
 
 static void read_formats(const struct context *context, cl_mem_flags flags, cl_mem_object_type type,
                          struct format_list *formats)
@@ -18,14 +18,14 @@ static void read_formats(const struct context *context, cl_mem_flags flags, cl_m
         formats->count = 0;
 }
 
-static void raise_format(struct checklist *list, const struct context *context, cl_mem_flags flags,
+static void raise_format(struct checker *checker, const struct context *context, cl_mem_flags flags,
                          const struct image_shape *shape, const struct memory *image)
 {
     struct format_list formats;
     read_formats(context, flags, shape->type, &formats);
-    list->limits = &context->devices[0].device->limits;
-    check_image_format(list, shape->format, &formats, image);
-    list->limits = NULL;
+    checker->limits = &context->devices[0].device->limits;
+    check_image_format(checker, shape->format, &formats, image);
+    checker->limits = NULL;
 }
 
 /* An image is valid if any device of the context can hold it. */
@@ -38,31 +38,31 @@ static const struct limits *largest_limits(const struct context *context)
     return largest;
 }
 
-void images_check_use(struct checklist *list, const struct memory *memory)
+void images_check_use(struct checker *checker, const struct memory *memory)
 {
     if (!memory || memory->object.kind != KIND_IMAGE || memory->object.retired)
         return;
     const struct context *context = memory->object.context;
     if (memory->image[0].unsupported)
-        raise_format(list, context, memory->flags, &memory->image[0].shape, memory);
-    list->limits = list->failure ? largest_limits(context) : NULL;
-    if (list->limits)
-        check_image_in_use(list, memory);
-    list->limits = NULL;
+        raise_format(checker, context, memory->flags, &memory->image[0].shape, memory);
+    checker->limits = checker->failure ? largest_limits(context) : NULL;
+    if (checker->limits)
+        check_image_in_use(checker, memory);
+    checker->limits = NULL;
 }
 
-static void check_image(struct checklist *list, const void *subject)
+static void check_image(struct checker *checker, const void *subject)
 {
     const struct creation *creation = subject;
     const struct context *context = creation->context;
     const struct image_facts *image = &creation->request.image;
     const struct limits *largest = largest_limits(context);
-    EACH_LIMITS (list, largest)
-        check_image_size(list, &image->shape);
+    EACH_LIMITS (checker, largest)
+        check_image_size(checker, &image->shape);
     if (image->unsupported && largest->images != SUPPORT_NO)
-        raise_format(list, context, creation->request.flags, &image->shape, NULL);
+        raise_format(checker, context, creation->request.flags, &image->shape, NULL);
     if (creation->request.size && !creation->request.parent)
-        buffers_check(list, creation);
+        buffers_check(checker, creation);
 }
 
 static void take_description(struct image_shape *shape, const cl_image_desc *description)
@@ -85,9 +85,9 @@ static bool read_image(const struct call *call, struct memory_request *request)
     cl_image_desc description = {call_has(call, ROLE_DEPTH) ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
                                  call_word(call, ROLE_WIDTH), call_word(call, ROLE_HEIGHT),
                                  call_word(call, ROLE_DEPTH)};
-    if (!hostmem_read(&shape->format, call_pointer(call, ROLE_FORMAT), sizeof shape->format) ||
+    if (!host_memory_read(&shape->format, call_pointer(call, ROLE_FORMAT), sizeof shape->format) ||
         (call_has(call, ROLE_IMAGE_DESC) &&
-         !hostmem_read(&description, call_pointer(call, ROLE_IMAGE_DESC), sizeof description)))
+         !host_memory_read(&description, call_pointer(call, ROLE_IMAGE_DESC), sizeof description)))
         return false;
     take_description(shape, &description);
     request->size = shape->pixel_bytes = memory_pixel_bytes(shape->format);
@@ -106,7 +106,7 @@ void api_create_image(struct call *call)
     cl_ulong first = 0;
     if (!read_image(call, request))
         creation.context = NULL;
-    request->foreign |= properties && hostmem_read(&first, properties, sizeof first) && first;
+    request->foreign |= properties && host_memory_read(&first, properties, sizeof first) && first;
     if (creation.context) {
         struct format_list formats;
         read_formats(creation.context, request->flags, request->image.shape.type, &formats);

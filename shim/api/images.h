@@ -2,9 +2,9 @@
 #ifndef API_IMAGES_H
 #define API_IMAGES_H
 
-#include "api/call.h"
+#include "call/call.h"
 
 /* Raises image-format or image-size if `memory`, which may be NULL, is such an image. */
-void images_check_use(struct checklist *list, const struct memory *memory);
+void images_check_use(struct checker *checker, const struct memory *memory);
 
 #endif

@@ -1,17 +1,17 @@
 /* Creates kernels, and sets their arguments. */
 #include "api/handlers.h"
-#include "base/hostmem.h"
+#include "base/host_memory.h"
 
 enum { LONGEST_NAME = 4096 };
 
 struct naming {
-    struct text name, names;
+    struct strbuf name, names;
 };
 
-static void check_name(struct checklist *list, const void *subject)
+static void check_name(struct checker *checker, const void *subject)
 {
     const struct naming *naming = subject;
-    check_kernel_name(list, text_string(&naming->name), text_string(&naming->names));
+    check_kernel_name(checker, strbuf_string(&naming->name), strbuf_string(&naming->names));
 }
 
 /* Old drivers accept any name, and fail at the launch. */
@@ -22,21 +22,21 @@ void api_create_kernel(struct call *call)
     call_predict(call, NULL, NULL);
     bool created = call_forward(call);
     bool missing = program && (created || call->code == CL_INVALID_KERNEL_NAME) &&
-                   hostmem_read_string(&naming.name, call_pointer(call, ROLE_NAME), LONGEST_NAME) &&
+                   host_memory_read_string(&naming.name, call_pointer(call, ROLE_NAME), LONGEST_NAME) &&
                    !naming.name.cut && program_add_kernel_names(&naming.names, program) &&
                    (naming.names.length || !created) && (naming.name.length < LONGEST_NAME || !created) &&
-                   !check_names_include(text_string(&naming.names), text_string(&naming.name));
+                   !check_names_include(strbuf_string(&naming.names), strbuf_string(&naming.name));
     if (missing)
         call_check_late(call, check_name, &naming);
     cl_kernel handle = call_result(call);
     if (created)
         call_publish(call, handle,
                      !program  ? NULL
-                     : missing ? kernel_new_missing(program, handle, text_string(&naming.name))
+                     : missing ? kernel_new_missing(program, handle, strbuf_string(&naming.name))
                                : kernel_new(program, handle, NULL));
     call_explain(call);
-    text_free(&naming.name);
-    text_free(&naming.names);
+    strbuf_free(&naming.name);
+    strbuf_free(&naming.names);
 }
 
 void api_create_kernels(struct call *call)
@@ -62,9 +62,9 @@ void api_clone_kernel(struct call *call)
                      original ? kernel_new(original->program, call_result(call), original) : NULL);
 }
 
-static void check(struct checklist *list, const void *setting)
+static void check(struct checker *checker, const void *setting)
 {
-    check_setting(list, setting);
+    check_setting(checker, setting);
 }
 
 void api_set_argument(struct call *call)

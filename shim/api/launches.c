@@ -2,11 +2,11 @@
 #include "api/enqueue.h"
 #include "api/handlers.h"
 #include "api/images.h"
-#include "base/heap.h"
-#include "base/hostmem.h"
-#include "base/options.h"
-#include "bounds/bounds.h"
+#include "base/host_memory.h"
 #include "capture/capture.h"
+#include "common/heap.h"
+#include "common/options.h"
+#include "instrument/bounds.h"
 #include "report/log.h"
 
 enum { ARGUMENTS_ON_STACK = 48 };
@@ -34,29 +34,29 @@ static void read_work(const struct call *call, struct work *work)
     work->has_offset = read_sizes(call, ROLE_WORK_OFFSET, work->offset, work->dimensions);
 }
 
-static void check_missing(struct checklist *list, const struct kernel *kernel)
+static void check_missing(struct checker *checker, const struct kernel *kernel)
 {
-    struct text names = {0};
+    struct strbuf names = {0};
     program_add_kernel_names(&names, kernel->program);
-    check_missing_kernel(list, kernel, text_string(&names));
-    text_free(&names);
+    check_missing_kernel(checker, kernel, strbuf_string(&names));
+    strbuf_free(&names);
 }
 
-static void check(struct checklist *list, const void *subject)
+static void check(struct checker *checker, const void *subject)
 {
     const struct launch *launch = subject;
     if (launch->kernel->missing_name) {
-        check_missing(list, launch->kernel);
+        check_missing(checker, launch->kernel);
         return;
     }
-    check_arguments(list, launch);
-    check_inputs(list, launch);
+    check_arguments(checker, launch);
+    check_inputs(checker, launch);
     for (unsigned i = 0; i < launch->kernel->signature->count; i++)
         if (launch->arguments[i].object && launch->arguments[i].object->kind == KIND_IMAGE)
-            images_check_use(list, argument_memory(&launch->arguments[i]));
-    EACH_LIMITS (list, &launch->queue->device->limits) {
-        check_work(list, launch);
-        check_resources(list, launch);
+            images_check_use(checker, argument_memory(&launch->arguments[i]));
+    EACH_LIMITS (checker, &launch->queue->device->limits) {
+        check_work(checker, launch);
+        check_resources(checker, launch);
     }
 }
 
@@ -76,7 +76,7 @@ static bool forward_twin(struct call *call, const struct enqueue *enqueue)
 static void run_launch(struct call *call, struct enqueue *enqueue, struct launch *launch)
 {
     launch->facts = &launch->kernel->facts[launch->queue->device_index];
-    launch->gated = enqueue_is_gated(enqueue);
+    launch->blocked = enqueue_is_blocked(enqueue);
     read_work(call, &launch->work);
     enqueue->launch = launch;
     enqueue->facts.launch = launch->number;

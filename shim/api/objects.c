@@ -1,16 +1,16 @@
 /* Contexts, queues and samplers, and the reference counts of every kind of object. */
-#include "api/callbacks.h"
 #include "api/enqueue.h"
 #include "api/handlers.h"
-#include "api/lifecycle.h"
-#include "blame/death.h"
+#include "blame/device_loss.h"
+#include "call/callbacks.h"
+#include "entry/lifecycle.h"
 #include "history/history.h"
 #include "history/poll.h"
 #include "report/log.h"
 
 void api_create_context(struct call *call)
 {
-    unsigned toll = death_toll;
+    unsigned losses = device_loss_count;
     if (!callbacks_forward(call))
         return;
     lifecycle_had_context = true;
@@ -20,7 +20,7 @@ void api_create_context(struct call *call)
     for (unsigned i = 0; i < context->device_count; i++)
         log_device(context->devices[i].device);
     call->context = context;
-    death_note_life(call_platform(call), toll);
+    device_loss_note_life(call_platform(call), losses);
 }
 
 void api_create_queue(struct call *call)

@@ -1,17 +1,17 @@
 /* Creates, builds and links programs. */
 #include "api/argument_info.h"
-#include "api/callbacks.h"
 #include "api/handlers.h"
-#include "base/hostmem.h"
-#include "base/options.h"
-#include "bounds/bounds.h"
+#include "base/host_memory.h"
+#include "call/callbacks.h"
+#include "common/options.h"
+#include "instrument/bounds.h"
 
 enum { LONGEST_OPTIONS = 1024 * 1024 };
 
 struct build {
     struct context *context;
     cl_program handle;
-    struct text options;
+    struct strbuf options;
 };
 
 static void keep_source(const struct call *call, struct program *program)
@@ -19,49 +19,49 @@ static void keep_source(const struct call *call, struct program *program)
     const char *const *strings = call_pointer(call, ROLE_LIST);
     const size_t *lengths = call_pointer(call, ROLE_LENGTHS);
     for (cl_uint i = 0; i < call_word(call, ROLE_COUNT); i++)
-        text_append(&program->source, strings[i],
-                    lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+        strbuf_append(&program->source, strings[i],
+                      lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
 }
 
 void api_create_program(struct call *call)
 {
-    enum program_origin origin = call->id == FN_clCreateProgramWithSource           ? FROM_SOURCE
-                                 : call->id == FN_clCreateProgramWithBinary         ? FROM_BINARY
-                                 : call->id == FN_clCreateProgramWithBuiltInKernels ? FROM_BUILT_IN
-                                                                                    : FROM_IL;
+    enum program_input made_from = call->id == FN_clCreateProgramWithSource           ? FROM_SOURCE
+                                   : call->id == FN_clCreateProgramWithBinary         ? FROM_BINARY
+                                   : call->id == FN_clCreateProgramWithBuiltInKernels ? FROM_BUILT_IN
+                                                                                      : FROM_IL;
     call_predict(call, NULL, NULL);
     if (!call_forward(call))
         return;
-    struct program *program = call->context ? program_new(call->context, call_result(call), origin) : NULL;
-    if (program && origin == FROM_SOURCE && program_keeps_source())
+    struct program *program = call->context ? program_new(call->context, call_result(call), made_from) : NULL;
+    if (program && made_from == FROM_SOURCE && program_keeps_source())
         keep_source(call, program);
     call_publish(call, call_result(call), program);
 }
 
-static void check_build(struct checklist *list, const void *subject)
+static void check_build(struct checker *checker, const void *subject)
 {
     const struct build *build = subject;
-    if (list->failure != CL_BUILD_PROGRAM_FAILURE && list->failure != CL_COMPILE_PROGRAM_FAILURE &&
-        list->failure != CL_LINK_PROGRAM_FAILURE)
+    if (checker->failure != CL_BUILD_PROGRAM_FAILURE && checker->failure != CL_COMPILE_PROGRAM_FAILURE &&
+        checker->failure != CL_LINK_PROGRAM_FAILURE)
         return;
-    struct text log = {0};
+    struct strbuf log = {0};
     if (build->context && build->handle)
         program_add_build_log(&log, build->context, build->handle);
-    check_failed_build(list, text_string(&build->options), text_string(&log));
-    text_free(&log);
+    check_failed_build(checker, strbuf_string(&build->options), strbuf_string(&log));
+    strbuf_free(&log);
 }
 
-static bool read_options(const struct call *call, struct text *into)
+static bool read_options(const struct call *call, struct strbuf *into)
 {
     const char *given = call_pointer(call, ROLE_OPTIONS);
-    return !given || (hostmem_read_string(into, given, LONGEST_OPTIONS) && into->length < LONGEST_OPTIONS &&
-                      !into->cut);
+    return !given || (host_memory_read_string(into, given, LONGEST_OPTIONS) &&
+                      into->length < LONGEST_OPTIONS && !into->cut);
 }
 
-static void note_build(struct call *call, struct program *program, const struct text *given)
+static void note_build(struct call *call, struct program *program, const struct strbuf *given)
 {
     program_note_build(program, call->name, stack_for_report(&call->here),
-                       call_pointer(call, ROLE_OPTIONS) ? text_string(given) : NULL);
+                       call_pointer(call, ROLE_OPTIONS) ? strbuf_string(given) : NULL);
 }
 
 /* A program that has kernels cannot be built again, and keeps what it has. Otherwise the build is noted
@@ -83,10 +83,10 @@ void api_build(struct call *call)
         if (options.bounds && call->id == FN_clBuildProgram)
             bounds_program_built(program);
     }
-    text_free(&build.options);
+    strbuf_free(&build.options);
 }
 
-static void note_link(struct call *call, struct program *program, const struct text *given)
+static void note_link(struct call *call, struct program *program, const struct strbuf *given)
 {
     const cl_program *inputs = call_pointer(call, ROLE_LIST);
     cl_uint count = call_word(call, ROLE_COUNT);
@@ -116,5 +116,5 @@ void api_link(struct call *call)
     if (call_publish(call, build.handle, program) && linked && options.bounds)
         bounds_program_built(program);
     call_explain(call);
-    text_free(&build.options);
+    strbuf_free(&build.options);
 }

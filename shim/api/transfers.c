@@ -2,7 +2,7 @@
 #include "api/enqueue.h"
 #include "api/handlers.h"
 #include "api/images.h"
-#include "base/hostmem.h"
+#include "base/host_memory.h"
 
 struct side_roles {
     enum role memory, offset, origin, row, slice;
@@ -10,7 +10,7 @@ struct side_roles {
 
 static bool read_triple(const struct call *call, enum role role, size_t into[3])
 {
-    return !call_has(call, role) || hostmem_peek(into, call_pointer(call, role), 3 * sizeof *into);
+    return !call_has(call, role) || host_memory_peek(into, call_pointer(call, role), 3 * sizeof *into);
 }
 
 static bool read_side(const struct call *call, struct side_roles roles, struct side *side)
@@ -42,12 +42,12 @@ static bool read_transfer(const struct call *call, struct transfer *transfer)
            read_side(call, target, &transfer->target) && read_triple(call, ROLE_REGION, transfer->region);
 }
 
-static void check(struct checklist *list, const void *subject)
+static void check(struct checker *checker, const void *subject)
 {
     const struct transfer *transfer = subject;
-    check_transfer(list, transfer);
-    images_check_use(list, transfer->source.memory);
-    images_check_use(list, transfer->target.memory);
+    check_transfer(checker, transfer);
+    images_check_use(checker, transfer->source.memory);
+    images_check_use(checker, transfer->target.memory);
 }
 
 /* Empty for one with gaps, which need not be mapped. */
@@ -117,7 +117,7 @@ void api_map(struct call *call)
         memory_note_written(memory, start, end);
     /* A map behind a user event has not happened yet. */
     if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && understood &&
-        gate_state(call->gate) == GATE_OPEN)
+        block_state(call->blockers) == NOT_BLOCKED)
         memory_note_mapped(memory,
                            (struct write_map){call_result(call), memory->offset + start, memory->offset + end,
                                               call->name, stack_here(&call->here)});

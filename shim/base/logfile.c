@@ -14,22 +14,22 @@
 
 enum { PATIENCE_MS = 1000 };
 
-void logfile_expand(struct text *path, const char *pattern)
+void logfile_expand(struct strbuf *path, const char *pattern)
 {
     struct utsname host;
     if (pattern[0] != '/')
-        process_add_path(path, "");
+        start_folder_add_path(path, "");
     for (const char *at = pattern; *at; at++) {
         if (at[0] != '%' || !at[1] || !strchr("eph%", at[1]))
-            text_append(path, at, 1);
+            strbuf_append(path, at, 1);
         else if (*++at == 'e')
-            text_printf(path, "%.100s", process_name());
+            strbuf_printf(path, "%.100s", process_name());
         else if (*at == 'p')
-            text_printf(path, "%d", (int)process_id());
+            strbuf_printf(path, "%d", (int)process_id());
         else if (*at == 'h')
-            text_add(path, uname(&host) == 0 ? host.nodename : "host");
+            strbuf_add(path, uname(&host) == 0 ? host.nodename : "host");
         else
-            text_add(path, "%");
+            strbuf_add(path, "%");
     }
 }
 
@@ -43,7 +43,7 @@ void logfile_choose(struct logfile *log, const char *pattern, bool is_default)
         log->target = LOGFILE_FILE;
 }
 
-static int write_fully(int descriptor, const struct text *record, size_t *written)
+static int write_fully(int descriptor, const struct strbuf *record, size_t *written)
 {
     while (*written < record->length) {
         ssize_t count = write(descriptor, record->bytes + *written, record->length - *written);
@@ -59,7 +59,7 @@ static int write_fully(int descriptor, const struct text *record, size_t *writte
 }
 
 /* A broken pipe or a file size limit raises a signal that would end the program: hold and discard it. */
-static int write_quietly(int descriptor, const struct text *record, size_t *written)
+static int write_quietly(int descriptor, const struct strbuf *record, size_t *written)
 {
     sigset_t held, before, pending;
     sigemptyset(&held);
@@ -78,7 +78,7 @@ static int write_quietly(int descriptor, const struct text *record, size_t *writ
     return error;
 }
 
-void logfile_to_stderr(const struct text *record)
+void logfile_to_stderr(const struct strbuf *record)
 {
     int cancel;
     size_t written = 0;
@@ -89,10 +89,10 @@ void logfile_to_stderr(const struct text *record)
 }
 
 /* Returns NULL, or why the record could not be written. */
-static const char *append(const struct logfile *log, const struct text *record)
+static const char *append(const struct logfile *log, const struct strbuf *record)
 {
     int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
-    int descriptor = open(text_string(&log->path), flags | (log->guessable ? O_NOFOLLOW : 0), 0600);
+    int descriptor = open(strbuf_string(&log->path), flags | (log->guessable ? O_NOFOLLOW : 0), 0600);
     if (descriptor < 0)
         return errno == ELOOP ? "it is a symbolic link" : strerror(errno);
 
@@ -110,7 +110,7 @@ static const char *append(const struct logfile *log, const struct text *record)
     return planted ? "it is not a plain file of this user" : error ? strerror(error) : NULL;
 }
 
-void logfile_write(struct logfile *log, const struct text *record)
+void logfile_write(struct logfile *log, const struct strbuf *record)
 {
     if (record->cut || !record->length)
         return;
@@ -118,12 +118,12 @@ void logfile_write(struct logfile *log, const struct text *record)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
     const char *failure = log->target == LOGFILE_FILE ? append(log, record) : NULL;
     if (failure) {
-        struct text line = {0};
-        text_add(&line, "clblame: cannot write ");
-        text_add_plain(&line, text_string(&log->path));
-        text_printf(&line, " (%s); logging to stderr\n", failure);
+        struct strbuf line = {0};
+        strbuf_add(&line, "clblame: cannot write ");
+        strbuf_add_plain(&line, strbuf_string(&log->path));
+        strbuf_printf(&line, " (%s); logging to stderr\n", failure);
         logfile_to_stderr(&line);
-        text_free(&line);
+        strbuf_free(&line);
         log->target = LOGFILE_STDERR;
     }
     if (log->target == LOGFILE_STDERR)

@@ -1,16 +1,16 @@
 #include "base/module.h"
 
-#include "base/heap.h"
-#include "base/hostmem.h"
-#include "base/intern.h"
-#include "base/table.h"
+#include "base/host_memory.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
+#include "common/intern.h"
 
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 
 static const struct module *_Atomic modules;
-static struct table runtime_paths;
+static struct hash_map runtime_paths;
 
 struct search {
     uintptr_t address;
@@ -61,7 +61,7 @@ const struct module *module_at(const void *address)
     *module = search.found;
     module->path = module->handle;
     if (module->path[0] != '/')
-        hostmem_each_mapping(match_mapping, module);
+        host_memory_each_mapping(match_mapping, module);
     const char *slash = strrchr(module->path, '/');
     module->name = slash ? slash + 1 : module->path;
     module->next = modules;
@@ -74,7 +74,7 @@ void module_mark_runtime(const void *address)
 {
     const struct module *module = module_at(address);
     if (module && *module->handle)
-        table_put(&runtime_paths, (uintptr_t)module->path, (void *)module);
+        hash_map_put(&runtime_paths, (uintptr_t)module->path, (void *)module);
 }
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
@@ -90,7 +90,7 @@ bool module_is_runtime(const struct module *module)
     /* CPU drivers run kernels from libraries other than the one that the dispatch table points into. */
     static const char *const workers[] = {"libpocl", "libcpu_device", "libtask_executor", NULL};
     return module &&
-           (table_get(&runtime_paths, (uintptr_t)module->path) || starts_with_any(module->name, workers));
+           (hash_map_get(&runtime_paths, (uintptr_t)module->path) || starts_with_any(module->name, workers));
 }
 
 bool module_is_own(const struct module *module)

@@ -1,9 +1,8 @@
 #include "base/process.h"
 
-#include "base/lines.h"
+#include "common/text_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,18 +12,16 @@ atomic_bool process_exiting;
 
 static bool noted, had_stderr;
 static struct stat first_stderr;
-static char first_folder[PATH_MAX];
 static pid_t id;
 
-__attribute__((constructor)) void process_note_origin(void)
+__attribute__((constructor)) void process_note_start(void)
 {
     if (noted)
         return;
     int saved = errno;
     noted = true;
     had_stderr = fstat(STDERR_FILENO, &first_stderr) == 0;
-    if (!getcwd(first_folder, sizeof first_folder))
-        first_folder[0] = '\0';
+    start_folder_note();
     errno = saved;
 }
 
@@ -43,13 +40,6 @@ const char *process_name(void)
     return *program_invocation_short_name ? program_invocation_short_name : "program";
 }
 
-void process_add_path(struct text *text, const char *path)
-{
-    if (path[0] != '/' && first_folder[0])
-        text_printf(text, "%s%s", first_folder, first_folder[1] ? "/" : "");
-    text_add(text, path);
-}
-
 bool process_has_stderr(void)
 {
     struct stat now;
@@ -57,21 +47,21 @@ bool process_has_stderr(void)
            now.st_ino == first_stderr.st_ino;
 }
 
-const char *process_read_arguments(struct text *arguments)
+const char *process_read_arguments(struct strbuf *arguments)
 {
-    return lines_read_file(arguments, "/proc/self/cmdline");
+    return text_file_read_raw(arguments, "/proc/self/cmdline");
 }
 
-void process_add_command(struct text *text)
+void process_add_command(struct strbuf *text)
 {
-    struct text arguments = {0};
+    struct strbuf arguments = {0};
     if (process_read_arguments(&arguments) || !arguments.length || arguments.length > LONGEST_COMMAND) {
-        text_add(text, " PROGRAM ARGUMENTS...");
+        strbuf_add(text, " PROGRAM ARGUMENTS...");
         arguments.length = 0;
     }
-    TEXT_EACH_LINE (word, &arguments) {
-        text_add(text, " ");
-        text_add_shell_word(text, word);
+    STRBUF_EACH (word, &arguments) {
+        strbuf_add(text, " ");
+        strbuf_add_shell_word(text, word);
     }
-    text_free(&arguments);
+    strbuf_free(&arguments);
 }

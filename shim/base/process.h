@@ -3,7 +3,7 @@
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
-#include "base/text.h"
+#include "common/start_folder.h"
 
 #include <stdatomic.h>
 #include <sys/types.h>
@@ -12,7 +12,7 @@
 extern atomic_bool process_exiting;
 
 /* Notes the working folder and stderr, if that has not happened yet. */
-void process_note_origin(void);
+void process_note_start(void);
 
 /* The id that logs carry. It stays the same in the copy of the process that writes a crash report. */
 pid_t process_id(void);
@@ -21,12 +21,9 @@ void process_note_id(void);
 const char *process_name(void);
 
 /* Reads the command line, each word ended by a NUL. Returns NULL, or the reason for failing. */
-const char *process_read_arguments(struct text *arguments);
+const char *process_read_arguments(struct strbuf *arguments);
 /* Adds the command line as a shell would need it, with a space before each word. */
-void process_add_command(struct text *text);
-
-/* Adds path, made absolute against the folder that the process started in. */
-void process_add_path(struct text *text, const char *path);
+void process_add_command(struct strbuf *text);
 
 /* False once the program has closed descriptor 2 or put another file there. */
 bool process_has_stderr(void);

@@ -2,6 +2,8 @@
 #ifndef BASE_THREAD_H
 #define BASE_THREAD_H
 
+#include "common/thread_number.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -21,18 +23,7 @@ struct thread_state {
     void *suspect;     /* the filed finding that predicts its failure */
 };
 
-#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-
 extern THREAD_LOCAL struct thread_state thread_state;
-extern THREAD_LOCAL unsigned thread_cached_number;
-
-unsigned thread_assign_number(void);
-
-/* Counts from 1, in the order in which threads first ask. */
-static inline unsigned thread_number(void)
-{
-    return thread_cached_number ? thread_cached_number : thread_assign_number();
-}
 
 /* Starts a detached thread that takes none of the program's signals. */
 bool thread_start(const char *name, void (*body)(void *), void *argument);

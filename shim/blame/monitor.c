@@ -1,11 +1,11 @@
 #include "blame/monitor.h"
 
-#include "base/heap.h"
-#include "base/options.h"
 #include "base/process.h"
 #include "base/thread.h"
-#include "blame/charge.h"
-#include "blame/death.h"
+#include "blame/device_loss.h"
+#include "blame/fault_message.h"
+#include "common/heap.h"
+#include "common/options.h"
 #include "history/poll.h"
 #include "report/log.h"
 
@@ -23,7 +23,7 @@ static atomic_bool in_driver;
 /* The command that a device is taken to be running, when its driver calls none of them running. */
 struct guess {
     const struct device *device;
-    struct timeline *timeline; /* NULL if the driver did name one */
+    struct queue_history *history; /* NULL if the driver did name one */
     uint64_t sequence;
 };
 
@@ -37,43 +37,42 @@ static bool passes(uint64_t limit, uint64_t before, uint64_t now)
     return limit && before < limit && now >= limit;
 }
 
-static void time_head(struct timeline *timeline, uint64_t sequence, struct looks looks)
+static void time_head(struct queue_history *history, uint64_t sequence, struct looks looks)
 {
     struct pending head;
-    if (!evidence_of_head(timeline, &head, false) || head.command.ticket.sequence != sequence)
+    if (!evidence_of_head(history, &head, false) || head.command.position.sequence != sequence)
         return;
-    uint64_t ran = evidence_note_running(timeline, sequence, looks);
+    uint64_t ran = evidence_note_running(history, sequence, looks);
     uint64_t before = ran ? head.ran : 0;
     bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
                       passes(NEAR_RUN_TIME_LIMIT, before, ran);
     bool hangs = passes(options.hang, before, ran);
-    if (!(near_limit || hangs) || !evidence_of_head(timeline, &head, true))
+    if (!(near_limit || hangs) || !evidence_of_head(history, &head, true))
         return;
-    if (near_limit && head.command.ticket.sequence == sequence)
-        report_file(charge_near_limit(&head));
-    if (hangs && head.command.ticket.sequence == sequence)
-        report_file(charge_hang(&head));
+    if (near_limit && head.command.position.sequence == sequence)
+        report_file(fault_message_near_limit(&head));
+    if (hangs && head.command.position.sequence == sequence)
+        report_file(fault_message_hang(&head));
     heap_free(head.notes);
 }
 
 /* A blocking call has no event to ask about. */
 static bool may_be_running(const struct pending *head)
 {
-    return head->gate == GATE_OPEN && !evidence_unfinished(head->command.after) &&
+    return head->blockers == NOT_BLOCKED && !evidence_unfinished(head->command.after) &&
            (head->progress == PROGRESS_SUBMITTED || (head->progress == PROGRESS_UNKNOWN && head->flushed));
 }
 
-static void consider(struct guesses *guesses, struct timeline *timeline, const struct pending *head,
+static void consider(struct guesses *guesses, struct queue_history *history, const struct pending *head,
                      struct looks looks)
 {
-    uint64_t sequence = head->command.ticket.sequence;
+    uint64_t sequence = head->command.position.sequence;
     bool running = head->progress == PROGRESS_RUNNING;
     if (running)
-        time_head(timeline, sequence, looks);
+        time_head(history, sequence, looks);
     if (!running && !may_be_running(head))
         return;
-    struct guess *guess = guesses->at,
-                 own = {head->device, running ? NULL : timeline, running ? 0 : sequence};
+    struct guess *guess = guesses->at, own = {head->device, running ? NULL : history, running ? 0 : sequence};
     while (guess < guesses->at + guesses->count && guess->device != head->device)
         guess++;
     if (guess == guesses->at + MOST_DEVICES)
@@ -87,8 +86,8 @@ static void consider(struct guesses *guesses, struct timeline *timeline, const s
 static bool anything_can_run(void)
 {
     struct pending head;
-    EACH_TIMELINE (timeline)
-        if (evidence_of_head(timeline, &head, false) && head.gate != GATE_CLOSED)
+    EACH_QUEUE_HISTORY (history)
+        if (evidence_of_head(history, &head, false) && head.blockers != BLOCKED)
             return true;
     return false;
 }
@@ -98,20 +97,20 @@ static void tick(void)
     static struct looks looks;
     struct guesses guesses = {0};
     looks = (struct looks){looks.now, clock_now()};
-    death_file_held();
-    EACH_TIMELINE (timeline) {
+    device_loss_file_held();
+    EACH_QUEUE_HISTORY (history) {
         struct pending head;
-        bool failed = timeline->count && !process_exiting && poll_if_stalled(timeline);
-        if (!evidence_of_head(timeline, &head, false))
+        bool failed = history->count && !process_exiting && poll_if_stalled(history);
+        if (!evidence_of_head(history, &head, false))
             continue;
         if (failed)
-            death_investigate(head.device->platform, (struct symptom){0});
+            device_loss_investigate(head.device->platform, (struct symptom){0});
         else
-            consider(&guesses, timeline, &head, looks);
+            consider(&guesses, history, &head, looks);
     }
     for (const struct guess *guess = guesses.at; guess < guesses.at + guesses.count; guess++)
-        if (guess->timeline)
-            time_head(guess->timeline, guess->sequence, looks);
+        if (guess->history)
+            time_head(guess->history, guess->sequence, looks);
 }
 
 static void watch(void *unused)

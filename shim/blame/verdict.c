@@ -17,15 +17,15 @@ static const struct pending *oldest_queue(const struct evidence *evidence)
 /* Only the oldest queue's waits are sure to be truthful, and none is tried behind a doubtful gate. */
 static bool failed_its_wait(const struct pending *pending, const struct pending *oldest)
 {
-    return pending == oldest && pending->progress == PROGRESS_FAILED && pending->gate != GATE_UNSURE;
+    return pending == oldest && pending->progress == PROGRESS_FAILED && pending->blockers != MAYBE_BLOCKED;
 }
 
 static bool never_started(const struct pending *pending, const struct pending *oldest)
 {
-    const struct ticket *after = &pending->command.after, *blocker = &oldest->command.ticket;
-    return pending->gate == GATE_CLOSED ||
+    const struct position *after = &pending->command.after, *blocker = &oldest->command.position;
+    return pending->blockers == BLOCKED ||
            (failed_its_wait(oldest, oldest) && oldest->in_order && !oldest->behind_transfer &&
-            pending->in_order && after->sequence && after->timeline == blocker->timeline &&
+            pending->in_order && after->sequence && after->history == blocker->history &&
             after->sequence >= blocker->sequence);
 }
 
@@ -39,7 +39,8 @@ static bool is_cleared(const struct pending *pending, struct inquiry inquiry)
 static void add_suspect(struct verdict *verdict, const struct pending *pending)
 {
     unsigned at = verdict->count++;
-    for (; at > 0 && verdict->suspects[at - 1]->command.ticket.sequence > pending->command.ticket.sequence;
+    for (;
+         at > 0 && verdict->suspects[at - 1]->command.position.sequence > pending->command.position.sequence;
          at--)
         verdict->suspects[at] = verdict->suspects[at - 1];
     verdict->suspects[at] = pending;

@@ -3,8 +3,8 @@
 #ifndef BLAME_VERDICT_H
 #define BLAME_VERDICT_H
 
+#include "common/rules.h"
 #include "history/evidence.h"
-#include "report/rules.h"
 
 struct inquiry {
     bool answered; /* the driver answered every question, so the evidence is fresh */

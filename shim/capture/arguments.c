@@ -1,7 +1,7 @@
 #include "capture/arguments.h"
 
-#include "base/heap.h"
 #include "capture/inventory.h"
+#include "common/heap.h"
 
 #include <inttypes.h>
 
@@ -108,12 +108,12 @@ static void add_argument(struct draft *draft, unsigned index, const struct argum
 {
     const struct declaration *declaration = &draft->launch->kernel->signature->at[index];
     const struct argument *argument = &draft->launch->arguments[index];
-    struct text words = {0};
+    struct strbuf words = {0};
     signature_add_declaration(&words, declaration);
-    text_add(&words, ": ");
+    strbuf_add(&words, ": ");
     launch_add_note(&words, declaration, note);
-    draft_comment(draft, "%s", text_string(&words));
-    text_free(&words);
+    draft_comment(draft, "%s", strbuf_string(&words));
+    strbuf_free(&words);
 
     if (argument->passed == PASSED_VALUE)
         add_value(draft, index);

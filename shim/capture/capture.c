@@ -1,11 +1,11 @@
 #include "capture/capture.h"
 
 #include "base/logfile.h"
-#include "base/options.h"
 #include "capture/arguments.h"
 #include "capture/documents.h"
 #include "capture/objects.h"
 #include "capture/sources.h"
+#include "common/options.h"
 #include "report/log.h"
 
 #include <inttypes.h>
@@ -34,14 +34,14 @@ static void announce(const struct draft *draft, const char *path)
 {
     const struct launch *launch = draft->launch;
     unsigned gaps = 0;
-    TEXT_EACH_LINE (gap, &draft->gaps) {
+    STRBUF_EACH (gap, &draft->gaps) {
         log_notice("missing from the capture: %s", gap);
         gaps++;
     }
     log_complaint("launch %" PRIu64 " of kernel \"%s\" is captured in %s%s; the folder holds the program's "
                   "source and data, so read its README before you share it",
                   launch->number, launch->kernel->signature->name, path,
-                  gaps ? text_phrase(", with %s", text_count(gaps, "gap").string).string : "");
+                  gaps ? phrase_printf(", with %s", phrase_count(gaps, "gap").string).string : "");
 }
 
 void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list)
@@ -51,7 +51,7 @@ void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_ev
     int cancel;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
     struct draft draft = {.launch = launch, .driver = launch->kernel->object.context->driver};
-    struct text path = {0};
+    struct strbuf path = {0};
     logfile_expand(&path, options.capture);
     const char *failure = path.cut ? "out of memory" : folder_open(&draft.folder, path.bytes);
     if (!failure) {
@@ -59,12 +59,12 @@ void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_ev
         folder_close(&draft.folder);
     }
     if (failure)
-        log_complaint("launch %" PRIu64 " was not captured in %s: %s", launch->number, text_string(&path),
+        log_complaint("launch %" PRIu64 " was not captured in %s: %s", launch->number, strbuf_string(&path),
                       failure);
     else
         announce(&draft, path.bytes);
     draft_free(&draft);
-    text_free(&path);
+    strbuf_free(&path);
     pthread_setcancelstate(cancel, NULL);
 }
 
@@ -74,7 +74,7 @@ void capture_at_exit(uint64_t launches)
         return;
     if (launches < options.launch)
         log_complaint("nothing was captured: launch %" PRIu64 " never came; this process made %s",
-                      options.launch, text_count(launches, "launch").string);
+                      options.launch, phrase_count(launches, "launch").string);
     else
         log_complaint("nothing was captured: clblame did not see the kernel or the queue of launch %" PRIu64
                       " being created",

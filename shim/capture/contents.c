@@ -13,7 +13,7 @@ struct saving {
 
 struct phrase contents_file(const struct memory *memory)
 {
-    return text_phrase("%s.bin", inventory_variable(&memory->object).string);
+    return phrase_printf("%s.bin", inventory_variable(&memory->object).string);
 }
 
 /* A handle that the program has released may be dead, or another object's by now. */
@@ -125,7 +125,7 @@ static bool save_file(struct saving *saving, const struct memory *root)
         draft_gap(draft, "the contents of %s: %s", label.string, failure);
     else
         draft_list(draft, name.string, "the contents of %s, %s", label.string,
-                   text_bytes(packed_size(root)).string);
+                   phrase_bytes(packed_size(root)).string);
     return !failure;
 }
 

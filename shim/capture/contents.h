@@ -5,6 +5,7 @@
 
 #include "capture/draft.h"
 #include "capture/inventory.h"
+#include "common/phrase.h"
 
 /* Sets `saved` in the items, and adds those that their pointers lead to. */
 void contents_save(struct draft *draft, struct inventory *inventory, cl_uint wait_count,

@@ -1,7 +1,7 @@
 #include "capture/documents.h"
 
 #include "base/process.h"
-#include "base/symbols.h"
+#include "stack/symbols.h"
 
 #include <inttypes.h>
 
@@ -52,59 +52,60 @@ void documents_write_fixed(struct draft *draft)
 void documents_write_replay(struct draft *draft)
 {
     const struct device *device = draft->launch->queue->device;
-    struct text body = draft->code;
-    draft->code = (struct text){.cut = body.cut};
+    struct strbuf body = draft->code;
+    draft->code = (struct strbuf){.cut = body.cut};
     draft_code(draft, "/* Replays launch %" PRIu64 " of a program. See the README. */\n%s",
                draft->launch->number, draft->uses_svm ? "#define REPLAY_SVM\n" : "");
     draft_code(draft, "#include \"replay.h\"\n\nint main(int argc, char **argv)\n{\n    start(argc, argv, ");
     draft_literal(draft, device->platform_name);
     draft_code(draft, ", ");
     draft_literal(draft, device->limits.name);
-    draft_code(draft, ");\n%s}\n", text_string(&body));
+    draft_code(draft, ");\n%s}\n", strbuf_string(&body));
     draft_write(draft, "replay.c", &draft->code);
-    text_free(&body);
+    strbuf_free(&body);
 }
 
-static void add_lines(struct text *readme, const char *heading, const char *bullet, const struct text *lines)
+static void add_lines(struct strbuf *readme, const char *heading, const char *bullet,
+                      const struct strbuf *lines)
 {
     if (lines->length)
-        text_add(readme, heading);
-    TEXT_EACH_LINE (line, lines) {
-        text_add(readme, bullet);
-        text_add_plain(readme, line);
-        text_add(readme, "\n");
+        strbuf_add(readme, heading);
+    STRBUF_EACH (line, lines) {
+        strbuf_add(readme, bullet);
+        strbuf_add_plain(readme, line);
+        strbuf_add(readme, "\n");
     }
     readme->cut |= lines->cut;
 }
 
-static void add_facts(struct text *facts, const struct launch *launch)
+static void add_facts(struct strbuf *facts, const struct launch *launch)
 {
     const struct device *device = launch->queue->device;
-    text_printf(facts, "kernel \"%s\", ", launch->kernel->signature->name);
+    strbuf_printf(facts, "kernel \"%s\", ", launch->kernel->signature->name);
     launch_add_work(facts, &launch->work);
-    text_printf(facts, "%cenqueued by %s at ", 0, process_name());
+    strbuf_printf(facts, "%cenqueued by %s at ", 0, process_name());
     symbols_add_place(facts, stack_here(launch->here));
-    text_printf(facts, "%con %s, %s, driver %s%c", 0, device->limits.name, device->platform_name,
-                device->driver_version, 0);
+    strbuf_printf(facts, "%con %s, %s, driver %s%c", 0, device->limits.name, device->platform_name,
+                  device->driver_version, 0);
 }
 
 void documents_write_readme(struct draft *draft)
 {
-    struct text readme = {0}, facts = {0};
+    struct strbuf readme = {0}, facts = {0};
     add_facts(&facts, draft->launch);
-    text_printf(&readme, "A replay of launch %" PRIu64 ", captured by clblame " CLBLAME_VERSION "\n",
-                draft->launch->number);
+    strbuf_printf(&readme, "A replay of launch %" PRIu64 ", captured by clblame " CLBLAME_VERSION "\n",
+                  draft->launch->number);
     add_lines(&readme, "\n", "    ", &facts);
-    text_printf(&readme, "\n%s", usage);
+    strbuf_printf(&readme, "\n%s", usage);
     if (draft->uses_svm)
-        text_add(
+        strbuf_add(
             &readme,
             "\nThe launch uses shared virtual memory. On a device without it, such as Oclgrind, buffers\n"
             "stand in, unless the data holds pointers.\n");
     add_lines(&readme, "\nFiles, with the data as it was before the launch:\n\n", "    ", &draft->files);
     add_lines(&readme, "\nMissing from this capture:\n\n", "  - ", &draft->gaps);
-    text_add(&readme, never_captured);
+    strbuf_add(&readme, never_captured);
     draft_write(draft, "README", &readme);
-    text_free(&readme);
-    text_free(&facts);
+    strbuf_free(&readme);
+    strbuf_free(&facts);
 }

@@ -10,8 +10,8 @@ struct draft {
     const struct launch *launch;
     const struct driver *driver;
     struct folder folder;
-    struct text code;        /* the body of the replay's main */
-    struct text files, gaps; /* lines, each ended by a NUL */
+    struct strbuf code;        /* the body of the replay's main */
+    struct strbuf files, gaps; /* lines, each ended by a NUL */
     bool uses_svm;
     const char *failure; /* the first reason why there can be no replay */
 };
@@ -20,7 +20,7 @@ void draft_free(struct draft *draft);
 void draft_fail(struct draft *draft, const char *failure);
 
 /* Writes a file that the replay cannot do without. */
-void draft_write(struct draft *draft, const char *name, const struct text *content);
+void draft_write(struct draft *draft, const char *name, const struct strbuf *content);
 /* Lists a file in the README. */
 void draft_list(struct draft *draft, const char *name, const char *format, ...) PRINTF_LIKE(3);
 /* Records a way in which the replay differs from the launch. */

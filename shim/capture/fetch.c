@@ -1,10 +1,10 @@
 #include "capture/fetch.h"
 
-#include "base/clock.h"
-#include "base/heap.h"
-#include "base/options.h"
 #include "base/thread.h"
-#include "driver/names.h"
+#include "common/cl_names.h"
+#include "common/clock.h"
+#include "common/heap.h"
+#include "common/options.h"
 
 enum { BLOCK = 16 * 1024 * 1024, EARLY_SECONDS = 5 };
 
@@ -19,7 +19,7 @@ void fetch_open(struct fetcher *fetcher, const struct launch *launch, cl_uint wa
     const struct context *context = launch->queue->object.context;
     *fetcher = (struct fetcher){launch, context->driver, launch->queue->object.handle, wait_count, wait_list};
     fetcher->block = heap_alloc(BLOCK);
-    if (launch->gated)
+    if (launch->blocked)
         fetcher->early = "the launch waits for a user event that was not set yet";
     else if (thread_state.in_callback)
         fetcher->early = "the launch was made in a callback, which must not wait";
@@ -57,8 +57,8 @@ static cl_int await(struct fetcher *fetcher, cl_event event)
         }
     }
     if (fetcher->stuck)
-        fetcher->failure = text_phrase("the commands in front of the read had not finished after %s",
-                                       text_seconds(patience).string);
+        fetcher->failure = phrase_printf("the commands in front of the read had not finished after %s",
+                                         phrase_seconds(patience).string);
     else if (!code)
         code = status ? status : driver->clWaitForEvents(1, &event);
     driver->clReleaseEvent(event);
@@ -132,7 +132,7 @@ static const char *read_piece(struct fetcher *fetcher, const struct memory *memo
     if (!code)
         code = await(fetcher, event);
     if (code)
-        fetcher->failure = text_phrase("the driver answered %s", names_error(code).string);
+        fetcher->failure = phrase_printf("the driver answered %s", names_error(code).string);
     return code || fetcher->stuck ? fetcher->failure.string : NULL;
 }
 

@@ -4,6 +4,7 @@
 #ifndef CAPTURE_FETCH_H
 #define CAPTURE_FETCH_H
 
+#include "common/phrase.h"
 #include "model/launch.h"
 
 struct fetcher {

@@ -3,7 +3,7 @@
 #ifndef CAPTURE_FOLDER_H
 #define CAPTURE_FOLDER_H
 
-#include "base/text.h"
+#include "common/strbuf.h"
 
 struct folder {
     int descriptor;

@@ -1,7 +1,7 @@
 #include "capture/includes.h"
 
-#include "base/lines.h"
 #include "base/process.h"
+#include "common/text_file.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ enum { MOST_FILES = 1000 };
 static struct phrase copy_name(unsigned number, const char *path)
 {
     static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
-    struct phrase name = text_phrase("include-%u-%.60s", number, strrchr(path, '/') + 1);
+    struct phrase name = phrase_printf("include-%u-%.60s", number, strrchr(path, '/') + 1);
     for (char *at = name.string; *(at += strspn(at, harmless));)
         *at = '_';
     return name;
@@ -28,24 +28,24 @@ static bool is_file(const char *path, char real[PATH_MAX])
 /* The program may have changed its working folder since the build, so the first one is tried too. */
 static bool find_in(const char *folder, size_t length, const char *name, char real[PATH_MAX])
 {
-    struct text path = {0}, from_start = {0};
-    text_printf(&path, "%.*s%s%s", (int)length, folder, length ? "/" : "", name);
-    process_add_path(&from_start, text_string(&path));
-    bool found = is_file(text_string(&path), real) || is_file(text_string(&from_start), real);
-    text_free(&path);
-    text_free(&from_start);
+    struct strbuf path = {0}, from_start = {0};
+    strbuf_printf(&path, "%.*s%s%s", (int)length, folder, length ? "/" : "", name);
+    start_folder_add_path(&from_start, strbuf_string(&path));
+    bool found = is_file(strbuf_string(&path), real) || is_file(strbuf_string(&from_start), real);
+    strbuf_free(&path);
+    strbuf_free(&from_start);
     return found;
 }
 
 /* Adds the next word of the build options, without its quotes, and returns what follows it. */
-static const char *take_word(const char *at, struct text *word)
+static const char *take_word(const char *at, struct strbuf *word)
 {
     char quote = 0;
     for (at += strspn(at, " \t\r\n"); *at && (quote || !strchr(" \t\r\n", *at)); at++)
         if (quote ? *at == quote : *at == '"' || *at == '\'')
             quote = quote ? 0 : *at;
         else
-            text_append(word, at, 1);
+            strbuf_append(word, at, 1);
     return at;
 }
 
@@ -53,15 +53,15 @@ static bool find_through_options(const char *build_options, const char *name, ch
 {
     bool found = false, is_folder = false;
     while (*build_options && !found) {
-        struct text word = {0};
+        struct strbuf word = {0};
         build_options = take_word(build_options, &word);
-        const char *text = text_string(&word);
+        const char *text = strbuf_string(&word);
         if (is_folder)
             found = find_in(text, word.length, name, real);
         else if (word.length > 2 && strncmp(text, "-I", 2) == 0)
             found = find_in(text + 2, word.length - 2, name, real);
         is_folder = strcmp(text, "-I") == 0;
-        text_free(&word);
+        strbuf_free(&word);
     }
     return found;
 }
@@ -72,7 +72,7 @@ static bool find(const struct program *program, const char *beside, const char *
     if (name[0] == '/')
         return is_file(name, real);
     return (beside && find_in(beside, strrchr(beside, '/') - beside + 1, name, real)) ||
-           find_through_options(text_string(&program->options), name, real) || find_in("", 0, name, real);
+           find_through_options(strbuf_string(&program->options), name, real) || find_in("", 0, name, real);
 }
 
 /* The replay passes the headers of clCompileProgram as the program did. One may name another that is
@@ -91,14 +91,14 @@ static bool is_header(const struct program *program, const char *name)
 static unsigned number_of(struct includes *includes, const char *path)
 {
     unsigned number = includes->first;
-    TEXT_EACH_LINE (known, &includes->paths) {
+    STRBUF_EACH (known, &includes->paths) {
         if (strcmp(known, path) == 0)
             return number;
         number++;
     }
     if (includes->count == MOST_FILES)
         return 0;
-    text_append(&includes->paths, path, strlen(path) + 1);
+    strbuf_append(&includes->paths, path, strlen(path) + 1);
     return includes->paths.cut ? 0 : ++includes->count;
 }
 
@@ -106,7 +106,7 @@ struct scan {
     struct includes *includes;
     struct draft *draft;
     const char *name, *path; /* of the copy, and of the original if that is a file */
-    struct text copy;
+    struct strbuf copy;
 };
 
 /* `at` is what follows the word include. Returns how much of it has been replaced in the copy. */
@@ -119,20 +119,21 @@ static size_t redirect(struct scan *scan, const char *at)
                   line, at, scan->name);
         return 0;
     }
-    struct text name = {0};
+    struct strbuf name = {0};
     char real[PATH_MAX];
     unsigned number = 0;
-    text_append(&name, at + 1, length - 2);
-    if (!is_header(scan->includes->program, text_string(&name))) {
-        bool found = find(scan->includes->program, *at == '"' ? scan->path : NULL, text_string(&name), real);
+    strbuf_append(&name, at + 1, length - 2);
+    if (!is_header(scan->includes->program, strbuf_string(&name))) {
+        bool found =
+            find(scan->includes->program, *at == '"' ? scan->path : NULL, strbuf_string(&name), real);
         number = found ? number_of(scan->includes, real) : 0;
         if (number)
-            text_printf(&scan->copy, "\"%s\"", copy_name(number, real).string);
+            strbuf_printf(&scan->copy, "\"%s\"", copy_name(number, real).string);
         else
             draft_gap(scan->draft, "the file of #include %.*s in %s, %s", (int)length, at, scan->name,
                       found ? "since there are too many" : "which was not found; the build may not need it");
     }
-    text_free(&name);
+    strbuf_free(&name);
     return number ? length : 0;
 }
 
@@ -164,23 +165,23 @@ static size_t token_length(const char *at)
     return length + (at[length] == *at);
 }
 
-static void write_copy(struct scan scan, const struct text *source)
+static void write_copy(struct scan scan, const struct strbuf *source)
 {
-    const char *at = text_string(source), *end = at + source->length;
+    const char *at = strbuf_string(source), *end = at + source->length;
     for (bool line_start = true; at < end;) {
         size_t directive = line_start ? directive_length(at) : 0;
         size_t length = directive ? directive : token_length(at);
         /* The bytes of a byte order mark count as blanks. */
         bool blank = strchr(" \t\xef\xbb\xbf", *at) || (at[0] == '/' && at[1] == '*');
         line_start = *at == '\n' || *at == '\r' || (line_start && blank);
-        text_append(&scan.copy, at, length);
+        strbuf_append(&scan.copy, at, length);
         at += length;
         if (directive)
             at += redirect(&scan, at);
     }
     scan.copy.cut |= source->cut;
     draft_write(scan.draft, scan.name, &scan.copy);
-    text_free(&scan.copy);
+    strbuf_free(&scan.copy);
 }
 
 void includes_begin(struct includes *includes, const struct program *program)
@@ -190,7 +191,7 @@ void includes_begin(struct includes *includes, const struct program *program)
 }
 
 void includes_write(struct includes *includes, struct draft *draft, const char *name,
-                    const struct text *source)
+                    const struct strbuf *source)
 {
     write_copy((struct scan){includes, draft, name}, source);
 }
@@ -203,16 +204,16 @@ bool includes_end(struct includes *includes, struct draft *draft)
         char path[PATH_MAX];
         at += snprintf(path, sizeof path, "%s", includes->paths.bytes + at) + 1;
         struct phrase name = copy_name(number, path);
-        struct text content = {0};
-        const char *failure = lines_read_file(&content, path);
+        struct strbuf content = {0};
+        const char *failure = text_file_read_raw(&content, path);
         if (failure) {
             draft_gap(draft, "the included file %s: %s", path, failure);
         } else {
             write_copy((struct scan){includes, draft, name.string, path}, &content);
             draft_list(draft, name.string, "the included file %s", path);
         }
-        text_free(&content);
+        strbuf_free(&content);
     }
-    text_free(&includes->paths);
+    strbuf_free(&includes->paths);
     return number > includes->first;
 }

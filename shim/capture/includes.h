@@ -7,9 +7,9 @@
 
 /* Zero it to begin. */
 struct includes {
-    unsigned count;    /* of files copied, for all sources */
-    struct text paths; /* of those copied for the current source, each ended by a NUL */
-    unsigned first;    /* the number of the first of them */
+    unsigned count;      /* of files copied, for all sources */
+    struct strbuf paths; /* of those copied for the current source, each ended by a NUL */
+    unsigned first;      /* the number of the first of them */
     const struct program *program;
 };
 
@@ -17,7 +17,7 @@ struct includes {
 void includes_begin(struct includes *includes, const struct program *program);
 /* Writes that source or one of its headers as the file `name`. */
 void includes_write(struct includes *includes, struct draft *draft, const char *name,
-                    const struct text *source);
+                    const struct strbuf *source);
 /* Copies the files that those included, and theirs in turn. Returns whether there were any. */
 bool includes_end(struct includes *includes, struct draft *draft);
 

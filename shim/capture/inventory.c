@@ -1,6 +1,6 @@
 #include "capture/inventory.h"
 
-#include "base/heap.h"
+#include "common/heap.h"
 
 #include <inttypes.h>
 
@@ -22,7 +22,7 @@ bool inventory_can_create(const struct memory *memory)
 struct phrase inventory_variable(const struct object *object)
 {
     const char *kind = object->kind == KIND_ALLOCATION ? "svm" : object_kind_name(object->kind);
-    return text_phrase("%s_%" PRIu64, kind, object->number);
+    return phrase_printf("%s_%" PRIu64, kind, object->number);
 }
 
 static void add(struct inventory *inventory, struct memory *memory)

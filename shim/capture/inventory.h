@@ -3,6 +3,7 @@
 #ifndef CAPTURE_INVENTORY_H
 #define CAPTURE_INVENTORY_H
 
+#include "common/phrase.h"
 #include "model/launch.h"
 
 enum { INVENTORY_MOST = 1024 };

@@ -1,8 +1,8 @@
 #include "capture/objects.h"
 
-#include "base/symbols.h"
 #include "capture/contents.h"
-#include "driver/names.h"
+#include "common/cl_names.h"
+#include "stack/symbols.h"
 
 #include <inttypes.h>
 
@@ -12,11 +12,11 @@ enum { PAGE = 4096 };
 
 static void add_origin(struct draft *draft, const struct memory *memory)
 {
-    struct text place = {0};
+    struct strbuf place = {0};
     symbols_add_place(&place, memory->object.created);
     draft_comment(draft, "%s, from %s at %s", object_describe(&memory->object).string, memory->object.call,
-                  text_string(&place));
-    text_free(&place);
+                  strbuf_string(&place));
+    strbuf_free(&place);
 }
 
 static void add_file(struct draft *draft, const struct item *item)

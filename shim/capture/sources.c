@@ -1,7 +1,7 @@
 #include "capture/sources.h"
 
-#include "base/heap.h"
 #include "capture/includes.h"
+#include "common/heap.h"
 
 enum { DEEPEST_LINK = 16 };
 
@@ -15,8 +15,8 @@ static bool has_source(const struct program *program, unsigned depth)
 {
     if (!program || depth > DEEPEST_LINK)
         return false;
-    bool whole = program->origin == FROM_SOURCE ? !program->source.cut
-                                                : program->origin == FROM_LINK && program->part_count;
+    bool whole = program->made_from == FROM_SOURCE ? !program->source.cut
+                                                   : program->made_from == FROM_LINK && program->part_count;
     for (unsigned i = 0; whole && i < program->part_count; i++)
         whole = has_source(program->parts[i].program, depth + 1);
     return whole;
@@ -25,12 +25,12 @@ static bool has_source(const struct program *program, unsigned depth)
 /* The program's own -I folders stay, for the files that could not be copied. */
 static void add_options(struct draft *draft, const struct program *program, bool has_includes)
 {
-    struct text given = {0};
-    text_printf(&given, "%s%s", has_includes ? "-I . " : "", text_string(&program->options));
+    struct strbuf given = {0};
+    strbuf_printf(&given, "%s%s", has_includes ? "-I . " : "", strbuf_string(&program->options));
     if (given.cut || program->options.cut)
         draft_fail(draft, "out of memory");
-    draft_literal(draft, program->null_options && !has_includes ? NULL : text_string(&given));
-    text_free(&given);
+    draft_literal(draft, program->null_options && !has_includes ? NULL : strbuf_string(&given));
+    strbuf_free(&given);
 }
 
 static void add_built(struct writer *writer, const struct program *program)
@@ -52,7 +52,7 @@ static void add_headers(struct writer *writer, const struct program *program, co
     for (unsigned i = 0; i < program->part_count; i++) {
         const struct program_part *part = &program->parts[i];
         const char *include_name = part->include_name ? part->include_name : "";
-        struct phrase file = text_phrase("header-%u.h", ++writer->headers);
+        struct phrase file = phrase_printf("header-%u.h", ++writer->headers);
         includes_write(&writer->includes, draft, file.string, &part->program->source);
         draft_list(draft, file.string, "the header that the compiler knows as %s", include_name);
         draft_code(draft, "        {\"%s\", ", file.string);
@@ -66,7 +66,8 @@ static void add_compiled(struct writer *writer, const struct program *program, c
                          unsigned number)
 {
     struct draft *draft = writer->draft;
-    struct phrase file = text_phrase("source-%u.cl", number), headers = text_phrase("%s_headers", variable);
+    struct phrase file = phrase_printf("source-%u.cl", number),
+                  headers = phrase_printf("%s_headers", variable);
     includes_begin(&writer->includes, program);
     includes_write(&writer->includes, draft, file.string, &program->source);
     draft_list(draft, file.string, "a source that is compiled, then linked");
@@ -84,8 +85,8 @@ static void add_linked(struct writer *writer, const struct program *program, con
     writer->parts += program->part_count;
     for (unsigned i = 0; i < program->part_count; i++) {
         const struct program *input = program->parts[i].program;
-        struct phrase part = text_phrase("part_%u", first + i);
-        if (input->origin == FROM_LINK)
+        struct phrase part = phrase_printf("part_%u", first + i);
+        if (input->made_from == FROM_LINK)
             add_linked(writer, input, part.string);
         else
             add_compiled(writer, input, part.string, first + i);
@@ -145,7 +146,7 @@ static void add_binary(struct draft *draft, const struct program *program)
               "If the binary came from a cache, capture again with the cache off (PYOPENCL_NO_CACHE=1, "
               "OPENCV_OPENCL_CACHE_ENABLE=0)");
     draft_code(draft, "    cl_program program = build(binary(\"program.bin\"), ");
-    if (program->origin == FROM_LINK)
+    if (program->made_from == FROM_LINK)
         draft_literal(draft, NULL);
     else
         add_options(draft, program, false);
@@ -156,11 +157,11 @@ void sources_capture(struct draft *draft)
 {
     const struct program *program = draft->launch->kernel->program;
     struct writer writer = {draft};
-    if (program->origin == FROM_BUILT_IN)
+    if (program->made_from == FROM_BUILT_IN)
         draft_fail(draft, "its kernel is built into the device, and has neither source nor binary");
     else if (!has_source(program, 0))
         add_binary(draft, program);
-    else if (program->origin == FROM_LINK)
+    else if (program->made_from == FROM_LINK)
         add_linked(&writer, program, "program");
     else
         add_built(&writer, program);

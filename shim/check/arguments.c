@@ -3,20 +3,20 @@
 
 #include "base/thread.h"
 
-static struct finding *raise_setting(struct checklist *list, const struct setting *setting,
+static struct finding *raise_setting(struct checker *checker, const struct setting *setting,
                                      enum severity severity, cl_int code, unsigned flags)
 {
     const struct signature *signature = setting->kernel->signature;
-    struct site site = checklist_site(list);
+    struct site site = checker_site(checker);
     site.kernel = signature->name;
-    struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_KERNEL_ARG, severity, code, flags, site, setting->index});
+    struct finding *finding = checker_raise(
+        checker, (struct violation){RULE_KERNEL_ARG, severity, code, flags, site, setting->index});
     finding_say(finding, "%s of kernel \"%s\" ", signature_label(signature, setting->index).string,
                 signature->name);
     if (finding && setting->index < signature->count && signature->at[setting->index].type) {
-        text_add(&finding->details, "declared as ");
+        strbuf_add(&finding->details, "declared as ");
         signature_add_declaration(&finding->details, &signature->at[setting->index]);
-        text_append(&finding->details, "", 1);
+        strbuf_append(&finding->details, "", 1);
     }
     if (setting->object)
         finding_detail_at(finding, setting->object->created, "%s was created",
@@ -24,27 +24,27 @@ static struct finding *raise_setting(struct checklist *list, const struct settin
     return finding;
 }
 
-static void check_value(struct checklist *list, const struct setting *setting,
+static void check_value(struct checker *checker, const struct setting *setting,
                         const struct declaration *declared)
 {
     const struct object *object = setting->object && !setting->object->retired ? setting->object : NULL;
     bool wrong_size = declared->size && declared->size != setting->size;
     if (!setting->value) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
                     "is a value of type %s, but was given NULL", declared->type);
     } else if (object && (wrong_size || declared->size)) {
-        finding_say(raise_setting(list, setting, wrong_size ? SEVERITY_ERROR : SEVERITY_WARNING,
+        finding_say(raise_setting(checker, setting, wrong_size ? SEVERITY_ERROR : SEVERITY_WARNING,
                                   CL_INVALID_ARG_SIZE, 0),
                     "is a value of type %s, but was given %s", declared->type,
                     object_describe(object).string);
     } else if (wrong_size) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
                     "is a value of type %s, which takes %s, but was given %s", declared->type,
-                    text_bytes(declared->size).string, text_bytes(setting->size).string);
+                    phrase_bytes(declared->size).string, phrase_bytes(setting->size).string);
     }
 }
 
-static void check_object(struct checklist *list, const struct setting *setting,
+static void check_object(struct checker *checker, const struct setting *setting,
                          const struct declaration *declared)
 {
     enum object_kind kind = declared->kind == DECLARED_IMAGE     ? KIND_IMAGE
@@ -55,76 +55,77 @@ static void check_object(struct checklist *list, const struct setting *setting,
     const struct object *object = setting->object;
     const struct memory *memory = object && object->kind == KIND_IMAGE ? (const struct memory *)object : NULL;
     if (setting->size != sizeof(cl_mem)) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
                     "needs %s, whose handle takes %zu bytes, but was given %s", wanted, sizeof(cl_mem),
-                    text_bytes(setting->size).string);
+                    phrase_bytes(setting->size).string);
     } else if (!setting->handle && kind != KIND_BUFFER) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
                     "needs %s, but was given NULL", wanted);
     } else if (object && !object->retired && object->kind != kind) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
                     "needs %s, but was given %s", wanted, object_describe(object).string);
     } else if (memory && ((declared->read_only && memory->flags & CL_MEM_WRITE_ONLY) ||
                           (declared->write_only && memory->flags & CL_MEM_READ_ONLY))) {
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
                     "is %s, but %s was created %s", declared->read_only ? "read_only" : "write_only",
                     object_describe(object).string,
                     declared->read_only ? "CL_MEM_WRITE_ONLY" : "CL_MEM_READ_ONLY");
     } else if (!object && setting->handle) {
-        finding_say(raise_setting(list, setting, SEVERITY_WARNING, invalid,
+        finding_say(raise_setting(checker, setting, SEVERITY_WARNING, invalid,
                                   object_unseen_calls ? ONLY_IF_REFUSED : MAY_CRASH),
                     "needs %s, but was given %p, which is no handle that this program created", wanted,
                     setting->handle);
     }
 }
 
-static void check_against_declaration(struct checklist *list, const struct setting *setting,
+static void check_against_declaration(struct checker *checker, const struct setting *setting,
                                       const struct declaration *declared)
 {
     if (declared->kind == DECLARED_VALUE) {
-        check_value(list, setting, declared);
+        check_value(checker, setting, declared);
     } else if (declared->kind == DECLARED_LOCAL && setting->value) {
-        struct finding *finding = raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0);
+        struct finding *finding = raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0);
         finding_say(finding, "is local memory, but was given a value");
         finding_next(finding, "pass the size in bytes and NULL: the host cannot fill local memory");
     } else if (declared->kind != DECLARED_LOCAL && declared->kind != DECLARED_UNKNOWN &&
                declared->kind != DECLARED_OTHER) {
-        check_object(list, setting, declared);
+        check_object(checker, setting, declared);
     }
 }
 
-void check_setting(struct checklist *list, const struct setting *setting)
+void check_setting(struct checker *checker, const struct setting *setting)
 {
     const struct signature *signature = setting->kernel->signature;
     if (setting->index >= signature->count) {
         if (!setting->kernel->missing_name)
-            finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_ARG_INDEX, 0),
-                        "does not exist: the kernel has %s", text_count(signature->count, "argument").string);
+            finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_INDEX, 0),
+                        "does not exist: the kernel has %s",
+                        phrase_count(signature->count, "argument").string);
         return;
     }
     const struct declaration *declared = &signature->at[setting->index];
     const struct object *object = declared->kind == DECLARED_VALUE ? NULL : setting->object;
     if (object && object->references <= 0)
-        check_released(list, object, declared->kind == DECLARED_UNKNOWN ? USE_UNSURE : USE_PLAIN, NULL);
+        check_released(checker, object, declared->kind == DECLARED_UNKNOWN ? USE_UNSURE : USE_PLAIN, NULL);
     else if (object && object->context != setting->kernel->object.context)
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, CL_INVALID_CONTEXT, 0),
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_CONTEXT, 0),
                     "was given %s of %s, but the kernel belongs to %s", object_describe(object).string,
                     object_describe(&object->context->object).string,
                     object_describe(&setting->kernel->object.context->object).string);
-    check_against_declaration(list, setting, declared);
-    if (list->failure == CL_INVALID_ARG_SIZE || list->failure == CL_INVALID_ARG_VALUE)
-        finding_say(raise_setting(list, setting, SEVERITY_ERROR, list->failure, ONLY_IF_REFUSED),
+    check_against_declaration(checker, setting, declared);
+    if (checker->failure == CL_INVALID_ARG_SIZE || checker->failure == CL_INVALID_ARG_VALUE)
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, checker->failure, ONLY_IF_REFUSED),
                     "does not take %s with a size of %s", setting->value ? "this value" : "NULL",
-                    text_bytes(setting->size).string);
+                    phrase_bytes(setting->size).string);
 }
 
-static void raise_unset(struct checklist *list, const struct launch *launch, unsigned first)
+static void raise_unset(struct checker *checker, const struct launch *launch, unsigned first)
 {
     const struct signature *signature = launch->kernel->signature;
     struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_KERNEL_ARG, SEVERITY_ERROR, CL_INVALID_KERNEL_ARGS,
-                                              MAY_CRASH | (object_unseen_calls ? ONLY_IF_REFUSED : 0),
-                                              finding_launch_site(launch)});
+        checker_raise(checker, (struct violation){RULE_KERNEL_ARG, SEVERITY_ERROR, CL_INVALID_KERNEL_ARGS,
+                                                  MAY_CRASH | (object_unseen_calls ? ONLY_IF_REFUSED : 0),
+                                                  finding_launch_site(launch)});
     finding_say(finding, "%s of kernel \"%s\" was never set", signature_label(signature, first).string,
                 signature->name);
     for (unsigned i = first + 1; finding && i < signature->count; i++)
@@ -139,27 +140,27 @@ static bool wants_object(const struct declaration *declared)
 }
 
 /* Its clSetKernelArg has been reported. A driver that accepted it there fails here. */
-static void raise_stranger(struct checklist *list, const struct launch *launch, unsigned index)
+static void raise_stranger(struct checker *checker, const struct launch *launch, unsigned index)
 {
     const struct signature *signature = launch->kernel->signature;
-    struct charge charge = {RULE_KERNEL_ARG,
-                            SEVERITY_WARNING,
-                            CL_INVALID_MEM_OBJECT,
-                            MAY_CRASH | EXHAUSTS,
-                            checklist_argument_site(launch, index),
-                            index};
-    finding_say(checklist_raise(list, charge),
+    struct violation violation = {RULE_KERNEL_ARG,
+                                  SEVERITY_WARNING,
+                                  CL_INVALID_MEM_OBJECT,
+                                  MAY_CRASH | EXHAUSTS,
+                                  checker_argument_site(launch, index),
+                                  index};
+    finding_say(checker_raise(checker, violation),
                 "%s of kernel \"%s\" was given a value that is no handle of this program",
                 signature_label(signature, index).string, signature->name);
 }
 
-static void raise_race(struct checklist *list, const struct launch *launch, unsigned index)
+static void raise_race(struct checker *checker, const struct launch *launch, unsigned index)
 {
     const struct signature *signature = launch->kernel->signature;
     const struct argument *argument = &launch->arguments[index];
-    struct site theirs = checklist_argument_site(launch, index), ours = theirs;
+    struct site theirs = checker_argument_site(launch, index), ours = theirs;
     struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_KERNEL_RACE, SEVERITY_WARNING, .culprit = theirs});
+        checker_raise(checker, (struct violation){RULE_KERNEL_RACE, SEVERITY_WARNING, .culprit = theirs});
     finding_say(finding, "thread %u changed %s of kernel \"%s\" after thread %u had set it for a launch",
                 argument->thread, signature_label(signature, index).string, signature->name,
                 argument->displaced);
@@ -168,20 +169,20 @@ static void raise_race(struct checklist *list, const struct launch *launch, unsi
     finding_relate(finding, "launched", finding_launch_site(launch));
 }
 
-void check_arguments(struct checklist *list, const struct launch *launch)
+void check_arguments(struct checker *checker, const struct launch *launch)
 {
     bool unset = false;
     for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
         const struct argument *argument = &launch->arguments[i];
         if (argument->passed == PASSED_NOTHING && !unset)
-            raise_unset(list, launch, i);
+            raise_unset(checker, launch, i);
         unset |= argument->passed == PASSED_NOTHING;
         if (argument->object && argument->object->references <= 0)
-            check_released(list, argument->object, USE_PLAIN, launch);
+            check_released(checker, argument->object, USE_PLAIN, launch);
         if (argument->passed == PASSED_VALUE && wants_object(&launch->kernel->signature->at[i]) &&
             !object_unseen_calls)
-            raise_stranger(list, launch, i);
+            raise_stranger(checker, launch, i);
         if (argument->displaced == thread_number())
-            raise_race(list, launch, i);
+            raise_race(checker, launch, i);
     }
 }

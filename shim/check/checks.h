@@ -2,32 +2,32 @@
 #ifndef CHECK_CHECKS_H
 #define CHECK_CHECKS_H
 
-#include "check/checklist.h"
+#include "check/checker.h"
 
 /* arguments.c: kernel-arg, kernel-race */
-void check_setting(struct checklist *list, const struct setting *setting);
-void check_arguments(struct checklist *list, const struct launch *launch);
+void check_setting(struct checker *checker, const struct setting *setting);
+void check_arguments(struct checker *checker, const struct launch *launch);
 
 /* work.c: work-size, work-group-size */
-void check_work(struct checklist *list, const struct launch *launch);
+void check_work(struct checker *checker, const struct launch *launch);
 
 /* resources.c: local-memory, private-memory, constant-memory, image-count, and the arguments' total size */
-void check_resources(struct checklist *list, const struct launch *launch);
+void check_resources(struct checker *checker, const struct launch *launch);
 
 /* inputs.c: unwritten-buffer, and buffers still mapped */
-void check_inputs(struct checklist *list, const struct launch *launch);
+void check_inputs(struct checker *checker, const struct launch *launch);
 
 /* released.c: released-object. `launch` is set if the object is one of its arguments. With USE_UNSURE, the
  * handle may belong to a newer object that clblame has not seen. */
 enum use { USE_PLAIN, USE_RELEASE, USE_UNSURE };
-void check_released(struct checklist *list, const struct object *object, enum use use,
+void check_released(struct checker *checker, const struct object *object, enum use use,
                     const struct launch *launch);
 
 /* programs.c: kernel-name, build-failure. `names` are the program's kernels, joined by semicolons. */
 bool check_names_include(const char *names, const char *name);
-void check_kernel_name(struct checklist *list, const char *name, const char *names);
-void check_missing_kernel(struct checklist *list, const struct kernel *kernel, const char *names);
-void check_failed_build(struct checklist *list, const char *build_options, const char *log);
+void check_kernel_name(struct checker *checker, const char *name, const char *names);
+void check_missing_kernel(struct checker *checker, const struct kernel *kernel, const char *names);
+void check_failed_build(struct checker *checker, const char *build_options, const char *log);
 
 /* images.c: image-size, image-format */
 struct format_list {
@@ -35,25 +35,25 @@ struct format_list {
     cl_uint count;
     cl_image_format at[512];
 };
-void check_image_size(struct checklist *list, const struct image_shape *shape);
+void check_image_size(struct checker *checker, const struct image_shape *shape);
 /* For a failed call that uses an image which the driver created beyond its limits. */
-void check_image_in_use(struct checklist *list, const struct memory *image);
+void check_image_in_use(struct checker *checker, const struct memory *image);
 bool check_format_listed(const struct format_list *formats, cl_image_format format);
 /* `image` is set if it exists already, and is now being used. */
-void check_image_format(struct checklist *list, cl_image_format format, const struct format_list *formats,
+void check_image_format(struct checker *checker, cl_image_format format, const struct format_list *formats,
                         const struct memory *image);
 
 /* buffers.c: buffer-size, memory-overcommit, and sub-buffers */
-void check_buffer_size(struct checklist *list, const struct memory_request *request);
-void check_overcommit(struct checklist *list, const struct ledger *ledger,
+void check_buffer_size(struct checker *checker, const struct memory_request *request);
+void check_overcommit(struct checker *checker, const struct memory_usage *usage,
                       const struct memory_request *request);
 /* Adds who holds the memory, by creation site. */
-void check_describe_ledger(struct finding *finding, const struct ledger *ledger);
+void check_describe_usage(struct finding *finding, const struct memory_usage *usage);
 
 /* leaks.c: leak. The first is for each new object, the second for the last release of a context. */
 void check_leak(const struct object *object);
 void check_lingering(const struct context *context, unsigned lingering);
-struct finding *check_describe_leak(const struct origin *origin, enum severity severity);
+struct finding *check_describe_leak(const struct allocation_site *made_at, enum severity severity);
 
 /* transfers.c: transfer-range, host-memory */
 struct transfer {
@@ -68,8 +68,8 @@ struct transfer {
     const void *host;
     size_t pattern_size;
 };
-void check_transfer(struct checklist *list, const struct transfer *transfer);
-void check_host_range(struct checklist *list, const void *host, uint64_t size, bool written, bool has_gaps);
+void check_transfer(struct checker *checker, const struct transfer *transfer);
+void check_host_range(struct checker *checker, const void *host, uint64_t size, bool written, bool has_gaps);
 /* The bytes that one side touches, from its object's start or the host pointer. */
 void check_side_span(const struct transfer *transfer, const struct side *side, uint64_t *start,
                      uint64_t *end);

@@ -1,7 +1,7 @@
 /* The size and format of a new image. */
 #include "check/checks.h"
 
-#include "driver/names.h"
+#include "common/cl_names.h"
 
 #include <inttypes.h>
 
@@ -48,44 +48,44 @@ static struct site creation_of(const struct memory *image)
                  : (struct site){0};
 }
 
-static void check_extent(struct checklist *list, const struct image_shape *shape, const struct memory *image)
+static void check_extent(struct checker *checker, const struct image_shape *shape, const struct memory *image)
 {
     struct bound bounds[3];
-    unsigned count = bounds_for(shape->type, list->limits, bounds);
+    unsigned count = bounds_for(shape->type, checker->limits, bounds);
     for (unsigned i = 0; i < count; i++) {
         if (shape->extent[i] && (!bounds[i].limit || shape->extent[i] <= bounds[i].limit))
             continue;
         /* NVIDIA creates images beyond its limits. PoCL refuses them with a code of its own. */
         bool own_code =
-            !image && (list->failure == CL_INVALID_OPERATION || list->failure == CL_INVALID_VALUE ||
-                       list->failure == CL_INVALID_IMAGE_DESCRIPTOR);
-        struct charge charge = {RULE_IMAGE_SIZE, shape->extent[i] ? SEVERITY_WARNING : SEVERITY_ERROR,
-                                own_code ? list->failure : CL_INVALID_IMAGE_SIZE, EXHAUSTS,
-                                creation_of(image)};
-        struct finding *finding = checklist_raise(list, charge);
+            !image && (checker->failure == CL_INVALID_OPERATION || checker->failure == CL_INVALID_VALUE ||
+                       checker->failure == CL_INVALID_IMAGE_DESCRIPTOR);
+        struct violation violation = {RULE_IMAGE_SIZE, shape->extent[i] ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                      own_code ? checker->failure : CL_INVALID_IMAGE_SIZE, EXHAUSTS,
+                                      creation_of(image)};
+        struct finding *finding = checker_raise(checker, violation);
         finding_say(finding, "an image of %s has a %s of %zu; %s allows 1 to %" PRIu64 " (%s)",
-                    text_sizes(shape->extent, count).string, bounds[i].what, shape->extent[i],
-                    checklist_device(list).string, bounds[i].limit, bounds[i].query);
+                    phrase_sizes(shape->extent, count).string, bounds[i].what, shape->extent[i],
+                    checker_device(checker).string, bounds[i].limit, bounds[i].query);
         return;
     }
 }
 
-void check_image_in_use(struct checklist *list, const struct memory *image)
+void check_image_in_use(struct checker *checker, const struct memory *image)
 {
-    check_extent(list, &image->image[0].shape, image);
+    check_extent(checker, &image->image[0].shape, image);
 }
 
-void check_image_size(struct checklist *list, const struct image_shape *shape)
+void check_image_size(struct checker *checker, const struct image_shape *shape)
 {
-    if (list->limits->images == SUPPORT_NO) {
-        struct finding *finding = checklist_raise(
-            list, (struct charge){RULE_IMAGE_FORMAT, SEVERITY_WARNING, .code = CL_INVALID_OPERATION});
+    if (checker->limits->images == SUPPORT_NO) {
+        struct finding *finding = checker_raise(
+            checker, (struct violation){RULE_IMAGE_FORMAT, SEVERITY_WARNING, .code = CL_INVALID_OPERATION});
         finding_say(finding, "%s supports no images at all (CL_DEVICE_IMAGE_SUPPORT)",
-                    checklist_device(list).string);
+                    checker_device(checker).string);
         finding_next(finding, "use a buffer on such devices");
         return;
     }
-    check_extent(list, shape, NULL);
+    check_extent(checker, shape, NULL);
 }
 
 bool check_format_listed(const struct format_list *formats, cl_image_format format)
@@ -115,37 +115,37 @@ static void suggest_formats(struct finding *finding, cl_image_format format,
                             const struct format_list *formats)
 {
     size_t floor = 0;
-    text_add(&finding->details,
-             formats->count ? "the nearest supported formats:" : "no format is supported for this use");
+    strbuf_add(&finding->details,
+               formats->count ? "the nearest supported formats:" : "no format is supported for this use");
     for (unsigned shown = 0; shown < FORMATS_SUGGESTED && shown < formats->count; shown++) {
         size_t best = SIZE_MAX;
         for (size_t i = 0; i < formats->count; i++) {
             size_t rank = format_distance(format, formats->at[i]) * COUNT_OF(formats->at) + i;
             best = rank >= floor && rank < best ? rank : best;
         }
-        text_printf(&finding->details, "%s %s", shown ? "," : "",
-                    names_format(formats->at[best % COUNT_OF(formats->at)]).string);
+        strbuf_printf(&finding->details, "%s %s", shown ? "," : "",
+                      names_format(formats->at[best % COUNT_OF(formats->at)]).string);
         floor = best + 1;
     }
-    text_append(&finding->details, "", 1);
+    strbuf_append(&finding->details, "", 1);
 }
 
-void check_image_format(struct checklist *list, cl_image_format format, const struct format_list *formats,
+void check_image_format(struct checker *checker, cl_image_format format, const struct format_list *formats,
                         const struct memory *image)
 {
     /* CL_RGB with 8-bit channels is no valid pair, which some drivers say instead. PoCL has a code of its
      * own. */
     bool called_invalid =
-        list->failure == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
-        (!image && (list->failure == CL_INVALID_VALUE || list->failure == CL_INVALID_OPERATION));
-    struct charge charge = {RULE_IMAGE_FORMAT, SEVERITY_WARNING,
-                            called_invalid ? list->failure : CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                            .flags = EXHAUSTS | MAY_CRASH};
-    charge.culprit = creation_of(image);
-    struct finding *finding = checklist_raise(list, charge);
+        checker->failure == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
+        (!image && (checker->failure == CL_INVALID_VALUE || checker->failure == CL_INVALID_OPERATION));
+    struct violation violation = {RULE_IMAGE_FORMAT, SEVERITY_WARNING,
+                                  called_invalid ? checker->failure : CL_IMAGE_FORMAT_NOT_SUPPORTED,
+                                  .flags = EXHAUSTS | MAY_CRASH};
+    violation.culprit = creation_of(image);
+    struct finding *finding = checker_raise(checker, violation);
     if (!finding)
         return;
-    finding_say(finding, "%s does not support the image format %s", checklist_device(list).string,
+    finding_say(finding, "%s does not support the image format %s", checker_device(checker).string,
                 names_format(format).string);
     suggest_formats(finding, format, formats);
     if (image)

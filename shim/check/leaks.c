@@ -13,43 +13,43 @@ enum {
     MANY_LINGERING = 4,
 };
 
-static bool is_growing(const struct origin *origin)
+static bool is_growing(const struct allocation_site *made_at)
 {
-    uint64_t live = origin->live, rounds = origin->rounds;
-    if (origin->kind == KIND_CONTEXT || origin->kind == KIND_QUEUE)
+    uint64_t live = made_at->live, rounds = made_at->rounds;
+    if (made_at->kind == KIND_CONTEXT || made_at->kind == KIND_QUEUE)
         return live >= MANY_HEAVY;
-    bool bulky = origin->ledger && origin->ledger->capacity && origin->bytes >= origin->ledger->capacity / 4;
+    bool bulky = made_at->usage && made_at->usage->capacity && made_at->bytes >= made_at->usage->capacity / 4;
     return live >= MANY_UNWAITED || (live >= MANY && rounds >= MANY_ROUNDS) ||
            (bulky && rounds >= BULKY_ROUNDS);
 }
 
-struct finding *check_describe_leak(const struct origin *origin, enum severity severity)
+struct finding *check_describe_leak(const struct allocation_site *made_at, enum severity severity)
 {
     struct finding *finding = finding_new(RULE_LEAK, severity, CERTAINTY_LIKELY,
-                                          (struct site){.call = origin->call, .stack = origin->stack});
+                                          (struct site){.call = made_at->call, .stack = made_at->stack});
     finding_say(finding, "this call site holds %s",
-                text_count(origin->live, object_kind_name(origin->kind)).string);
-    if (origin->bytes)
-        finding_say(finding, " with %s", text_bytes(origin->bytes).string);
+                phrase_count(made_at->live, object_kind_name(made_at->kind)).string);
+    if (made_at->bytes)
+        finding_say(finding, " with %s", phrase_bytes(made_at->bytes).string);
     finding_say(finding, ", and keeps creating more");
-    if (origin->rounds > 1)
+    if (made_at->rounds > 1)
         finding_detail(finding, "the number rose in %" PRIu64 " rounds of launching and waiting",
-                       (uint64_t)origin->rounds);
+                       (uint64_t)made_at->rounds);
     return finding;
 }
 
 void check_leak(const struct object *object)
 {
-    struct origin *origin = object->origin;
-    if (origin && origin->stack && !origin->leaking && is_growing(origin) &&
-        !atomic_exchange(&origin->leaking, true))
-        report_file(check_describe_leak(origin, SEVERITY_WARNING));
+    struct allocation_site *made_at = object->made_at;
+    if (made_at && made_at->stack && !made_at->leaking && is_growing(made_at) &&
+        !atomic_exchange(&made_at->leaking, true))
+        report_file(check_describe_leak(made_at, SEVERITY_WARNING));
 }
 
 struct census {
     const struct context *except;
     uint64_t children, bytes;
-    struct origin *origin; /* of the newest child */
+    struct allocation_site *made_at; /* of the newest child */
     uint64_t newest;
 };
 
@@ -58,14 +58,14 @@ static void count_child(void *found, void *closure)
     const struct object *object = found;
     struct census *census = closure;
     const struct context *context = object->context;
-    if (object->references <= 0 || !object->origin || !context || !context->lingering ||
+    if (object->references <= 0 || !object->made_at || !context || !context->lingering ||
         context == census->except)
         return;
     census->children++;
     census->bytes += object->device_bytes;
     if (context->object.number >= census->newest) {
         census->newest = context->object.number;
-        census->origin = object->origin;
+        census->made_at = object->made_at;
     }
 }
 
@@ -78,18 +78,18 @@ void check_lingering(const struct context *context, unsigned lingering)
     next_census = 2 * lingering;
     struct census census = {.except = context};
     object_each(count_child, &census);
-    if (!census.origin)
+    if (!census.made_at)
         return;
-    census.origin->leaking = true;
-    census.origin->keeps_contexts = true;
+    census.made_at->leaking = true;
+    census.made_at->keeps_contexts = true;
     struct finding *finding =
         finding_new(RULE_LEAK, SEVERITY_WARNING, CERTAINTY_LIKELY,
-                    (struct site){.call = census.origin->call, .stack = census.origin->stack});
+                    (struct site){.call = census.made_at->call, .stack = census.made_at->stack});
     finding_say(finding,
                 "%u released contexts are kept alive by objects that were not released, such as this %s",
-                lingering - 1, object_kind_name(census.origin->kind));
+                lingering - 1, object_kind_name(census.made_at->kind));
     finding_detail(finding, "%s with %s remain in them, and each context holds device memory of its own",
-                   text_count(census.children, "object").string, text_bytes(census.bytes).string);
+                   phrase_count(census.children, "object").string, phrase_bytes(census.bytes).string);
     finding_relate(finding, "context released",
                    (struct site){.call = "clReleaseContext", .stack = context->object.released});
     report_file(finding);

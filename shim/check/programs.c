@@ -1,7 +1,7 @@
 /* Builds that fail, and kernels that a program does not have. */
 #include "check/checks.h"
 
-#include "base/intern.h"
+#include "common/intern.h"
 
 enum { MOST_NAMES_SHOWN = 400, MOST_LOG_LINES = 60, LONGEST_LOG_LINE = 400 };
 
@@ -15,18 +15,18 @@ bool check_names_include(const char *names, const char *name)
     return false;
 }
 
-static void raise_name(struct checklist *list, struct site culprit, const char *names, unsigned flags)
+static void raise_name(struct checker *checker, struct site culprit, const char *names, unsigned flags)
 {
     struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_KERNEL_NAME, SEVERITY_ERROR, CL_INVALID_KERNEL_NAME, flags,
-                                              .culprit = culprit});
+        checker_raise(checker, (struct violation){RULE_KERNEL_NAME, SEVERITY_ERROR, CL_INVALID_KERNEL_NAME,
+                                                  flags, .culprit = culprit});
     if (!finding)
         return;
     struct phrase nearest = {""};
     for (const char *at = names; *(at += strspn(at, "; ")); at += strcspn(at, "; ")) {
-        struct phrase name = text_phrase("%.*s", (int)strcspn(at, "; "), at);
+        struct phrase name = phrase_printf("%.*s", (int)strcspn(at, "; "), at);
         if (!*nearest.string ||
-            text_distance(culprit.kernel, name.string) < text_distance(culprit.kernel, nearest.string))
+            edit_distance(culprit.kernel, name.string) < edit_distance(culprit.kernel, nearest.string))
             nearest = name;
     }
     finding_say(finding, "the program has no kernel named \"%s\"", culprit.kernel);
@@ -39,16 +39,16 @@ static void raise_name(struct checklist *list, struct site culprit, const char *
     }
 }
 
-void check_kernel_name(struct checklist *list, const char *name, const char *names)
+void check_kernel_name(struct checker *checker, const char *name, const char *names)
 {
-    struct site site = checklist_site(list);
+    struct site site = checker_site(checker);
     site.kernel = intern(name);
-    raise_name(list, site, names, list->failure ? ONLY_IF_REFUSED : 0);
+    raise_name(checker, site, names, checker->failure ? ONLY_IF_REFUSED : 0);
 }
 
-void check_missing_kernel(struct checklist *list, const struct kernel *kernel, const char *names)
+void check_missing_kernel(struct checker *checker, const struct kernel *kernel, const char *names)
 {
-    raise_name(list,
+    raise_name(checker,
                (struct site){
                    .call = "clCreateKernel", .stack = kernel->object.created, .kernel = kernel->missing_name},
                names, EXHAUSTS | MAY_CRASH);
@@ -76,7 +76,7 @@ static void add_log(struct finding *finding, const char *log, const char *first_
                                           : "the compiler's log, from its first error:");
     for (unsigned shown = 0; *(line += strspn(line, "\r\n")); line += strcspn(line, "\r\n")) {
         if (shown++ == MOST_LOG_LINES) {
-            finding_detail(finding, "  (%s more)", text_bytes(strlen(line)).string);
+            finding_detail(finding, "  (%s more)", phrase_bytes(strlen(line)).string);
             break;
         }
         size_t length = strcspn(line, "\r\n");
@@ -84,11 +84,11 @@ static void add_log(struct finding *finding, const char *log, const char *first_
     }
 }
 
-void check_failed_build(struct checklist *list, const char *build_options, const char *log)
+void check_failed_build(struct checker *checker, const char *build_options, const char *log)
 {
     enum rule rule = rule_for(log);
-    struct finding *finding =
-        checklist_raise(list, (struct charge){rule, SEVERITY_ERROR, list->failure, .flags = ONLY_IF_REFUSED});
+    struct finding *finding = checker_raise(
+        checker, (struct violation){rule, SEVERITY_ERROR, checker->failure, .flags = ONLY_IF_REFUSED});
     if (!finding)
         return;
     const char *error = strcasestr(log, "error");
@@ -99,7 +99,7 @@ void check_failed_build(struct checklist *list, const char *build_options, const
         error = strchr(error, '\n') + 1;
     size_t length = error ? strcspn(error, "\r\n") : 0;
     finding_say(finding, "the program did not %s",
-                list->failure == CL_LINK_PROGRAM_FAILURE ? "link" : "build");
+                checker->failure == CL_LINK_PROGRAM_FAILURE ? "link" : "build");
     if (error)
         finding_say(finding, ": %.*s", (int)(length < LONGEST_LOG_LINE ? length : LONGEST_LOG_LINE), error);
     if (*build_options)

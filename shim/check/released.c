@@ -14,7 +14,7 @@ static const char *const release_calls[KIND_COUNT] = {
     "clReleaseEvent",   "clReleaseCommandBufferKHR",
 };
 
-void check_released(struct checklist *list, const struct object *object, enum use use,
+void check_released(struct checker *checker, const struct object *object, enum use use,
                     const struct launch *launch)
 {
     /* While its children live an object does too, and a query on a child may have given its handle. A launch
@@ -25,10 +25,10 @@ void check_released(struct checklist *list, const struct object *object, enum us
     bool harmless_so_far = launch && object->kind == KIND_ALLOCATION;
     struct site release = {.call = release_calls[object->kind], .stack = object->released};
     release.kernel = launch ? launch->kernel->signature->name : NULL;
-    struct finding *finding = checklist_raise(
-        list, (struct charge){RULE_RELEASED_OBJECT, harmless_so_far ? SEVERITY_WARNING : SEVERITY_ERROR,
-                              invalid_codes[object->kind], certain ? MAY_CRASH : ONLY_IF_REFUSED, release,
-                              (uintptr_t)stack_for_report(list->here)});
+    struct finding *finding = checker_raise(
+        checker, (struct violation){RULE_RELEASED_OBJECT, harmless_so_far ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                    invalid_codes[object->kind], certain ? MAY_CRASH : ONLY_IF_REFUSED,
+                                    release, (uintptr_t)stack_for_report(checker->here)});
     if (!finding)
         return;
     finding_say(finding, "%s ", object_describe(object).string);
@@ -41,8 +41,8 @@ void check_released(struct checklist *list, const struct object *object, enum us
     } else if (use == USE_RELEASE) {
         finding_say(finding, "is released twice");
     } else {
-        finding_say(finding, "is passed to %s after its last release", list->call);
+        finding_say(finding, "is passed to %s after its last release", checker->call);
     }
     finding_relate(finding, "created", (struct site){.call = object->call, .stack = object->created});
-    finding_relate(finding, "used", launch ? finding_launch_site(launch) : checklist_site(list));
+    finding_relate(finding, "used", launch ? finding_launch_site(launch) : checker_site(checker));
 }

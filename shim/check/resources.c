@@ -63,21 +63,21 @@ static void describe_local(struct finding *finding, const struct launch *launch,
         if (launch->arguments[i].passed == PASSED_LOCAL)
             finding_detail_at(finding, launch->arguments[i].stack, "%s: %s, %.0f%%, set",
                               signature_label(signature, i).string,
-                              text_bytes(launch->arguments[i].size).string,
+                              phrase_bytes(launch->arguments[i].size).string,
                               100.0 * (double)launch->arguments[i].size / (double)total);
     finding_detail(finding, "static use, by the kernel's local variables and the driver: %s",
-                   text_bytes(fixed).string);
+                   phrase_bytes(fixed).string);
     finding_detail(finding,
                    "this is no leak: local memory is never freed by the host; each work-group gets it anew, "
                    "and only this launch's sizes count");
     finding_relate(finding, "launched", finding_launch_site(launch));
 }
 
-static void check_local(struct checklist *list, const struct launch *launch, const struct demand *demand)
+static void check_local(struct checker *checker, const struct launch *launch, const struct demand *demand)
 {
-    uint64_t limit = list->limits->local_memory, fixed = launch->facts->local_memory;
+    uint64_t limit = checker->limits->local_memory, fixed = launch->facts->local_memory;
     /* NVIDIA's own count starts at 1 byte, so arguments that fill the limit exactly fail there. */
-    if (!fixed && list->limits->from_file && strstr(list->limits->name, "NVIDIA"))
+    if (!fixed && checker->limits->from_file && strstr(checker->limits->name, "NVIDIA"))
         fixed = 1;
     uint64_t alignment = demand->local_count ? launch->kernel->signature->at[demand->first_local].size : 0;
     if (alignment && fixed <= limit)
@@ -86,57 +86,58 @@ static void check_local(struct checklist *list, const struct launch *launch, con
     if (!limit || capped_add(total, (uint64_t)WIDEST_ALIGNMENT * demand->local_count) <= limit)
         return;
     struct site culprit =
-        fixed > limit ? checklist_build_site(launch) : checklist_argument_site(launch, demand->largest_local);
-    struct finding *finding = checklist_raise(
-        list, (struct charge){RULE_LOCAL_MEMORY, SEVERITY_ERROR, .culprit = culprit,
-                              .flags = EXHAUSTS | (total > limit ? MAY_CRASH : ONLY_IF_REFUSED)});
+        fixed > limit ? checker_build_site(launch) : checker_argument_site(launch, demand->largest_local);
+    struct finding *finding = checker_raise(
+        checker, (struct violation){RULE_LOCAL_MEMORY, SEVERITY_ERROR, .culprit = culprit,
+                                    .flags = EXHAUSTS | (total > limit ? MAY_CRASH : ONLY_IF_REFUSED)});
     if (!finding)
         return;
     finding_say(finding, "kernel \"%s\" needs %s of local memory%s; %s has %s", culprit.kernel,
-                text_bytes(total).string, total > limit ? "" : ", and padding between the arguments",
-                checklist_device(list).string, text_bytes(limit).string);
+                phrase_bytes(total).string, total > limit ? "" : ", and padding between the arguments",
+                checker_device(checker).string, phrase_bytes(limit).string);
     describe_local(finding, launch, fixed, total);
     if (fixed > limit)
         finding_next(finding, "make the kernel's local arrays smaller");
 }
 
-static void check_private(struct checklist *list, const struct launch *launch)
+static void check_private(struct checker *checker, const struct launch *launch)
 {
     uint64_t size = launch->facts->private_memory;
-    if (size < PRIVATE_SUSPICIOUS || list->limits->from_file)
+    if (size < PRIVATE_SUSPICIOUS || checker->limits->from_file)
         return;
-    struct finding *finding = checklist_raise(
-        list, (struct charge){RULE_PRIVATE_MEMORY, SEVERITY_WARNING, .culprit = checklist_build_site(launch),
-                              .flags = EXHAUSTS | (size >= PRIVATE_LIMIT ? MAY_CRASH : ONLY_IF_REFUSED)});
+    struct finding *finding = checker_raise(
+        checker,
+        (struct violation){RULE_PRIVATE_MEMORY, SEVERITY_WARNING, .culprit = checker_build_site(launch),
+                           .flags = EXHAUSTS | (size >= PRIVATE_LIMIT ? MAY_CRASH : ONLY_IF_REFUSED)});
     finding_say(finding, "kernel \"%s\" needs %s of private memory for each work-item on %s",
-                launch->kernel->signature->name, text_bytes(size).string, checklist_device(list).string);
+                launch->kernel->signature->name, phrase_bytes(size).string, checker_device(checker).string);
     finding_detail(finding,
                    "OpenCL states no limit; NVIDIA's is %d bytes, and less when the card's memory is short",
                    PRIVATE_LIMIT);
     finding_relate(finding, "launched", finding_launch_site(launch));
 }
 
-static void check_constant_sizes(struct checklist *list, const struct launch *launch)
+static void check_constant_sizes(struct checker *checker, const struct launch *launch)
 {
     const struct signature *signature = launch->kernel->signature;
-    uint64_t limit = list->limits->constant_buffer;
+    uint64_t limit = checker->limits->constant_buffer;
     for (unsigned i = 0; limit && i < signature->count; i++) {
         const struct memory *memory = argument_memory(&launch->arguments[i]);
         if (signature->at[i].kind != DECLARED_CONSTANT || !memory || memory->size <= limit)
             continue;
-        struct finding *finding = checklist_raise(
-            list, (struct charge){RULE_CONSTANT_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS,
-                                  .culprit = checklist_argument_site(launch, i), .variant = i});
+        struct finding *finding = checker_raise(
+            checker, (struct violation){RULE_CONSTANT_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS,
+                                        .culprit = checker_argument_site(launch, i), .variant = i});
         finding_say(finding,
                     "constant %s of kernel \"%s\" has %s; %s allows %s (CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)",
-                    signature_label(signature, i).string, signature->name, text_bytes(memory->size).string,
-                    checklist_device(list).string, text_bytes(limit).string);
+                    signature_label(signature, i).string, signature->name, phrase_bytes(memory->size).string,
+                    checker_device(checker).string, phrase_bytes(limit).string);
         finding_detail_at(finding, memory->object.created, "%s was created",
                           object_describe(&memory->object).string);
     }
 }
 
-static void check_count(struct checklist *list, const struct launch *launch, enum counted kind,
+static void check_count(struct checker *checker, const struct launch *launch, enum counted kind,
                         unsigned count, uint64_t limit)
 {
     static const char *const nouns[] = {"images to read", "images to write", "samplers",
@@ -149,47 +150,49 @@ static void check_count(struct checklist *list, const struct launch *launch, enu
         index++;
     if (launch->arguments[index].passed == PASSED_NOTHING)
         return;
-    struct finding *finding = checklist_raise(
-        list,
-        (struct charge){kind == CONSTANT_ARGUMENTS ? RULE_CONSTANT_MEMORY : RULE_IMAGE_COUNT,
-                        SEVERITY_WARNING, .flags = EXHAUSTS,
-                        .culprit = checklist_argument_site(launch, index), .variant = (kind + 1) << 16});
+    struct finding *finding = checker_raise(
+        checker,
+        (struct violation){kind == CONSTANT_ARGUMENTS ? RULE_CONSTANT_MEMORY : RULE_IMAGE_COUNT,
+                           SEVERITY_WARNING, .flags = EXHAUSTS,
+                           .culprit = checker_argument_site(launch, index), .variant = (kind + 1) << 16});
     finding_say(finding, "kernel \"%s\" has %u %s; %s allows %" PRIu64 " (CL_DEVICE_MAX_%s)", signature->name,
-                count, nouns[kind], checklist_device(list).string, limit, queries[kind]);
+                count, nouns[kind], checker_device(checker).string, limit, queries[kind]);
     finding_detail(finding, "%s is the first one too many", signature_label(signature, index).string);
 }
 
-static void check_parameters(struct checklist *list, const struct launch *launch, const struct demand *demand)
+static void check_parameters(struct checker *checker, const struct launch *launch,
+                             const struct demand *demand)
 {
     const struct signature *signature = launch->kernel->signature;
-    uint64_t limit = list->limits->parameter_bytes;
+    uint64_t limit = checker->limits->parameter_bytes;
     if (!limit || demand->parameters <= limit)
         return;
-    struct finding *finding = checklist_raise(
-        list, (struct charge){RULE_KERNEL_ARG, SEVERITY_WARNING, CL_INVALID_KERNEL_ARGS, EXHAUSTS | UNSURE,
-                              checklist_argument_site(launch, demand->largest_value), signature->count});
+    struct finding *finding = checker_raise(
+        checker,
+        (struct violation){RULE_KERNEL_ARG, SEVERITY_WARNING, CL_INVALID_KERNEL_ARGS, EXHAUSTS | UNSURE,
+                           checker_argument_site(launch, demand->largest_value), signature->count});
     finding_say(finding,
                 "the arguments of kernel \"%s\" take %s; %s allows %s (CL_DEVICE_MAX_PARAMETER_SIZE)",
-                signature->name, text_bytes(demand->parameters).string, checklist_device(list).string,
-                text_bytes(limit).string);
+                signature->name, phrase_bytes(demand->parameters).string, checker_device(checker).string,
+                phrase_bytes(limit).string);
     finding_detail(finding, "the largest is %s, with %s",
                    signature_label(signature, demand->largest_value).string,
-                   text_bytes(launch->arguments[demand->largest_value].size).string);
+                   phrase_bytes(launch->arguments[demand->largest_value].size).string);
     finding_next(finding, "pass large structures in a buffer");
 }
 
-void check_resources(struct checklist *list, const struct launch *launch)
+void check_resources(struct checker *checker, const struct launch *launch)
 {
-    const struct limits *limits = list->limits;
+    const struct limits *limits = checker->limits;
     struct demand demand = add_up(launch);
-    check_local(list, launch, &demand);
-    check_private(list, launch);
-    check_parameters(list, launch, &demand);
+    check_local(checker, launch, &demand);
+    check_private(checker, launch);
+    check_parameters(checker, launch, &demand);
     const uint64_t allowed[] = {limits->read_images, limits->write_images, limits->samplers,
                                 limits->constant_arguments};
     for (enum counted kind = 0; kind < COUNTED_KINDS; kind++)
         if (allowed[kind] && demand.counts[kind] > allowed[kind])
-            check_count(list, launch, kind, demand.counts[kind], allowed[kind]);
+            check_count(checker, launch, kind, demand.counts[kind], allowed[kind]);
     if (demand.counts[CONSTANT_ARGUMENTS])
-        check_constant_sizes(list, launch);
+        check_constant_sizes(checker, launch);
 }

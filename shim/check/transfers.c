@@ -1,7 +1,7 @@
 /* The ranges that a read, write, copy, fill or map touches, in its objects and on the host. */
 #include "check/checks.h"
 
-#include "base/hostmem.h"
+#include "base/host_memory.h"
 
 #include <inttypes.h>
 
@@ -44,53 +44,55 @@ void check_side_span(const struct transfer *transfer, const struct side *side, u
                                      capped_multiply(region[2] - 1, layout.slice)));
 }
 
-static struct finding *raise_range(struct checklist *list, const struct memory *memory, cl_int code,
+static struct finding *raise_range(struct checker *checker, const struct memory *memory, cl_int code,
                                    unsigned flags)
 {
     struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_TRANSFER_RANGE, SEVERITY_ERROR, code, .flags = flags});
+        checker_raise(checker, (struct violation){RULE_TRANSFER_RANGE, SEVERITY_ERROR, code, .flags = flags});
     if (memory)
         finding_detail_at(finding, memory->object.created, "%s was created",
                           object_describe(&memory->object).string);
     return finding;
 }
 
-static bool check_image_side(struct checklist *list, const struct transfer *transfer, const struct side *side)
+static bool check_image_side(struct checker *checker, const struct transfer *transfer,
+                             const struct side *side)
 {
     const struct image_shape *image = image_of(side);
     for (int i = 0; i < 3 && !image->mipmapped; i++) {
         if (capped_add(side->origin[i], transfer->region[i]) <= image->extent[i])
             continue;
-        finding_say(raise_range(list, side->memory, CL_INVALID_VALUE, MAY_CRASH),
+        finding_say(raise_range(checker, side->memory, CL_INVALID_VALUE, MAY_CRASH),
                     "a region of %s at (%zu, %zu, %zu) does not fit in %s, of %s pixels",
-                    text_sizes(transfer->region, 3).string, side->origin[0], side->origin[1], side->origin[2],
-                    object_describe(&side->memory->object).string, text_sizes(image->extent, 3).string);
+                    phrase_sizes(transfer->region, 3).string, side->origin[0], side->origin[1],
+                    side->origin[2], object_describe(&side->memory->object).string,
+                    phrase_sizes(image->extent, 3).string);
         return false;
     }
     return true;
 }
 
-static bool check_side(struct checklist *list, const struct transfer *transfer, const struct side *side)
+static bool check_side(struct checker *checker, const struct transfer *transfer, const struct side *side)
 {
     const struct memory *memory = side->memory;
     if (!memory || !memory->size)
         return !side->present;
     if (image_of(side))
-        return check_image_side(list, transfer, side);
+        return check_image_side(checker, transfer, side);
     uint64_t start, end;
     check_side_span(transfer, side, &start, &end);
     if (end <= memory->size || end == start)
         return true;
-    struct finding *finding = raise_range(list, memory, CL_INVALID_VALUE, MAY_CRASH);
+    struct finding *finding = raise_range(checker, memory, CL_INVALID_VALUE, MAY_CRASH);
     finding_say(finding, "%s of %s at offset %" PRIu64 " ends %s past the end of %s, of %s",
                 side == &transfer->source ? "a read" : "a write",
-                text_bytes(transfer->boxed ? end - start : transfer->region[0]).string, start,
-                text_bytes(end - memory->size).string, object_describe(&memory->object).string,
-                text_bytes(memory->size).string);
+                phrase_bytes(transfer->boxed ? end - start : transfer->region[0]).string, start,
+                phrase_bytes(end - memory->size).string, object_describe(&memory->object).string,
+                phrase_bytes(memory->size).string);
     struct layout layout = layout_of(transfer, side);
     if (transfer->boxed)
         finding_detail(finding, "region %s at (%zu, %zu, %zu), row pitch %" PRIu64 ", slice pitch %" PRIu64,
-                       text_sizes(transfer->region, 3).string, side->origin[0], side->origin[1],
+                       phrase_sizes(transfer->region, 3).string, side->origin[0], side->origin[1],
                        side->origin[2], layout.row, layout.slice);
     return false;
 }
@@ -110,7 +112,7 @@ static bool boxes_overlap(const size_t region[3], struct layout layout, uint64_t
     return false;
 }
 
-static void check_overlap(struct checklist *list, const struct transfer *transfer)
+static void check_overlap(struct checker *checker, const struct transfer *transfer)
 {
     const struct memory *source = transfer->source.memory, *target = transfer->target.memory;
     if (!source || !target || source->root != target->root || source->object.kind != target->object.kind)
@@ -124,75 +126,75 @@ static void check_overlap(struct checklist *list, const struct transfer *transfe
         comparable && boxes_overlap(transfer->region, from,
                                     from.start > to.start ? from.start - to.start : to.start - from.start);
     struct finding *finding =
-        raise_range(list, source->root, CL_MEM_COPY_OVERLAP, certain ? 0 : ONLY_IF_REFUSED);
+        raise_range(checker, source->root, CL_MEM_COPY_OVERLAP, certain ? 0 : ONLY_IF_REFUSED);
     finding_say(finding,
                 "a copy of %s %s within %s overlaps itself: from offset %" PRIu64 " to offset %" PRIu64,
-                text_sizes(transfer->region, transfer->boxed ? 3 : 1).string,
+                phrase_sizes(transfer->region, transfer->boxed ? 3 : 1).string,
                 image_of(&transfer->source) ? "pixels" : "bytes",
                 object_describe(&source->root->object).string, from.start, to.start);
     finding_next(finding, "copy through a second buffer");
 }
 
 /* What drivers refuse with CL_INVALID_VALUE, and do no harm by accepting. */
-static void explain_refusal(struct checklist *list, const struct transfer *transfer)
+static void explain_refusal(struct checker *checker, const struct transfer *transfer)
 {
     const size_t *region = transfer->region, pattern = transfer->pattern_size;
     if (!region[0] || !region[1] || !region[2])
-        finding_say(raise_range(list, NULL, CL_INVALID_VALUE, ONLY_IF_REFUSED),
+        finding_say(raise_range(checker, NULL, CL_INVALID_VALUE, ONLY_IF_REFUSED),
                     "the transfer is empty: its size is %s",
-                    text_sizes(region, transfer->boxed ? 3 : 1).string);
+                    phrase_sizes(region, transfer->boxed ? 3 : 1).string);
     if (pattern && (region[0] % pattern || transfer->target.origin[0] % pattern))
-        finding_say(raise_range(list, transfer->target.memory, CL_INVALID_VALUE, ONLY_IF_REFUSED),
-                    "a fill of %s at offset %zu is not in whole patterns of %s", text_bytes(region[0]).string,
-                    transfer->target.origin[0], text_bytes(pattern).string);
+        finding_say(raise_range(checker, transfer->target.memory, CL_INVALID_VALUE, ONLY_IF_REFUSED),
+                    "a fill of %s at offset %zu is not in whole patterns of %s",
+                    phrase_bytes(region[0]).string, transfer->target.origin[0], phrase_bytes(pattern).string);
     for (const struct side *side = &transfer->source; side;
          side = side == &transfer->source ? &transfer->target : NULL) {
         struct layout layout = layout_of(transfer, side);
         if (layout.row < layout.width || layout.slice < capped_multiply(layout.row, region[1]))
-            finding_say(raise_range(list, side->memory, CL_INVALID_VALUE, ONLY_IF_REFUSED),
+            finding_say(raise_range(checker, side->memory, CL_INVALID_VALUE, ONLY_IF_REFUSED),
                         "a row pitch of %" PRIu64 " and a slice pitch of %" PRIu64
                         " are too small for %zu rows of %s",
-                        layout.row, layout.slice, region[1], text_bytes(layout.width).string);
+                        layout.row, layout.slice, region[1], phrase_bytes(layout.width).string);
     }
 }
 
-void check_host_range(struct checklist *list, const void *host, uint64_t size, bool written, bool has_gaps)
+void check_host_range(struct checker *checker, const void *host, uint64_t size, bool written, bool has_gaps)
 {
     size_t offset = 0;
     /* The host's page tables need not show an SVM or USM allocation. */
     if (!size || memory_containing(host))
         return;
-    enum hostmem_fault fault =
-        host ? hostmem_check(host, size < SIZE_MAX ? size : SIZE_MAX, written, list->failure, &offset)
-             : HOSTMEM_UNMAPPED;
-    if (fault == HOSTMEM_FINE)
+    enum host_memory_fault fault =
+        host ? host_memory_check(host, size < SIZE_MAX ? size : SIZE_MAX, written, checker->failure, &offset)
+             : HOST_MEMORY_UNMAPPED;
+    if (fault == HOST_MEMORY_FINE)
         return;
-    bool certain = fault != HOSTMEM_PROTECTED && !(has_gaps && offset);
-    struct finding *finding =
-        checklist_raise(list, (struct charge){RULE_HOST_MEMORY, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                              CL_INVALID_VALUE, .flags = EXHAUSTS | MAY_CRASH});
+    bool certain = fault != HOST_MEMORY_PROTECTED && !(has_gaps && offset);
+    struct finding *finding = checker_raise(
+        checker, (struct violation){RULE_HOST_MEMORY, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                    CL_INVALID_VALUE, .flags = EXHAUSTS | MAY_CRASH});
     finding_say(finding, "the driver is to %s %s of host memory at %s, but ", written ? "write" : "read",
-                text_bytes(size).string, host ? text_phrase("%p", host).string : "NULL");
-    const char *state = fault == HOSTMEM_UNMAPPED ? "mapped" : written ? "writable" : "readable";
+                phrase_bytes(size).string, host ? phrase_printf("%p", host).string : "NULL");
+    const char *state = fault == HOST_MEMORY_UNMAPPED ? "mapped" : written ? "writable" : "readable";
     if (offset)
-        finding_say(finding, "only the first %s are %s", text_bytes(offset).string, state);
+        finding_say(finding, "only the first %s are %s", phrase_bytes(offset).string, state);
     else
         finding_say(finding, "that address is not %s", state);
 }
 
-void check_transfer(struct checklist *list, const struct transfer *transfer)
+void check_transfer(struct checker *checker, const struct transfer *transfer)
 {
-    bool fits = check_side(list, transfer, &transfer->source);
-    fits = check_side(list, transfer, &transfer->target) && fits;
+    bool fits = check_side(checker, transfer, &transfer->source);
+    fits = check_side(checker, transfer, &transfer->target) && fits;
     if (fits)
-        check_overlap(list, transfer);
+        check_overlap(checker, transfer);
     if (fits && transfer->uses_host) {
         const struct side *host = transfer->source.present ? &transfer->target : &transfer->source;
         uint64_t start, end;
         check_side_span(transfer, host, &start, &end);
-        check_host_range(list, transfer->host ? (const void *)((uintptr_t)transfer->host + start) : NULL,
+        check_host_range(checker, transfer->host ? (const void *)((uintptr_t)transfer->host + start) : NULL,
                          end - start, host == &transfer->target, host->row || host->slice);
     }
-    if (list->failure == CL_INVALID_VALUE)
-        explain_refusal(list, transfer);
+    if (checker->failure == CL_INVALID_VALUE)
+        explain_refusal(checker, transfer);
 }

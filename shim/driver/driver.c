@@ -1,9 +1,9 @@
 #include "driver/driver.h"
 
-#include "base/heap.h"
 #include "base/module.h"
-#include "base/table.h"
 #include "base/thread.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -112,47 +112,47 @@ const struct driver *driver_visible_from(const void *caller)
 static int list_library(struct dl_phdr_info *object, size_t size, void *names)
 {
     (void)size;
-    text_append(names, object->dlpi_name, strlen(object->dlpi_name) + 1);
+    strbuf_append(names, object->dlpi_name, strlen(object->dlpi_name) + 1);
     return 0;
 }
 
 /* A tail call hides the caller, and a plugin may count on the libraries of whoever opened it. */
 static const struct driver *any_loaded_driver(void)
 {
-    struct text names = {0};
+    struct strbuf names = {0};
     const struct driver *driver = drivers;
     dl_iterate_phdr(list_library, &names);
-    TEXT_EACH_LINE (name, &names)
+    STRBUF_EACH (name, &names)
         driver = driver ? driver : driver_in_scope_of(name);
-    text_free(&names);
+    strbuf_free(&names);
     return driver;
 }
 
 static const struct driver *search_for_caller(const void *caller)
 {
-    static struct table by_module;
+    static struct hash_map by_module;
     int error_number = errno;
     const struct module *module = module_at(caller);
-    const struct driver *driver = table_get(&by_module, (uintptr_t)module);
+    const struct driver *driver = hash_map_get(&by_module, (uintptr_t)module);
     if (!driver && !(driver = driver_visible_from(caller)))
         driver = any_loaded_driver();
     if (driver && module)
-        table_put(&by_module, (uintptr_t)module, (void *)driver);
+        hash_map_put(&by_module, (uintptr_t)module, (void *)driver);
     errno = error_number;
     return driver;
 }
 
 const struct driver *driver_for_caller(const void *caller)
 {
-    static struct table by_page;
+    static struct hash_map by_page;
     uint64_t page = (uintptr_t)caller | 0xfff;
-    const struct driver *driver = table_get(&by_page, page);
+    const struct driver *driver = hash_map_get(&by_page, page);
     if (!driver && (driver = search_for_caller(caller)))
-        table_put(&by_page, page, (void *)driver);
+        hash_map_put(&by_page, page, (void *)driver);
     return driver ? driver : &no_driver;
 }
 
-bool driver_ask_text(struct text *text, driver_question ask, const void *closure)
+bool driver_ask_text(struct strbuf *text, driver_question ask, const void *closure)
 {
     size_t size = 0;
     if (ask(closure, 0, NULL, &size) != CL_SUCCESS)
@@ -160,7 +160,7 @@ bool driver_ask_text(struct text *text, driver_question ask, const void *closure
     char *answer = heap_alloc(size + 1);
     bool answered = answer && (!size || ask(closure, size, answer, NULL) == CL_SUCCESS);
     if (answered)
-        text_add(text, answer);
+        strbuf_add(text, answer);
     heap_free(answer);
     return answered && !text->cut;
 }

@@ -2,7 +2,7 @@
 #ifndef DRIVER_DRIVER_H
 #define DRIVER_DRIVER_H
 
-#include "base/text.h"
+#include "common/strbuf.h"
 #include "driver/expand.h"
 #include "driver/functions.h"
 
@@ -38,6 +38,6 @@ const struct driver *driver_visible_from(const void *caller);
 
 /* Adds the answer of a query whose size is not known beforehand. ask(closure, size, value, size_ret) */
 typedef cl_int (*driver_question)(const void *closure, size_t size, void *value, size_t *size_ret);
-bool driver_ask_text(struct text *text, driver_question ask, const void *closure);
+bool driver_ask_text(struct strbuf *text, driver_question ask, const void *closure);
 
 #endif

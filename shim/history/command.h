@@ -27,10 +27,10 @@ struct command_facts {
     enum command_kind kind;
     const char *call;
     const struct stack *stack;
-    struct ticket ticket;
-    struct ticket after; /* the newest command of another queue that it waits for */
-    void *suspect;       /* the filed finding that predicts its failure */
-    struct host_range {  /* that a transfer reads or writes */
+    struct position position;
+    struct position after; /* the newest command of another queue that it waits for */
+    void *suspect;         /* the filed finding that predicts its failure */
+    struct host_range {    /* that a transfer reads or writes */
         const void *start;
         size_t size;
     } host;

@@ -1,6 +1,6 @@
 #include "history/evidence.h"
 
-#include "base/heap.h"
+#include "common/heap.h"
 #include "history/history.h"
 #include "history/marks.h"
 
@@ -9,31 +9,31 @@ static bool runs_code(const struct command *command)
     return command->facts.kind != COMMAND_TRANSFER;
 }
 
-static uint64_t still_skipped(const struct timeline *timeline, struct skipped skipped)
+static uint64_t still_skipped(const struct queue_history *history, struct skipped skipped)
 {
-    return skipped.until > timeline->done ? skipped.count : 0;
+    return skipped.until > history->done ? skipped.count : 0;
 }
 
-static void describe(const struct timeline *timeline, const struct command *command, bool with_notes,
+static void describe(const struct queue_history *history, const struct command *command, bool with_notes,
                      struct pending *pending)
 {
     const struct command_facts *facts = &command->facts;
-    uint64_t sequence = facts->ticket.sequence;
+    uint64_t sequence = facts->position.sequence;
     *pending = (struct pending){
         .command = *facts,
-        .first = timeline->first->facts,
-        .device = timeline->device,
-        .context = timeline->context_number,
-        .queue = timeline->queue_number,
+        .first = history->first->facts,
+        .device = history->device,
+        .context = history->context_number,
+        .queue = history->queue_number,
         .progress = command->progress,
         .status = command->status,
-        .gate = gate_state(facts->ticket.gate),
-        .in_order = timeline->in_order,
-        .flushed = timeline->flushed >= sequence || (timeline->open && !timeline->open->facts.launch),
-        .marked = command->marked && timeline->marks,
-        .oldest = timeline->first->facts.ticket.sequence,
-        .skipped = still_skipped(timeline, command->skipped),
-        .ran = timeline->run.sequence == sequence ? timeline->run.until - timeline->run.since : 0,
+        .blockers = block_state(facts->position.blockers),
+        .in_order = history->in_order,
+        .flushed = history->flushed >= sequence || (history->open && !history->open->facts.launch),
+        .marked = command->marked && history->marks,
+        .oldest = history->first->facts.position.sequence,
+        .skipped = still_skipped(history, command->skipped),
+        .ran = history->run.sequence == sequence ? history->run.until - history->run.since : 0,
     };
     size_t size = facts->signature && with_notes ? facts->signature->count * sizeof *command->notes : 0;
     if (size && (pending->notes = heap_alloc(size)))
@@ -41,18 +41,18 @@ static void describe(const struct timeline *timeline, const struct command *comm
 }
 
 /* Of the commands that could be running, one that the driver says has failed, or else is running. */
-static const struct command *choose(const struct timeline *timeline, bool code_only, const char *kernel)
+static const struct command *choose(const struct queue_history *history, bool code_only, const char *kernel)
 {
     const struct command *best = NULL;
-    for (const struct command *command = timeline->first; command; command = command->next) {
+    for (const struct command *command = history->first; command; command = command->next) {
         const struct signature *signature = command->facts.signature;
-        if (best && command->facts.ticket.follows >= best->facts.ticket.sequence)
+        if (best && command->facts.position.follows >= best->facts.position.sequence)
             break;
         if ((code_only && !runs_code(command)) ||
             (kernel && signature && strcmp(signature->name, kernel) != 0))
             continue;
-        bool closed = gate_state(command->facts.ticket.gate) == GATE_CLOSED;
-        if (closed && timeline->in_order)
+        bool closed = block_state(command->facts.position.blockers) == BLOCKED;
+        if (closed && history->in_order)
             break;
         if (!closed &&
             (!best || (command->progress >= PROGRESS_RUNNING && command->progress > best->progress)))
@@ -61,50 +61,49 @@ static const struct command *choose(const struct timeline *timeline, bool code_o
     return best;
 }
 
-static void count_others(const struct timeline *timeline, const struct command *chosen, const char *kernel,
-                         struct pending *pending)
+static void count_others(const struct queue_history *history, const struct command *chosen,
+                         const char *kernel, struct pending *pending)
 {
-    uint64_t sequence = chosen->facts.ticket.sequence;
-    for (const struct command *other = timeline->first; other; other = other->next) {
+    uint64_t sequence = chosen->facts.position.sequence;
+    for (const struct command *other = history->first; other; other = other->next) {
         const struct command_facts *facts = &other->facts;
-        bool follows = facts->ticket.follows >= sequence;
+        bool follows = facts->position.follows >= sequence;
         if (other == chosen)
             continue;
         if (!follows)
-            pending->skipped += still_skipped(timeline, other->skipped);
+            pending->skipped += still_skipped(history, other->skipped);
         if (!runs_code(other))
-            pending->behind_transfer |= facts->ticket.sequence < sequence && timeline->in_order;
+            pending->behind_transfer |= facts->position.sequence < sequence && history->in_order;
         else if (follows)
             pending->followers++;
-        else if (other->progress != PROGRESS_QUEUED && gate_state(facts->ticket.gate) != GATE_CLOSED &&
+        else if (other->progress != PROGRESS_QUEUED && block_state(facts->position.blockers) != BLOCKED &&
                  !(kernel && facts->signature && strcmp(facts->signature->name, kernel) != 0))
             pending->rivals++;
     }
-    if (timeline->in_order)
-        pending->followers += still_skipped(timeline, timeline->skipped);
+    if (history->in_order)
+        pending->followers += still_skipped(history, history->skipped);
     else
-        pending->skipped += still_skipped(timeline, timeline->skipped);
+        pending->skipped += still_skipped(history, history->skipped);
 }
 
-static void collect_queue(struct evidence *evidence, struct timeline *timeline, const char *kernel)
+static void collect_queue(struct evidence *evidence, struct queue_history *history, const char *kernel)
 {
-    marks_collect(timeline);
-    bool transferring =
-        timeline->in_order && timeline->first && timeline->first->progress == PROGRESS_RUNNING;
-    const struct command *chosen = choose(timeline, kernel || !transferring, kernel);
+    marks_collect(history);
+    bool transferring = history->in_order && history->first && history->first->progress == PROGRESS_RUNNING;
+    const struct command *chosen = choose(history, kernel || !transferring, kernel);
     if (!chosen && !kernel)
-        chosen = choose(timeline, false, NULL);
+        chosen = choose(history, false, NULL);
     /* A queue that a user event holds back ran nothing, but its commands still spoil others' waits. */
     if (!chosen && !kernel)
-        chosen = timeline->first;
-    if (!chosen || (!runs_code(chosen) && gate_state(chosen->facts.ticket.gate) != GATE_CLOSED))
-        evidence->skipped += still_skipped(timeline, timeline->skipped);
+        chosen = history->first;
+    if (!chosen || (!runs_code(chosen) && block_state(chosen->facts.position.blockers) != BLOCKED))
+        evidence->skipped += still_skipped(history, history->skipped);
     if (chosen && evidence->count == EVIDENCE_MOST_QUEUES) {
         evidence->incomplete = true;
     } else if (chosen) {
         struct pending *pending = &evidence->queues[evidence->count++];
-        describe(timeline, chosen, true, pending);
-        count_others(timeline, chosen, kernel, pending);
+        describe(history, chosen, true, pending);
+        count_others(history, chosen, kernel, pending);
     }
 }
 
@@ -114,13 +113,13 @@ struct evidence *evidence_collect(struct evidence_filter filter)
     if (!evidence)
         return NULL;
     evidence->incomplete = history_has_blind_spot;
-    EACH_TIMELINE (timeline) {
-        lock_take(&timeline->lock);
-        const struct device *device = timeline->crowd && !timeline->dead ? timeline->device : NULL;
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        const struct device *device = history->siblings && !history->dead ? history->device : NULL;
         if (device && (!filter.platform || device->platform == filter.platform) &&
             (!filter.cpu_only || device->is_cpu))
-            collect_queue(evidence, timeline, filter.kernel);
-        lock_drop(&timeline->lock);
+            collect_queue(evidence, history, filter.kernel);
+        lock_drop(&history->lock);
     }
     return evidence;
 }
@@ -132,83 +131,83 @@ void evidence_free(struct evidence *evidence)
     heap_free(evidence);
 }
 
-bool evidence_of_head(struct timeline *timeline, struct pending *pending, bool with_notes)
+bool evidence_of_head(struct queue_history *history, struct pending *pending, bool with_notes)
 {
-    if (!timeline->count || timeline->dead)
+    if (!history->count || history->dead)
         return false;
-    lock_take(&timeline->lock);
-    const struct command *head = choose(timeline, false, NULL);
+    lock_take(&history->lock);
+    const struct command *head = choose(history, false, NULL);
     if (head)
-        describe(timeline, head, with_notes, pending);
+        describe(history, head, with_notes, pending);
     /* With no event, and its call returned, nothing would ever show that it has finished. */
     bool watchable = head && (head->event || head->open);
-    lock_drop(&timeline->lock);
+    lock_drop(&history->lock);
     if (head && !watchable)
         heap_free(pending->notes);
     return watchable;
 }
 
-uint64_t evidence_note_running(struct timeline *timeline, uint64_t sequence, struct looks looks)
+uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence, struct looks looks)
 {
-    lock_take(&timeline->lock);
-    if (timeline->run.sequence != sequence || timeline->run.until != looks.before)
-        timeline->run = (struct run){sequence, looks.now};
-    timeline->run.until = looks.now;
-    uint64_t ran = looks.now - timeline->run.since;
-    lock_drop(&timeline->lock);
+    lock_take(&history->lock);
+    if (history->run.sequence != sequence || history->run.until != looks.before)
+        history->run = (struct run){sequence, looks.now};
+    history->run.until = looks.now;
+    uint64_t ran = looks.now - history->run.since;
+    lock_drop(&history->lock);
     return ran;
 }
 
-bool evidence_unfinished(struct ticket ticket)
+bool evidence_unfinished(struct position position)
 {
-    if (!ticket.timeline)
+    if (!position.history)
         return false;
-    lock_take(&ticket.timeline->lock);
-    const struct command *command = ticket.timeline->first;
-    while (command && command->facts.ticket.sequence > ticket.follows &&
-           command->facts.ticket.sequence < ticket.sequence)
+    lock_take(&position.history->lock);
+    const struct command *command = position.history->first;
+    while (command && command->facts.position.sequence > position.follows &&
+           command->facts.position.sequence < position.sequence)
         command = command->next;
-    bool unfinished = command && command->facts.ticket.sequence <= ticket.sequence;
-    lock_drop(&ticket.timeline->lock);
+    bool unfinished = command && command->facts.position.sequence <= position.sequence;
+    lock_drop(&position.history->lock);
     return unfinished;
 }
 
 bool evidence_any_in_flight(void)
 {
-    EACH_TIMELINE (timeline)
-        if (timeline->count && !timeline->dead)
+    EACH_QUEUE_HISTORY (history)
+        if (history->count && !history->dead)
             return true;
     return false;
 }
 
-unsigned evidence_recent(struct recent recent[TIMELINE_RECENT])
+unsigned evidence_recent(struct recent recent[HISTORY_RECENT])
 {
     unsigned count = 0;
-    EACH_TIMELINE (timeline) {
-        lock_take(&timeline->lock);
-        for (const struct recent *one = timeline->recent; one < timeline->recent + TIMELINE_RECENT; one++) {
-            if (!one->sequence || (count == TIMELINE_RECENT && one->sequence < recent[count - 1].sequence))
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        for (const struct recent *one = history->recent; one < history->recent + HISTORY_RECENT; one++) {
+            if (!one->sequence || (count == HISTORY_RECENT && one->sequence < recent[count - 1].sequence))
                 continue;
-            unsigned at = count < TIMELINE_RECENT ? count++ : count - 1;
+            unsigned at = count < HISTORY_RECENT ? count++ : count - 1;
             for (; at > 0 && recent[at - 1].sequence < one->sequence; at--)
                 recent[at] = recent[at - 1];
             recent[at] = *one;
         }
-        lock_drop(&timeline->lock);
+        lock_drop(&history->lock);
     }
     return count;
 }
 
 void evidence_set_dead(cl_platform_id platform, bool dead)
 {
-    EACH_TIMELINE (timeline) {
-        lock_take(&timeline->lock);
-        if (timeline->crowd && timeline->device->platform == platform) {
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        if (history->siblings && history->device->platform == platform) {
             /* Their events go at the next sweep, when the program itself trusts the driver again. */
             if (dead)
-                timeline_finish_through(timeline, timeline->newest);
-            timeline->dead = dead;
+                queue_history_finish_through(history, history->newest);
+            history->dead = dead;
         }
-        lock_drop(&timeline->lock);
+        lock_drop(&history->lock);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef HISTORY_EVIDENCE_H
 #define HISTORY_EVIDENCE_H
 
-#include "history/timeline.h"
+#include "history/queue_history.h"
 
 /* A busy queue, by its oldest unfinished command that runs code, or failing that its oldest of any kind. */
 struct pending {
@@ -13,7 +13,7 @@ struct pending {
     uint64_t context, queue;
     enum progress progress;
     cl_int status;
-    enum gate_state gate;
+    enum block_state blockers;
     bool in_order, flushed;
     bool marked;          /* a mark follows it, and has not landed */
     bool behind_transfer; /* an earlier transfer on its queue has not finished either */
@@ -44,22 +44,22 @@ struct evidence *evidence_collect(struct evidence_filter filter);
 void evidence_free(struct evidence *evidence);
 
 /* The command that is running on a queue if any is. With notes, the caller frees pending->notes. */
-bool evidence_of_head(struct timeline *timeline, struct pending *pending, bool with_notes);
+bool evidence_of_head(struct queue_history *history, struct pending *pending, bool with_notes);
 /* The times of two looks at the queues, one after the other. */
 struct looks {
     uint64_t before, now;
 };
 
 /* Notes that this command is running now, and returns for how long it has been without a break. */
-uint64_t evidence_note_running(struct timeline *timeline, uint64_t sequence, struct looks looks);
+uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence, struct looks looks);
 
 /* Whether that command may still be in flight. */
-bool evidence_unfinished(struct ticket ticket);
+bool evidence_unfinished(struct position position);
 /* Whether anything is in flight. It takes no lock, so a signal handler may ask. */
 bool evidence_any_in_flight(void);
 
 /* The newest commands of the process, finished or not, newest first. Returns how many. */
-unsigned evidence_recent(struct recent recent[TIMELINE_RECENT]);
+unsigned evidence_recent(struct recent recent[HISTORY_RECENT]);
 
 /* Stops following a platform's queues once their device has died, or starts again if it recovers. */
 void evidence_set_dead(cl_platform_id platform, bool dead);

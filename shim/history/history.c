@@ -29,7 +29,7 @@ uint64_t history_newest(void)
 
 void history_open_queue(struct queue *queue)
 {
-    timeline_open(queue);
+    queue_history_open(queue);
 }
 
 void history_close_queue(struct queue *queue)
@@ -39,222 +39,224 @@ void history_close_queue(struct queue *queue)
         attachment->drop(attachment);
 }
 
-static struct timeline *timeline_of(const struct queue *queue)
+static struct queue_history *history_of(const struct queue *queue)
 {
-    return queue ? (struct timeline *)queue->object.attachment : NULL;
+    return queue ? (struct queue_history *)queue->object.attachment : NULL;
 }
 
 /* Enqueues that overlap in time may reach the driver in either order, so only those that have returned
  * are surely ahead of a new one. */
-static uint64_t surely_enqueued(const struct timeline *timeline)
+static uint64_t surely_enqueued(const struct queue_history *history)
 {
-    uint64_t through = timeline->newest;
-    for (const struct command *open = timeline->open; open; open = open->link)
-        through = open->facts.ticket.sequence - 1;
+    uint64_t through = history->newest;
+    for (const struct command *open = history->open; open; open = open->link)
+        through = open->facts.position.sequence - 1;
     return through;
 }
 
-static void pass_gates(struct timeline *timeline, struct ticket *ticket, bool orders_queue,
-                       bool waits_for_all)
+static void inherit_blockers(struct queue_history *history, struct position *position, bool orders_queue,
+                             bool waits_for_all)
 {
-    if (!timeline->any_gate.last && !ticket->gate.last)
+    if (!history->any_blockers.last && !position->blockers.last)
         return;
-    if (!timeline->first && gate_state(timeline->any_gate) == GATE_CANCELLED)
-        timeline->gate = timeline->any_gate = (struct gate){0};
-    ticket->gate = gate_join(ticket->gate, waits_for_all ? timeline->any_gate : timeline->gate);
-    timeline->any_gate = gate_join(timeline->any_gate, ticket->gate);
-    if (orders_queue || !timeline->any_gate.last)
-        timeline->gate = ticket->gate;
+    if (!history->first && block_state(history->any_blockers) == CANCELLED)
+        history->blockers = history->any_blockers = (struct blockers){0};
+    position->blockers =
+        blockers_join(position->blockers, waits_for_all ? history->any_blockers : history->blockers);
+    history->any_blockers = blockers_join(history->any_blockers, position->blockers);
+    if (orders_queue || !history->any_blockers.last)
+        history->blockers = position->blockers;
 }
 
-static void keep(struct timeline *timeline, struct entry *entry, const struct command_facts *facts,
-                 const struct launch *launch)
+static void keep(struct queue_history *history, struct open_command *recording,
+                 const struct command_facts *facts, const struct launch *launch)
 {
-    uint64_t sequence = entry->ticket.sequence;
-    timeline->recent[timeline->enqueued++ % TIMELINE_RECENT] =
+    uint64_t sequence = recording->position.sequence;
+    history->recent[history->enqueued++ % HISTORY_RECENT] =
         (struct recent){sequence,
                         facts->launch,
-                        timeline->queue_number,
+                        history->queue_number,
                         facts->call,
                         launch ? facts->signature->name : NULL,
                         facts->stack};
-    struct command *command = timeline_add(timeline, launch ? facts->signature->count : 0);
+    struct command *command = queue_history_add(history, launch ? facts->signature->count : 0);
     if (!command) {
-        timeline->skipped = (struct skipped){timeline->skipped.count + 1, sequence};
+        history->skipped = (struct skipped){history->skipped.count + 1, sequence};
         return;
     }
     command->facts = *facts;
-    command->facts.ticket = entry->ticket;
-    if (timeline->after.sequence > facts->after.sequence)
-        command->facts.after = timeline->after;
+    command->facts.position = recording->position;
+    if (history->after.sequence > facts->after.sequence)
+        command->facts.after = history->after;
     if (launch)
         launch_take_notes(launch, command->notes);
     command->open = true;
-    command->link = timeline->open;
-    timeline->open = command;
-    entry->command = command;
+    command->link = history->open;
+    history->open = command;
+    recording->command = command;
 }
 
-void history_begin(struct entry *entry, struct queue *queue, const struct command_facts *facts,
+void history_begin(struct open_command *recording, struct queue *queue, const struct command_facts *facts,
                    const struct launch *launch, bool waits_for_all)
 {
-    struct timeline *timeline = timeline_of(queue);
-    *entry = (struct entry){.queue = queue, .ticket.gate = facts->ticket.gate};
-    if (!timeline || timeline->dead)
+    struct queue_history *history = history_of(queue);
+    *recording = (struct open_command){.queue = queue, .position.blockers = facts->position.blockers};
+    if (!history || history->dead)
         return;
     bool in_order = queue->in_order, orders_queue = in_order || facts->kind == COMMAND_BARRIER;
-    struct ticket *ticket = &entry->ticket;
+    struct position *position = &recording->position;
 
-    lock_take(&timeline->lock);
-    timeline->in_order = in_order;
-    ticket->timeline = timeline;
-    ticket->follows = in_order || waits_for_all ? surely_enqueued(timeline) : timeline->barrier;
-    ticket->sequence = timeline->newest = ++counts.commands;
-    entry->earlier_gate = timeline->gate;
-    pass_gates(timeline, ticket, orders_queue, waits_for_all);
-    if (orders_queue && facts->after.sequence > timeline->after.sequence && facts->kind >= COMMAND_MARKER)
-        timeline->after = facts->after;
+    lock_take(&history->lock);
+    history->in_order = in_order;
+    position->history = history;
+    position->follows = in_order || waits_for_all ? surely_enqueued(history) : history->barrier;
+    position->sequence = history->newest = ++counts.commands;
+    recording->earlier_blockers = history->blockers;
+    inherit_blockers(history, position, orders_queue, waits_for_all);
+    if (orders_queue && facts->after.sequence > history->after.sequence && facts->kind >= COMMAND_MARKER)
+        history->after = facts->after;
     if (facts->kind == COMMAND_BARRIER)
-        timeline->barrier = ticket->follows;
+        history->barrier = position->follows;
     if (facts->kind < COMMAND_MARKER)
-        keep(timeline, entry, facts, launch);
-    lock_drop(&timeline->lock);
+        keep(history, recording, facts, launch);
+    lock_drop(&history->lock);
 }
 
 /* Waits mislead beside another busy queue, and a marker behind a user event makes one busy unseen. Behind a
  * range of user events, a wait might not be safe to try. */
-static bool waits_may_not_tell(const struct crowd *crowd, struct gate gate)
+static bool waits_may_not_tell(const struct context_queues *siblings, struct blockers blockers)
 {
     enum { CONTEXT_AND_ONE_QUEUE = 2 };
-    return crowd->busy > 1 ||
-           (event_closed_gates && (crowd->users > CONTEXT_AND_ONE_QUEUE || gate.first != gate.last));
+    return siblings->busy > 1 || (event_unset_count && (siblings->users > CONTEXT_AND_ONE_QUEUE ||
+                                                        blockers.first != blockers.last));
 }
 
-static bool needs_mark(const struct timeline *timeline, const struct entry *entry)
+static bool needs_mark(const struct queue_history *history, const struct open_command *recording)
 {
-    return entry->command && waits_may_not_tell(timeline->crowd, entry->ticket.gate) &&
-           entry->command->facts.kind != COMMAND_TRANSFER && entry->queue->in_order &&
-           !timeline->device->is_cpu;
+    return recording->command && waits_may_not_tell(history->siblings, recording->position.blockers) &&
+           recording->command->facts.kind != COMMAND_TRANSFER && recording->queue->in_order &&
+           !history->device->is_cpu;
 }
 
-static void close_command(struct timeline *timeline, struct command *command, cl_event event,
-                          struct event *lender)
+static void close_command(struct queue_history *history, struct command *command, cl_event event,
+                          struct event *program_event)
 {
-    struct command **link = &timeline->open;
+    struct command **link = &history->open;
     while (*link != command)
         link = &(*link)->link;
     *link = command->link;
     command->open = false;
     command->event = event;
-    command->lender = lender;
-    if (lender) {
-        object_pin(&lender->object);
-        lender->command = command;
+    command->program_event = program_event;
+    if (program_event) {
+        object_pin(&program_event->object);
+        program_event->command = command;
     }
 }
 
-void history_end(struct entry *entry, enum outcome outcome, cl_event event, struct event *lender)
+void history_end(struct open_command *recording, enum outcome outcome, cl_event event,
+                 struct event *program_event)
 {
-    struct timeline *timeline = entry->ticket.timeline;
-    struct command *command = entry->command;
-    if (!timeline)
+    struct queue_history *history = recording->position.history;
+    struct command *command = recording->command;
+    if (!history)
         return;
-    if (outcome == OUTCOME_ENQUEUED && needs_mark(timeline, entry))
-        marks_add(timeline, entry->queue, command);
+    if (outcome == OUTCOME_ENQUEUED && needs_mark(history, recording))
+        marks_add(history, recording->queue, command);
 
-    lock_take(&timeline->lock);
+    lock_take(&history->lock);
     if (command)
-        close_command(timeline, command, event, lender);
+        close_command(history, command, event, program_event);
     if (outcome == OUTCOME_ENQUEUED) {
         /* A program that never waits must not fill history with finished commands. */
-        bool poll = timeline->enqueued % POLL_EVERY == 0 &&
-                    (timeline->count > POLL_EVERY || timeline->spent || !command);
-        lock_drop(&timeline->lock);
+        bool poll = history->enqueued % POLL_EVERY == 0 &&
+                    (history->count > POLL_EVERY || history->spent || !command);
+        lock_drop(&history->lock);
         if (poll)
-            poll_timeline(timeline);
+            poll_queue(history);
         return;
     }
     if (outcome == OUTCOME_FINISHED)
-        timeline_finish_through(timeline, entry->ticket.follows);
-    else if (timeline->newest == entry->ticket.sequence)
-        timeline->gate = entry->earlier_gate;
+        queue_history_finish_through(history, recording->position.follows);
+    else if (history->newest == recording->position.sequence)
+        history->blockers = recording->earlier_blockers;
     if (command)
-        timeline_finish(timeline, command);
+        queue_history_finish(history, command);
     if (outcome == OUTCOME_FINISHED) {
-        timeline_unlock_and_sweep(timeline);
+        queue_history_unlock_and_sweep(history);
         return;
     }
     /* After an error the driver may hang, so it is left alone until there is a verdict. */
-    if (!command && timeline->skipped.until == entry->ticket.sequence)
-        timeline->skipped.count--;
-    lock_drop(&timeline->lock);
+    if (!command && history->skipped.until == recording->position.sequence)
+        history->skipped.count--;
+    lock_drop(&history->lock);
 }
 
-struct gate history_queue_gate(const struct queue *queue)
+struct blockers history_queue_blockers(const struct queue *queue)
 {
-    struct timeline *timeline = timeline_of(queue);
-    if (!timeline)
-        return gate_unknown();
-    lock_take(&timeline->lock);
-    struct gate gate = timeline->gate;
-    lock_drop(&timeline->lock);
-    return gate;
+    struct queue_history *history = history_of(queue);
+    if (!history)
+        return blockers_unknown();
+    lock_take(&history->lock);
+    struct blockers blockers = history->blockers;
+    lock_drop(&history->lock);
+    return blockers;
 }
 
-struct ticket history_flush(const struct queue *queue)
+struct position history_flush(const struct queue *queue)
 {
-    struct ticket ticket = {.timeline = timeline_of(queue)};
-    if (ticket.timeline) {
-        lock_take(&ticket.timeline->lock);
-        ticket.follows = ticket.timeline->flushed = surely_enqueued(ticket.timeline);
-        ticket.gate = ticket.timeline->any_gate;
-        lock_drop(&ticket.timeline->lock);
+    struct position position = {.history = history_of(queue)};
+    if (position.history) {
+        lock_take(&position.history->lock);
+        position.follows = position.history->flushed = surely_enqueued(position.history);
+        position.blockers = position.history->any_blockers;
+        lock_drop(&position.history->lock);
     }
-    return ticket;
+    return position;
 }
 
-void history_note_finished(struct ticket ticket)
+void history_note_finished(struct position position)
 {
-    if (!ticket.timeline)
+    if (!position.history)
         return;
-    lock_take(&ticket.timeline->lock);
-    timeline_finish_through(ticket.timeline, ticket.follows);
-    timeline_unlock_and_sweep(ticket.timeline);
+    lock_take(&position.history->lock);
+    queue_history_finish_through(position.history, position.follows);
+    queue_history_unlock_and_sweep(position.history);
 }
 
 void history_note_event_finished(struct event *event)
 {
-    struct timeline *timeline = event->ticket.timeline;
-    if (!timeline)
+    struct queue_history *history = event->position.history;
+    if (!history)
         return;
-    lock_take(&timeline->lock);
-    timeline_finish_through(timeline, event->ticket.follows);
+    lock_take(&history->lock);
+    queue_history_finish_through(history, event->position.follows);
     if (event->command)
-        timeline_finish(timeline, event->command);
-    timeline_unlock_and_sweep(timeline);
+        queue_history_finish(history, event->command);
+    queue_history_unlock_and_sweep(history);
 }
 
 void history_adopt_event(struct event *event)
 {
-    struct timeline *timeline = event->ticket.timeline;
-    if (!timeline)
+    struct queue_history *history = event->position.history;
+    if (!history)
         return;
-    lock_take(&timeline->lock);
+    lock_take(&history->lock);
     bool needed = event->command;
-    lock_drop(&timeline->lock);
+    lock_drop(&history->lock);
     if (!needed)
         return;
 
     const struct driver *driver = event->object.context->driver;
     bool retained = driver->clRetainEvent(event->object.handle) == CL_SUCCESS;
-    lock_take(&timeline->lock);
+    lock_take(&history->lock);
     struct command *command = event->command;
     if (command) {
-        command->lender = NULL;
+        command->program_event = NULL;
         command->event = retained ? command->event : NULL;
         event->command = NULL;
     }
-    lock_drop(&timeline->lock);
+    lock_drop(&history->lock);
     if (command)
         object_unpin(&event->object);
     else if (retained)

@@ -10,28 +10,29 @@ void history_close_queue(struct queue *queue);
 
 /* An enqueue in progress. A command is entered before the driver sees it: on a CPU it can crash the
  * process before the call returns. */
-struct entry {
+struct open_command {
     struct queue *queue;
-    struct ticket ticket;    /* its timeline is NULL if the queue has none */
-    struct command *command; /* NULL if it is not kept, and so needs no event */
-    struct gate earlier_gate;
+    struct position position; /* its timeline is NULL if the queue has none */
+    struct command *command;  /* NULL if it is not kept, and so needs no event */
+    struct blockers earlier_blockers;
 };
 
 /* facts brings the gate and `after` of the wait list. waits_for_all: a marker or barrier with no list. */
-void history_begin(struct entry *entry, struct queue *queue, const struct command_facts *facts,
+void history_begin(struct open_command *recording, struct queue *queue, const struct command_facts *facts,
                    const struct launch *launch, bool waits_for_all);
 
 enum outcome { OUTCOME_REFUSED, OUTCOME_ENQUEUED, OUTCOME_FINISHED };
 
 /* event is ours to release, unless lender is its shadow. */
-void history_end(struct entry *entry, enum outcome outcome, cl_event event, struct event *lender);
+void history_end(struct open_command *recording, enum outcome outcome, cl_event event,
+                 struct event *program_event);
 
 /* The gate in front of any new command on this queue. */
-struct gate history_queue_gate(const struct queue *queue);
+struct blockers history_queue_blockers(const struct queue *queue);
 
 /* A ticket that stands for everything enqueued so far; take it before a clFinish or clFlush. */
-struct ticket history_flush(const struct queue *queue);
-void history_note_finished(struct ticket ticket);
+struct position history_flush(const struct queue *queue);
+void history_note_finished(struct position position);
 void history_note_event_finished(struct event *event);
 
 /* Call before forwarding the program's last release of an event. If history still needs the event it

@@ -1,10 +1,10 @@
 #include "history/marks.h"
 
-#include "base/heap.h"
-#include "base/hostmem.h"
+#include "base/host_memory.h"
+#include "common/heap.h"
 
 enum { NUMBERS = 32768 };
-_Static_assert(NUMBERS / 2 > TIMELINE_MOST_COMMANDS,
+_Static_assert(NUMBERS / 2 > HISTORY_MOST_COMMANDS,
                "a mark in flight must not look like one that has landed");
 
 struct marks {
@@ -51,11 +51,11 @@ static void set_up(struct marks *marks)
                                        sizeof *numbers, 0, NULL, NULL, NULL);
 }
 
-void marks_add(struct timeline *timeline, struct queue *queue, struct command *command)
+void marks_add(struct queue_history *history, struct queue *queue, struct command *command)
 {
-    if (atomic_exchange(&timeline->marking, true))
+    if (atomic_exchange(&history->marking, true))
         return;
-    struct marks *marks = timeline->marks;
+    struct marks *marks = history->marks;
     if (!marks && (marks = heap_alloc(sizeof *marks))) {
         marks->context = queue->object.context;
         marks->queue = queue->object.handle;
@@ -63,42 +63,42 @@ void marks_add(struct timeline *timeline, struct queue *queue, struct command *c
         set_up(marks);
     }
     bool enqueued = marks && marks->slot &&
-                    timeline->driver->clEnqueueReadBuffer(marks->queue, marks->numbers, CL_FALSE,
-                                                          marks->next * sizeof(uint32_t), sizeof(uint32_t),
-                                                          (void *)marks->slot, 0, NULL, NULL) == CL_SUCCESS;
-    lock_take(&timeline->lock);
-    timeline->marks = marks;
+                    history->driver->clEnqueueReadBuffer(marks->queue, marks->numbers, CL_FALSE,
+                                                         marks->next * sizeof(uint32_t), sizeof(uint32_t),
+                                                         (void *)marks->slot, 0, NULL, NULL) == CL_SUCCESS;
+    lock_take(&history->lock);
+    history->marks = marks;
     if (enqueued) {
         command->marked = true;
         command->mark = marks->next;
         marks->next = (marks->next + 1) % NUMBERS;
     }
-    lock_drop(&timeline->lock);
-    timeline->marking = false;
+    lock_drop(&history->lock);
+    history->marking = false;
 }
 
-/* Once a released queue has run to its end, the slot may no longer be mapped. hostmem_read copies by the
+/* Once a released queue has run to its end, the slot may no longer be mapped. host_memory_read copies by the
  * byte, and a mark may land in between. */
 static uint32_t read_slot(const struct marks *marks)
 {
     uint32_t landed, again;
     do {
-        if (!hostmem_read(&landed, (const void *)marks->slot, sizeof landed) ||
-            !hostmem_read(&again, (const void *)marks->slot, sizeof again))
+        if (!host_memory_read(&landed, (const void *)marks->slot, sizeof landed) ||
+            !host_memory_read(&again, (const void *)marks->slot, sizeof again))
             return 0;
     } while (landed != again);
     return landed;
 }
 
-void marks_collect(struct timeline *timeline)
+void marks_collect(struct queue_history *history)
 {
-    const struct marks *marks = timeline->marks;
+    const struct marks *marks = history->marks;
     uint32_t landed = marks && marks->slot ? read_slot(marks) : 0;
     if (!landed || landed >> 16 != marks->tag)
         return;
-    for (struct command *command = timeline->first; command; command = command->next)
+    for (struct command *command = history->first; command; command = command->next)
         if (command->marked && (landed - command->mark) % NUMBERS < NUMBERS / 2)
-            timeline_complete(timeline, command);
+            queue_history_complete(history, command);
 }
 
 void marks_close(const struct marks *marks)

@@ -3,13 +3,13 @@
 #ifndef HISTORY_MARKS_H
 #define HISTORY_MARKS_H
 
-#include "history/timeline.h"
+#include "history/queue_history.h"
 
 /* Call with no lock held, while the command is still open. */
-void marks_add(struct timeline *timeline, struct queue *queue, struct command *command);
+void marks_add(struct queue_history *history, struct queue *queue, struct command *command);
 
 /* Finishes the commands whose marks have landed. Needs the timeline's lock, and not the driver. */
-void marks_collect(struct timeline *timeline);
+void marks_collect(struct queue_history *history);
 
 /* Call while the queue's handle is still valid. The marks in flight go on landing until marks_free. */
 void marks_close(const struct marks *marks);

@@ -1,14 +1,14 @@
 #include "model/context.h"
 
-#include "base/heap.h"
-#include "base/table.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
 
 static atomic_uint lingering;
 
 /* A buffer of a context with several devices may live on any of them, so they share one ledger. */
-static struct ledger *ledger_for(const struct context *context)
+static struct memory_usage *usage_for(const struct context *context)
 {
-    static struct table shared;
+    static struct hash_map shared;
     uint64_t key = 0, capacity = 0;
     unsigned distinct = 0;
     for (unsigned i = 0; i < context->device_count; i++) {
@@ -17,18 +17,19 @@ static struct ledger *ledger_for(const struct context *context)
         while (context->devices[first].device != device)
             first++;
         if (first == i) {
-            key += table_mix(0, (uintptr_t)device);
-            capacity += device->ledger.capacity;
+            key += hash_mix(0, (uintptr_t)device);
+            capacity += device->usage.capacity;
             distinct++;
         }
     }
     if (distinct == 1)
-        return &context->devices[0].device->ledger;
-    struct ledger *kept = table_get(&shared, key | 1), *ledger = kept ? NULL : heap_alloc(sizeof *ledger);
-    if (!ledger)
+        return &context->devices[0].device->usage;
+    struct memory_usage *kept = hash_map_get(&shared, key | 1),
+                        *usage = kept ? NULL : heap_alloc(sizeof *usage);
+    if (!usage)
         return kept;
-    *ledger = (struct ledger){.device = "the context's devices together", .capacity = capacity};
-    return table_add(&shared, key | 1, ledger);
+    *usage = (struct memory_usage){.device = "the context's devices together", .capacity = capacity};
+    return hash_map_add(&shared, key | 1, usage);
 }
 
 static void clean_context(struct object *object, bool last)
@@ -55,7 +56,7 @@ static struct context *new_with_devices(const struct driver *driver, cl_context 
         if (device)
             context->devices[context->device_count++] = (struct context_device){devices[i], device};
     }
-    context->ledger = ledger_for(context);
+    context->usage = usage_for(context);
     return context;
 }
 

@@ -7,7 +7,7 @@
 struct context {
     struct object object;
     const struct driver *driver;
-    struct ledger *ledger;
+    struct memory_usage *usage;
     atomic_bool lingering;        /* released by the program, kept alive by its children */
     atomic_int hidden_references; /* those that clblame's private objects add to the driver's count */
     unsigned device_count;

@@ -1,9 +1,9 @@
 #include "model/device.h"
 
-#include "base/heap.h"
-#include "base/hostmem.h"
-#include "base/intern.h"
-#include "base/table.h"
+#include "base/host_memory.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
+#include "common/intern.h"
 
 #include <string.h>
 
@@ -23,10 +23,10 @@ static cl_int ask(const void *closure, size_t size, void *value, size_t *size_re
 
 static const char *ask_string(const struct driver *driver, cl_device_id device, cl_device_info name)
 {
-    struct text answer = {0};
+    struct strbuf answer = {0};
     bool answered = driver_ask_text(&answer, ask, &(struct question){driver, device, name});
-    const char *kept = answered ? intern(text_string(&answer)) : "unknown";
-    text_free(&answer);
+    const char *kept = answered ? intern(strbuf_string(&answer)) : "unknown";
+    strbuf_free(&answer);
     return kept;
 }
 
@@ -63,8 +63,8 @@ static void note_driver_library(cl_device_id handle)
 {
     void *const *table = NULL;
     void *get_device_info = NULL;
-    if (hostmem_read(&table, handle, sizeof table) && table &&
-        hostmem_read(&get_device_info, table + FN_clGetDeviceInfo, sizeof get_device_info))
+    if (host_memory_read(&table, handle, sizeof table) && table &&
+        host_memory_read(&get_device_info, table + FN_clGetDeviceInfo, sizeof get_device_info))
         module_mark_runtime(get_device_info);
 }
 
@@ -87,29 +87,29 @@ static void read_device(const struct driver *driver, struct device *device)
     device->run_time_limit = limited == SUPPORT_YES;
     limits_set_version(&device->limits, device->version);
     read_limits(driver, handle, &device->limits);
-    device->ledger.device = device->limits.name;
-    device->ledger.capacity = device->limits.global_memory;
+    device->usage.device = device->limits.name;
+    device->usage.capacity = device->limits.global_memory;
     note_driver_library(handle);
 }
 
 struct device *device_get(const struct driver *driver, cl_device_id handle)
 {
-    static struct table devices;
-    struct device *kept = table_get(&devices, (uintptr_t)handle);
+    static struct hash_map devices;
+    struct device *kept = hash_map_get(&devices, (uintptr_t)handle);
     for (int depth = 0; !kept && depth < DEEPEST_PARTITION; depth++) {
         cl_device_id parent = NULL;
         driver->clGetDeviceInfo(handle, CL_DEVICE_PARENT_DEVICE, sizeof parent, &parent, NULL);
         if (!parent)
             break;
         handle = parent;
-        kept = table_get(&devices, (uintptr_t)handle);
+        kept = hash_map_get(&devices, (uintptr_t)handle);
     }
     struct device *device = kept || !handle ? NULL : heap_alloc(sizeof *device);
     if (!device)
         return kept;
     device->handle = handle;
     read_device(driver, device);
-    kept = table_add(&devices, (uintptr_t)handle, device);
+    kept = hash_map_add(&devices, (uintptr_t)handle, device);
     if (kept != device)
         heap_free(device);
     return kept;

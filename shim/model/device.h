@@ -3,8 +3,8 @@
 #define MODEL_DEVICE_H
 
 #include "driver/driver.h"
+#include "model/allocation_site.h"
 #include "model/limits.h"
-#include "model/origin.h"
 
 struct device {
     cl_device_id handle;
@@ -14,7 +14,7 @@ struct device {
     bool is_nvidia;      /* its driver knows the next query */
     bool run_time_limit; /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV */
     struct limits limits;
-    struct ledger ledger;
+    struct memory_usage usage;
     atomic_bool announced;
 };
 

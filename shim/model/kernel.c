@@ -1,10 +1,10 @@
 #include "model/kernel.h"
 
-#include "base/heap.h"
-#include "base/hostmem.h"
-#include "base/intern.h"
+#include "base/host_memory.h"
 #include "base/thread.h"
-#include "model/standin.h"
+#include "common/heap.h"
+#include "common/intern.h"
+#include "model/arg_info_copy.h"
 
 #include <string.h>
 
@@ -80,7 +80,7 @@ struct kernel *kernel_new(struct program *program, cl_kernel handle, struct kern
     const struct signature *signature =
         original ? original->signature : signature_read(context->driver, handle);
     if (signature && !original)
-        signature = standin_describe(program, signature);
+        signature = arg_info_copy_describe(program, signature);
     struct kernel *kernel = signature ? allocate(program, handle, signature) : NULL;
     for (unsigned i = 0; kernel && i < context->device_count; i++)
         if (original)
@@ -107,7 +107,7 @@ struct setting kernel_read_setting(const struct kernel *kernel, unsigned index, 
 {
     struct setting setting = {kernel, index, size, value, NULL, NULL};
     if (index < kernel->signature->count && kernel->signature->at[index].kind != DECLARED_LOCAL &&
-        size == sizeof setting.handle && value && hostmem_peek(&setting.handle, value, size))
+        size == sizeof setting.handle && value && host_memory_peek(&setting.handle, value, size))
         setting.object = object_find(setting.handle, KINDS_MEMORY | KIND_BIT(KIND_SAMPLER));
     return setting;
 }

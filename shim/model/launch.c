@@ -1,6 +1,6 @@
 #include "model/launch.h"
 
-#include "base/symbols.h"
+#include "stack/symbols.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -54,18 +54,18 @@ void launch_note_writes(const struct launch *launch)
     }
 }
 
-void launch_add_work(struct text *text, const struct work *work)
+void launch_add_work(struct strbuf *text, const struct work *work)
 {
     unsigned count = work->dimensions;
-    text_printf(text, "global size %s",
-                work->has_global ? text_sizes(work->global, count).string : "not given");
-    text_printf(text, ", local size %s",
-                work->has_local ? text_sizes(work->local, count).string : "left to the driver");
+    strbuf_printf(text, "global size %s",
+                  work->has_global ? phrase_sizes(work->global, count).string : "not given");
+    strbuf_printf(text, ", local size %s",
+                  work->has_local ? phrase_sizes(work->local, count).string : "left to the driver");
     if (work->has_offset)
-        text_printf(text, ", offset %s", text_sizes(work->offset, count).string);
+        strbuf_printf(text, ", offset %s", phrase_sizes(work->offset, count).string);
 }
 
-static void add_lane(struct text *text, const char *type, const unsigned char *bytes, unsigned size)
+static void add_lane(struct strbuf *text, const char *type, const unsigned char *bytes, unsigned size)
 {
     union {
         float single;
@@ -75,58 +75,58 @@ static void add_lane(struct text *text, const char *type, const unsigned char *b
     memcpy(&lane, bytes, size);
     uint64_t sign = UINT64_C(1) << (8 * size - 1);
     if (type[0] == 'f' || type[0] == 'd')
-        text_printf(text, "%g", type[0] == 'f' ? lane.single : lane.twice);
+        strbuf_printf(text, "%g", type[0] == 'f' ? lane.single : lane.twice);
     else if (type[0] == 'u' || type[0] == 'h')
-        text_printf(text, type[0] == 'u' ? "%" PRIu64 : "0x%04" PRIx64, lane.whole);
+        strbuf_printf(text, type[0] == 'u' ? "%" PRIu64 : "0x%04" PRIx64, lane.whole);
     else
-        text_printf(text, "%" PRId64, (int64_t)((lane.whole ^ sign) - sign));
+        strbuf_printf(text, "%" PRId64, (int64_t)((lane.whole ^ sign) - sign));
 }
 
-static void add_value(struct text *text, const struct declaration *declaration,
+static void add_value(struct strbuf *text, const struct declaration *declaration,
                       const struct argument_note *note)
 {
     size_t kept = note->size < sizeof note->value ? note->size : sizeof note->value;
     const char *type = declaration->type;
     if (declaration->kind == DECLARED_VALUE && declaration->size == note->size) {
-        unsigned lane = signature_type_size(text_phrase("%.*s", (int)strcspn(type, "12348"), type).string);
+        unsigned lane = signature_type_size(phrase_printf("%.*s", (int)strcspn(type, "12348"), type).string);
         for (size_t at = 0; lane && at < kept; at += lane) {
-            text_add(text, at ? ", " : "");
+            strbuf_add(text, at ? ", " : "");
             add_lane(text, type, note->value + at, lane);
         }
     } else {
-        text_printf(text, "%s:", text_bytes(note->size).string);
+        strbuf_printf(text, "%s:", phrase_bytes(note->size).string);
         for (size_t at = 0; at < kept; at++)
-            text_printf(text, " %02x", note->value[at]);
+            strbuf_printf(text, " %02x", note->value[at]);
     }
-    text_add(text, kept < note->size ? " ..." : "");
+    strbuf_add(text, kept < note->size ? " ..." : "");
 }
 
-void launch_add_note(struct text *text, const struct declaration *declaration,
+void launch_add_note(struct strbuf *text, const struct declaration *declaration,
                      const struct argument_note *note)
 {
     void *pointer;
     switch ((enum passed)note->passed) {
     case PASSED_NOTHING:
-        text_add(text, "not set");
+        strbuf_add(text, "not set");
         break;
     case PASSED_VALUE:
         add_value(text, declaration, note);
         break;
     case PASSED_NULL:
-        text_add(text, "NULL");
+        strbuf_add(text, "NULL");
         break;
     case PASSED_LOCAL:
-        text_printf(text, "%s of local memory", text_bytes(note->size).string);
+        strbuf_printf(text, "%s of local memory", phrase_bytes(note->size).string);
         break;
     case PASSED_POINTER:
         memcpy(&pointer, note->value, sizeof pointer);
-        text_printf(text, "address %p, in no allocation that clblame knows", pointer);
+        strbuf_printf(text, "address %p, in no allocation that clblame knows", pointer);
         break;
     case PASSED_OBJECT:
-        text_add(text, object_label(note->kind, note->number, note->name).string);
+        strbuf_add(text, object_label(note->kind, note->number, note->name).string);
         if (note->kind != KIND_SAMPLER && note->size)
-            text_printf(text, ", %s", text_bytes(note->size).string);
-        text_add(text, ", created at ");
+            strbuf_printf(text, ", %s", phrase_bytes(note->size).string);
+        strbuf_add(text, ", created at ");
         symbols_add_place(text, note->created);
         break;
     }

@@ -19,7 +19,7 @@ struct launch {
     const struct kernel_facts *facts;
     struct work work;
     const struct argument *arguments; /* one for each in the kernel's signature */
-    bool gated;                       /* it waits behind a user event that is not set yet */
+    bool blocked;                     /* it waits behind a user event that is not set yet */
 };
 
 /* What a report says of an argument. It points to nothing that can be freed. */
@@ -44,9 +44,9 @@ bool launch_may_write(const struct launch *launch, unsigned index);
 void launch_note_writes(const struct launch *launch);
 
 /* Adds "global size 1024, local size 64". */
-void launch_add_work(struct text *text, const struct work *work);
+void launch_add_work(struct strbuf *text, const struct work *work);
 /* Adds `buffer 3, 4000 bytes, created at solver.c:97`, or the value. */
-void launch_add_note(struct text *text, const struct declaration *declaration,
+void launch_add_note(struct strbuf *text, const struct declaration *declaration,
                      const struct argument_note *note);
 
 #endif

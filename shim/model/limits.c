@@ -1,6 +1,7 @@
 #include "model/limits.h"
 
-#include "base/intern.h"
+#include "common/intern.h"
+#include "common/phrase.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -24,12 +25,12 @@ static const struct number_key {
 struct parser {
     const char *source, *only;
     struct limits_list *list;
-    struct text *complaints;
+    struct strbuf *complaints;
     struct limits device;
     unsigned numbers;  /* of this device */
     struct phrase tag; /* its [NV/0] */
     unsigned usable, bad_lines;
-    struct text passed_over;
+    struct strbuf passed_over;
     bool plain_output;
 };
 
@@ -49,9 +50,9 @@ PRINTF_LIKE(2) static void complain(struct parser *parser, const char *format, .
 {
     va_list arguments;
     va_start(arguments, format);
-    text_printf(parser->complaints, "%s: ", parser->source);
-    text_vprintf(parser->complaints, format, arguments);
-    text_append(parser->complaints, "", 1);
+    strbuf_printf(parser->complaints, "%s: ", parser->source);
+    strbuf_vprintf(parser->complaints, format, arguments);
+    strbuf_append(parser->complaints, "", 1);
     va_end(arguments);
 }
 
@@ -64,7 +65,7 @@ static void finish_device(struct parser *parser)
         device->name = device->name ? device->name : "an unnamed device";
         if (parser->only && !strcasestr(device->name, parser->only)) {
             if (parser->passed_over.length < 1000)
-                text_printf(&parser->passed_over, " \"%s\"", device->name);
+                strbuf_printf(&parser->passed_over, " \"%s\"", device->name);
         } else if (parser->list->count < LIMITS_MOST_DEVICES) {
             parser->list->at[parser->list->count++] = *device;
         } else if (parser->bad_lines++ < MOST_COMPLAINTS) {
@@ -105,7 +106,7 @@ static void parse_entry(struct parser *parser, unsigned line, const char *key, c
 {
     if (strcmp(key, "CL_DEVICE_NAME") == 0) {
         finish_device(parser);
-        parser->device.name = *value ? intern(text_phrase("%s", value).string) : NULL;
+        parser->device.name = *value ? intern(phrase_printf("%s", value).string) : NULL;
     } else if (strcmp(key, "CL_DEVICE_VERSION") == 0) {
         limits_set_version(&parser->device, value);
     } else if (strcmp(key, "CL_DEVICE_IMAGE_SUPPORT") == 0) {
@@ -133,7 +134,7 @@ static void parse_line(struct parser *parser, unsigned number, char *line)
     const char *tag = line;
     if (*line == '[' && strchr(line, ']'))
         line = strchr(line, ']') + 1;
-    struct phrase owner = text_phrase("%.*s", (int)(line - tag), tag);
+    struct phrase owner = phrase_printf("%.*s", (int)(line - tag), tag);
     line += strspn(line, " \t");
     if (strncmp(line, "CL_DEVICE_", 10) != 0) {
         parser->plain_output |= strstr(line, "Number of platforms") || strstr(line, "Device Name");
@@ -150,13 +151,13 @@ static void parse_line(struct parser *parser, unsigned number, char *line)
     parse_entry(parser, number, line, value + strspn(value, " \t"));
 }
 
-void limits_parse(struct lines *lines, const char *source, const char *only, struct limits_list *list,
-                  struct text *complaints)
+void limits_parse(struct text_file *lines, const char *source, const char *only, struct limits_list *list,
+                  struct strbuf *complaints)
 {
     struct parser parser = {.source = source, .only = only, .list = list, .complaints = complaints};
     bool empty = true;
     list->count = 0;
-    for (char *line; (line = lines_next(lines));) {
+    for (char *line; (line = text_file_next(lines));) {
         empty = empty && !*line;
         parse_line(&parser, lines->number, line);
     }
@@ -170,6 +171,6 @@ void limits_parse(struct lines *lines, const char *source, const char *only, str
         complain(&parser, "no device limits were found; expected the output of clinfo --raw");
     else if (!list->count)
         complain(&parser, "no device's name contains \"%s\"; the file has%s", only,
-                 text_string(&parser.passed_over));
-    text_free(&parser.passed_over);
+                 strbuf_string(&parser.passed_over));
+    strbuf_free(&parser.passed_over);
 }

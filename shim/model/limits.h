@@ -2,7 +2,7 @@
 #ifndef MODEL_LIMITS_H
 #define MODEL_LIMITS_H
 
-#include "base/lines.h"
+#include "common/text_file.h"
 
 enum support { SUPPORT_UNKNOWN, SUPPORT_NO, SUPPORT_YES };
 
@@ -30,8 +30,8 @@ extern struct limits_list limits_from_file;
 
 /* Reads the devices whose name contains `only` (NULL for all). Each problem adds a line to complaints,
  * ended by a NUL, that starts with `source`. */
-void limits_parse(struct lines *lines, const char *source, const char *only, struct limits_list *list,
-                  struct text *complaints);
+void limits_parse(struct text_file *lines, const char *source, const char *only, struct limits_list *list,
+                  struct strbuf *complaints);
 
 /* Takes the version from a CL_DEVICE_VERSION string, and what follows from it. */
 void limits_set_version(struct limits *limits, const char *version);

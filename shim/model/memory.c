@@ -1,11 +1,11 @@
 #include "model/memory.h"
 
-#include "base/heap.h"
-#include "base/table.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
 
 /* An allocation of at least 2^level bytes holds one or two multiples of 2^level, and one of them is
  * next to any address inside it. Indexing those finds it in a few look-ups, however many there are. */
-static struct table anchors;
+static struct hash_map anchors;
 static _Atomic uint64_t levels_in_use;
 
 static uint64_t anchor_key(uint64_t multiple, unsigned level)
@@ -20,9 +20,9 @@ static void index_allocation(struct memory *memory, bool add)
     levels_in_use |= UINT64_C(1) << level;
     for (uint64_t at = ((start - 1) >> level) + 1; at <= (start + memory->size - 1) >> level; at++)
         if (add)
-            table_put(&anchors, anchor_key(at, level), memory);
+            hash_map_put(&anchors, anchor_key(at, level), memory);
         else
-            table_remove(&anchors, anchor_key(at, level), memory);
+            hash_map_remove(&anchors, anchor_key(at, level), memory);
 }
 
 struct memory *memory_containing(const void *address)
@@ -31,7 +31,7 @@ struct memory *memory_containing(const void *address)
         unsigned level = __builtin_ctzll(levels);
         for (int side = 0; side < 2; side++) {
             struct memory *memory =
-                table_get(&anchors, anchor_key(((uintptr_t)address >> level) + side, level));
+                hash_map_get(&anchors, anchor_key(((uintptr_t)address >> level) + side, level));
             if (memory && (uintptr_t)address - (uintptr_t)memory->object.handle < memory->size)
                 return memory;
         }
@@ -69,8 +69,8 @@ static void clean_memory(struct object *object, bool last)
     remove_maps(memory, NULL);
     if (object->kind == KIND_ALLOCATION)
         index_allocation(memory, false);
-    if (memory->host_backed && object->context->ledger)
-        object->context->ledger->host_bytes -= memory->size;
+    if (memory->host_backed && object->context->usage)
+        object->context->usage->host_bytes -= memory->size;
 }
 
 static bool is_host_backed(const struct memory_request *request)
@@ -108,8 +108,8 @@ struct memory *memory_new(struct context *context, void *handle, const struct me
         memory->image[0] = request->image;
     if (request->kind == KIND_ALLOCATION)
         index_allocation(memory, true);
-    if (memory->host_backed && context->ledger)
-        context->ledger->host_bytes += memory->size;
+    if (memory->host_backed && context->usage)
+        context->usage->host_bytes += memory->size;
     return memory;
 }
 

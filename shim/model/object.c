@@ -1,22 +1,22 @@
 #include "model/object.h"
 
-#include "base/heap.h"
-#include "base/table.h"
-#include "model/origin.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
+#include "model/allocation_site.h"
 
 #include <inttypes.h>
 
-enum { GRAVEYARDS = 64, GRAVES = 64 };
+enum { RINGS = 64, RING_SLOTS = 64 };
 
 /* The last objects to be retired. Events have their own, or their churn would push out the rest. */
-struct graveyard {
+struct retired_ring {
     _Alignas(64) atomic_uint next;
-    struct object *_Atomic graves[GRAVES];
+    struct object *_Atomic slots[RING_SLOTS];
 };
 
 atomic_bool object_unseen_calls;
-static struct table objects;
-static struct graveyard graveyards[2][GRAVEYARDS];
+static struct hash_map objects;
+static struct retired_ring retired_rings[2][RINGS];
 
 void *object_new(enum object_kind kind, size_t size, void *handle, struct object *parent)
 {
@@ -42,18 +42,18 @@ bool object_publish(struct object *object, const char *call, const struct stack 
 {
     object->call = call;
     object->created = created;
-    origin_note_creation(object);
-    if (table_put(&objects, (uintptr_t)object->handle, object))
+    allocation_site_note_creation(object);
+    if (hash_map_put(&objects, (uintptr_t)object->handle, object))
         return true;
     object_unseen_calls = true;
-    origin_note_references(object, -1);
+    allocation_site_note_references(object, -1);
     object_unhold(object);
     return false;
 }
 
 void *object_find(const void *handle, unsigned kinds)
 {
-    struct object *object = table_get(&objects, (uintptr_t)handle);
+    struct object *object = hash_map_get(&objects, (uintptr_t)handle);
     return object && KIND_BIT(object->kind) & kinds ? object : NULL;
 }
 
@@ -65,12 +65,12 @@ void *object_find_live(const void *handle, unsigned kinds)
 
 void object_forget_handle(const void *handle)
 {
-    table_remove(&objects, (uintptr_t)handle, table_get(&objects, (uintptr_t)handle));
+    hash_map_remove(&objects, (uintptr_t)handle, hash_map_get(&objects, (uintptr_t)handle));
 }
 
 void object_each(void (*visit)(void *object, void *closure), void *closure)
 {
-    table_each(&objects, visit, closure);
+    hash_map_each(&objects, visit, closure);
 }
 
 /* The program may fetch a released parent from its child with a query, and retain it again. */
@@ -79,7 +79,7 @@ void object_retain(struct object *object)
     if (object->references++ > 0)
         return;
     object_hold(object);
-    origin_note_references(object, 1);
+    allocation_site_note_references(object, 1);
 }
 
 bool object_release(struct object *object, struct here *here)
@@ -90,18 +90,18 @@ bool object_release(struct object *object, struct here *here)
     if (before != 1)
         return false;
     object->released = stack_here(here);
-    origin_note_references(object, -1);
+    allocation_site_note_references(object, -1);
     object_unhold(object);
     return true;
 }
 
-static void bury(struct object *object)
+static void remember_retired(struct object *object)
 {
-    uint64_t spread = table_mix(0, (uintptr_t)object->handle) >> 32;
-    struct graveyard *yard = &graveyards[object->kind == KIND_EVENT][spread % GRAVEYARDS];
-    struct object *oldest = atomic_exchange(&yard->graves[yard->next++ % GRAVES], object);
+    uint64_t spread = hash_mix(0, (uintptr_t)object->handle) >> 32;
+    struct retired_ring *ring = &retired_rings[object->kind == KIND_EVENT][spread % RINGS];
+    struct object *oldest = atomic_exchange(&ring->slots[ring->next++ % RING_SLOTS], object);
     if (oldest) {
-        table_remove(&objects, (uintptr_t)oldest->handle, oldest);
+        hash_map_remove(&objects, (uintptr_t)oldest->handle, oldest);
         object_unpin(oldest);
     }
 }
@@ -120,10 +120,10 @@ void object_unhold(struct object *object)
         attachment->drop(attachment);
     if (object->clean)
         object->clean(object, false);
-    origin_note_retirement(object);
+    allocation_site_note_retirement(object);
     if (object->parent)
         object_unhold(object->parent);
-    bury(object);
+    remember_retired(object);
 }
 
 void object_pin(struct object *object)
@@ -150,8 +150,8 @@ const char *object_kind_name(enum object_kind kind)
 
 struct phrase object_label(enum object_kind kind, uint64_t number, const char *name)
 {
-    struct phrase label = text_phrase("%s %" PRIu64, object_kind_name(kind), number);
-    return name ? text_phrase("%s \"%.60s\"", label.string, name) : label;
+    struct phrase label = phrase_printf("%s %" PRIu64, object_kind_name(kind), number);
+    return name ? phrase_printf("%s \"%.60s\"", label.string, name) : label;
 }
 
 struct phrase object_describe(const struct object *object)

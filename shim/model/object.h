@@ -4,9 +4,9 @@
 #ifndef MODEL_OBJECT_H
 #define MODEL_OBJECT_H
 
-#include "base/lock.h"
-#include "base/stack.h"
-#include "base/text.h"
+#include "common/lock.h"
+#include "common/phrase.h"
+#include "stack/stack.h"
 
 enum object_kind {
     KIND_CONTEXT,
@@ -40,7 +40,7 @@ struct object {
     const char *call;        /* that created it */
     const struct stack *created, *_Atomic released;
     const char *_Atomic name; /* from clblame_name */
-    struct origin *origin;
+    struct allocation_site *made_at;
     uint64_t device_bytes;
     struct attachment *_Atomic attachment;
     void (*clean)(struct object *, bool last); /* runs at retirement, then again before the memory goes */

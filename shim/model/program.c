@@ -1,9 +1,9 @@
 #include "model/program.h"
 
-#include "base/heap.h"
-#include "base/intern.h"
-#include "base/options.h"
-#include "model/standin.h"
+#include "common/heap.h"
+#include "common/intern.h"
+#include "common/options.h"
+#include "model/arg_info_copy.h"
 
 #include <string.h>
 
@@ -25,20 +25,20 @@ static void clean_program(struct object *object, bool last)
 {
     struct program *program = (struct program *)object;
     if (!last) {
-        standin_drop(program);
+        arg_info_copy_drop(program);
         return;
     }
     drop_parts(program);
-    text_free(&program->source);
-    text_free(&program->options);
+    strbuf_free(&program->source);
+    strbuf_free(&program->options);
 }
 
-struct program *program_new(struct context *context, cl_program handle, enum program_origin origin)
+struct program *program_new(struct context *context, cl_program handle, enum program_input made_from)
 {
     struct program *program = object_new(KIND_PROGRAM, sizeof *program, handle, &context->object);
     if (program) {
         program->object.clean = clean_program;
-        program->origin = origin;
+        program->made_from = made_from;
     }
     return program;
 }
@@ -46,13 +46,13 @@ struct program *program_new(struct context *context, cl_program handle, enum pro
 void program_note_build(struct program *program, const char *call, const struct stack *stack,
                         const char *build_options)
 {
-    standin_drop(program);
+    arg_info_copy_drop(program);
     lock_take(&program->object.lock);
     program->build_call = call;
     program->built = stack;
     program->null_options = !build_options;
-    text_free(&program->options);
-    text_add(&program->options, build_options ? build_options : "");
+    strbuf_free(&program->options);
+    strbuf_add(&program->options, build_options ? build_options : "");
     lock_drop(&program->object.lock);
 }
 
@@ -76,8 +76,8 @@ void program_note_parts(struct program *program, unsigned count, const cl_progra
 
 enum support program_allows_non_uniform(const struct program *program)
 {
-    const char *given = text_string(&program->options), *standard = strstr(given, "-cl-std=");
-    if (program->origin != FROM_SOURCE || program->options.cut)
+    const char *given = strbuf_string(&program->options), *standard = strstr(given, "-cl-std=");
+    if (program->made_from != FROM_SOURCE || program->options.cut)
         return SUPPORT_UNKNOWN;
     bool old = !standard || strncmp(standard, "-cl-std=CL1.", 12) == 0;
     return old || strstr(given, "-cl-uniform-work-group-size") ? SUPPORT_NO : SUPPORT_YES;
@@ -103,19 +103,19 @@ static cl_int ask_names(const void *closure, size_t size, void *value, size_t *s
                                               size_ret);
 }
 
-void program_add_build_log(struct text *log, const struct context *context, cl_program handle)
+void program_add_build_log(struct strbuf *log, const struct context *context, cl_program handle)
 {
     for (unsigned i = 0; i < context->device_count; i++) {
-        struct text one = {0};
+        struct strbuf one = {0};
         driver_ask_text(&one, ask_log,
                         &(struct question){context->driver, handle, context->devices[i].handle});
-        if (one.length && !strstr(text_string(log), one.bytes))
-            text_printf(log, "%s\n", one.bytes);
-        text_free(&one);
+        if (one.length && !strstr(strbuf_string(log), one.bytes))
+            strbuf_printf(log, "%s\n", one.bytes);
+        strbuf_free(&one);
     }
 }
 
-bool program_add_kernel_names(struct text *names, const struct program *program)
+bool program_add_kernel_names(struct strbuf *names, const struct program *program)
 {
     return driver_ask_text(names, ask_names,
                            &(struct question){program->object.context->driver, program->object.handle, NULL});

@@ -4,22 +4,22 @@
 
 #include "model/context.h"
 
-enum program_origin { FROM_SOURCE, FROM_BINARY, FROM_IL, FROM_BUILT_IN, FROM_LINK };
+enum program_input { FROM_SOURCE, FROM_BINARY, FROM_IL, FROM_BUILT_IN, FROM_LINK };
 
 /* The fields change only in a build, which OpenCL forbids while the program has kernels. */
 struct program {
     struct object object; /* its attachment is for bounds/ */
-    enum program_origin origin;
+    enum program_input made_from;
     const char *build_call; /* clBuildProgram, clCompileProgram or clLinkProgram; NULL before */
     const struct stack *built;
-    struct text options; /* as the program gave them */
+    struct strbuf options; /* as the program gave them */
     bool null_options;
-    bool added_argument_info;  /* clblame added -cl-kernel-arg-info, here or to an input */
-    atomic_bool wants_standin; /* see standin.h */
-    _Atomic(cl_program) standin;
+    bool added_argument_info;        /* clblame added -cl-kernel-arg-info, here or to an input */
+    atomic_bool wants_arg_info_copy; /* see standin.h */
+    _Atomic(cl_program) arg_info_copy;
 
     /* Kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE. */
-    struct text source;
+    struct strbuf source;
     unsigned part_count;
     struct program_part {        /* the headers of a compile, or the inputs of a link */
         struct program *program; /* pinned; NULL if unknown */
@@ -27,7 +27,7 @@ struct program {
     } * parts;
 };
 
-struct program *program_new(struct context *context, cl_program handle, enum program_origin origin);
+struct program *program_new(struct context *context, cl_program handle, enum program_input made_from);
 bool program_keeps_source(void);
 
 void program_note_build(struct program *program, const char *call, const struct stack *stack,
@@ -39,8 +39,8 @@ void program_note_parts(struct program *program, unsigned count, const cl_progra
 enum support program_allows_non_uniform(const struct program *program);
 
 /* Adds the build logs of all devices. */
-void program_add_build_log(struct text *log, const struct context *context, cl_program handle);
+void program_add_build_log(struct strbuf *log, const struct context *context, cl_program handle);
 /* Adds the names of the kernels, joined by semicolons. False if the driver does not say. */
-bool program_add_kernel_names(struct text *names, const struct program *program);
+bool program_add_kernel_names(struct strbuf *names, const struct program *program);
 
 #endif

@@ -1,8 +1,8 @@
 #include "model/signature.h"
 
-#include "base/heap.h"
-#include "base/intern.h"
-#include "base/table.h"
+#include "common/hash_map.h"
+#include "common/heap.h"
+#include "common/intern.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,10 +47,10 @@ static cl_int ask(const void *closure, size_t size, void *value, size_t *size_re
 
 static const char *ask_string(struct question question, cl_uint name)
 {
-    struct text answer = {0};
+    struct strbuf answer = {0};
     question.name = name;
-    const char *kept = driver_ask_text(&answer, ask, &question) ? intern(text_string(&answer)) : NULL;
-    text_free(&answer);
+    const char *kept = driver_ask_text(&answer, ask, &question) ? intern(strbuf_string(&answer)) : NULL;
+    strbuf_free(&answer);
     return kept;
 }
 
@@ -100,17 +100,17 @@ static struct declaration read_declaration(struct question question)
 
 static uint64_t key_of(const struct signature *signature)
 {
-    uint64_t key = table_mix(signature->count, (uintptr_t)signature->name);
+    uint64_t key = hash_mix(signature->count, (uintptr_t)signature->name);
     for (const struct declaration *at = signature->at; at < signature->at + signature->count; at++) {
-        key = table_mix(table_mix(key, (uintptr_t)at->name), (uintptr_t)at->type);
-        key = table_mix(key, at->kind * 4 + at->read_only * 2 + at->write_only);
+        key = hash_mix(hash_mix(key, (uintptr_t)at->name), (uintptr_t)at->type);
+        key = hash_mix(key, at->kind * 4 + at->read_only * 2 + at->write_only);
     }
     return key | 1;
 }
 
 const struct signature *signature_read(const struct driver *driver, cl_kernel kernel)
 {
-    static struct table signatures;
+    static struct hash_map signatures;
     static atomic_size_t spent;
     struct question question = {.driver = driver, .kernel = kernel};
     cl_uint count = MOST_ARGUMENTS;
@@ -126,11 +126,11 @@ const struct signature *signature_read(const struct driver *driver, cl_kernel ke
         signature->at[question.index] = read_declaration(question);
 
     /* A program that generates kernels without end gets one anonymous signature for each count. */
-    if (spent > BUDGET && !table_get(&signatures, key_of(signature))) {
+    if (spent > BUDGET && !hash_map_get(&signatures, key_of(signature))) {
         signature->name = "(name not kept)";
         memset(signature->at, 0, count * sizeof *signature->at);
     }
-    struct signature *kept = table_add(&signatures, key_of(signature), signature);
+    struct signature *kept = hash_map_add(&signatures, key_of(signature), signature);
     if (kept == signature)
         spent += size;
     else
@@ -138,10 +138,10 @@ const struct signature *signature_read(const struct driver *driver, cl_kernel ke
     return kept;
 }
 
-void signature_add_declaration(struct text *text, const struct declaration *declaration)
+void signature_add_declaration(struct strbuf *text, const struct declaration *declaration)
 {
     if (!declaration->type) {
-        text_add(text, "argument");
+        strbuf_add(text, "argument");
         return;
     }
     enum declared kind = declaration->kind;
@@ -152,12 +152,12 @@ void signature_add_declaration(struct text *text, const struct declaration *decl
                          : declaration->write_only   ? "write_only "
                                                      : "";
     int length = (int)strcspn(type, "*");
-    text_printf(text, "%s%.*s%s%s%s", prefix, length, type, length && type[length - 1] == ' ' ? "" : " ",
-                type + length, declaration->name ? declaration->name : "");
+    strbuf_printf(text, "%s%.*s%s%s%s", prefix, length, type, length && type[length - 1] == ' ' ? "" : " ",
+                  type + length, declaration->name ? declaration->name : "");
 }
 
 struct phrase signature_label(const struct signature *signature, unsigned index)
 {
     const char *name = index < signature->count ? signature->at[index].name : NULL;
-    return name ? text_phrase("argument %u \"%.64s\"", index, name) : text_phrase("argument %u", index);
+    return name ? phrase_printf("argument %u \"%.64s\"", index, name) : phrase_printf("argument %u", index);
 }

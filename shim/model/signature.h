@@ -3,6 +3,7 @@
 #ifndef MODEL_SIGNATURE_H
 #define MODEL_SIGNATURE_H
 
+#include "common/phrase.h"
 #include "driver/driver.h"
 
 enum declared {
@@ -33,7 +34,7 @@ struct signature {
 const struct signature *signature_read(const struct driver *driver, cl_kernel kernel);
 
 /* Adds "global const float *in", or "argument" if nothing is known. */
-void signature_add_declaration(struct text *text, const struct declaration *declaration);
+void signature_add_declaration(struct strbuf *text, const struct declaration *declaration);
 /* argument 1 "rays" */
 struct phrase signature_label(const struct signature *signature, unsigned index);
 

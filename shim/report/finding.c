@@ -1,9 +1,9 @@
 #include "report/finding.h"
 
-#include "base/heap.h"
-#include "base/options.h"
 #include "base/process.h"
-#include "base/symbols.h"
+#include "common/heap.h"
+#include "common/options.h"
+#include "stack/symbols.h"
 
 #include <inttypes.h>
 
@@ -26,18 +26,18 @@ void finding_free(struct finding *finding)
 {
     if (!finding)
         return;
-    text_free(&finding->message);
-    text_free(&finding->details);
-    text_free(&finding->next);
+    strbuf_free(&finding->message);
+    strbuf_free(&finding->details);
+    strbuf_free(&finding->next);
     heap_free(finding);
 }
 
-#define ADD_FORMATTED(field)                          \
-    if (!finding)                                     \
-        return;                                       \
-    va_list arguments;                                \
-    va_start(arguments, format);                      \
-    text_vprintf(&finding->field, format, arguments); \
+#define ADD_FORMATTED(field)                            \
+    if (!finding)                                       \
+        return;                                         \
+    va_list arguments;                                  \
+    va_start(arguments, format);                        \
+    strbuf_vprintf(&finding->field, format, arguments); \
     va_end(arguments)
 
 void finding_say(struct finding *finding, const char *format, ...)
@@ -53,15 +53,15 @@ void finding_next(struct finding *finding, const char *format, ...)
 void finding_detail(struct finding *finding, const char *format, ...)
 {
     ADD_FORMATTED(details);
-    text_append(&finding->details, "", 1);
+    strbuf_append(&finding->details, "", 1);
 }
 
 void finding_detail_at(struct finding *finding, const struct stack *stack, const char *format, ...)
 {
     ADD_FORMATTED(details);
-    text_add(&finding->details, " at ");
+    strbuf_add(&finding->details, " at ");
     symbols_add_place(&finding->details, stack);
-    text_append(&finding->details, "", 1);
+    strbuf_append(&finding->details, "", 1);
 }
 
 void finding_relate(struct finding *finding, const char *role, struct site site)
@@ -76,9 +76,9 @@ void finding_describe_launch(struct finding *finding, const struct signature *si
 {
     if (!finding)
         return;
-    struct text *details = &finding->details;
+    struct strbuf *details = &finding->details;
     launch_add_work(details, work);
-    text_append(details, "", 1);
+    strbuf_append(details, "", 1);
 
     unsigned count = !notes                                    ? 0
                      : signature->count < MOST_ARGUMENTS_SHOWN ? signature->count
@@ -86,16 +86,16 @@ void finding_describe_launch(struct finding *finding, const struct signature *si
     int width = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (unsigned i = 0; i < count; i++) {
-            struct text declaration = {0};
+            struct strbuf declaration = {0};
             signature_add_declaration(&declaration, &signature->at[i]);
             if ((int)declaration.length > width && declaration.length < 48)
                 width = (int)declaration.length;
             if (pass == 1) {
-                text_printf(details, "%3u %-*s  ", i, width, text_string(&declaration));
+                strbuf_printf(details, "%3u %-*s  ", i, width, strbuf_string(&declaration));
                 launch_add_note(details, &signature->at[i], &notes[i]);
-                text_append(details, "", 1);
+                strbuf_append(details, "", 1);
             }
-            text_free(&declaration);
+            strbuf_free(&declaration);
         }
     }
     if (count && !signature->at[0].type)
@@ -103,7 +103,7 @@ void finding_describe_launch(struct finding *finding, const struct signature *si
             finding,
             "  (the driver has no names, as for a cached binary: PYOPENCL_NO_CACHE=1 turns off pyopencl's)");
     if (count < signature->count)
-        finding_detail(finding, "  %s not shown", text_count(signature->count - count, "argument").string);
+        finding_detail(finding, "  %s not shown", phrase_count(signature->count - count, "argument").string);
 }
 
 void finding_offer_capture(struct finding *finding)
@@ -111,7 +111,7 @@ void finding_offer_capture(struct finding *finding)
     if (!finding || !finding->culprit.launch || options.capture)
         return;
     if (!finding->next.length)
-        text_add(&finding->next, rule_table[finding->rule].advice);
+        strbuf_add(&finding->next, rule_table[finding->rule].advice);
     finding_next(finding,
                  "; for a standalone replay: clblame --capture=launch-%" PRIu64 " --launch=%" PRIu64 " --",
                  finding->culprit.launch, finding->culprit.launch);

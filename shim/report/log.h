@@ -9,7 +9,7 @@ void log_open(void);
 
 /* Writes a record to each log, and frees both texts. With `alert`, and the text log in a file, that line
  * goes to stderr with the file's name. */
-void log_write(struct text *text, struct text *json, const char *alert);
+void log_write(struct strbuf *text, struct strbuf *json, const char *alert);
 
 /* Something about clblame itself: a bad option, a feature that is off. A repeated notice is dropped. */
 void log_notice(const char *format, ...) PRINTF_LIKE(1);

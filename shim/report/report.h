@@ -21,7 +21,7 @@ void report_count(struct filed *filed);
  * a symptom, or is graver, is logged as a second record. Call it with no lock held. */
 struct filed *report_file(struct finding *finding);
 /* The same, for a program that is about to use freed memory, which is left as it is. */
-struct filed *report_file_apart(struct finding *finding);
+struct filed *report_file_on_thread(struct finding *finding);
 /* Files the same finding again, as an error with this symptom. False if that tells nothing new. */
 bool report_confirm(struct filed *filed, struct symptom symptom);
 

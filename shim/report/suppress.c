@@ -1,7 +1,7 @@
 #include "report/suppress.h"
 
-#include "base/heap.h"
-#include "base/symbols.h"
+#include "common/heap.h"
+#include "stack/symbols.h"
 
 #include <fnmatch.h>
 
@@ -26,19 +26,19 @@ static char *next_word(char **line, bool *open_quote)
 }
 
 /* Finding the nearest rule is too slow to do for every line of a large file of something else. */
-static bool parse_rule(struct suppression *entry, const char *word, bool suggest, struct text *problem)
+static bool parse_rule(struct suppression *entry, const char *word, bool suggest, struct strbuf *problem)
 {
     bool any = false;
     for (enum rule rule = 0; rule < RULE_COUNT && strlen(word) < LONGEST_PATTERN; rule++)
         any |= entry->rules[rule] = fnmatch(word, rule_table[rule].id, FNM_CASEFOLD) == 0;
     if (!any)
-        text_printf(problem, "expected a rule or *, found \"%.60s\"", word);
+        strbuf_printf(problem, "expected a rule or *, found \"%.60s\"", word);
     if (!any && suggest)
-        text_printf(problem, "; the nearest rule is %s", rule_table[rule_nearest(word)].id);
+        strbuf_printf(problem, "; the nearest rule is %s", rule_table[rule_nearest(word)].id);
     return any;
 }
 
-static bool parse_pattern(struct suppression *entry, char *word, struct text *problem)
+static bool parse_pattern(struct suppression *entry, char *word, struct strbuf *problem)
 {
     size_t length = strcspn(word, "=:");
     const char **slot = length == 6 && strncasecmp(word, "kernel", 6) == 0     ? &entry->kernel
@@ -46,18 +46,19 @@ static bool parse_pattern(struct suppression *entry, char *word, struct text *pr
                         : length == 6 && strncasecmp(word, "module", 6) == 0   ? &entry->module
                                                                                : NULL;
     if (!slot || !word[length] || !word[length + 1])
-        text_printf(problem, "expected kernel=, function= or module= with a pattern, found \"%.60s\"", word);
+        strbuf_printf(problem, "expected kernel=, function= or module= with a pattern, found \"%.60s\"",
+                      word);
     else if (*slot)
-        text_printf(problem, "%.*s= is given twice; use a line for each", (int)length, word);
+        strbuf_printf(problem, "%.*s= is given twice; use a line for each", (int)length, word);
     else if (strlen(word) > LONGEST_PATTERN)
-        text_printf(problem, "the pattern is longer than %d bytes", LONGEST_PATTERN);
+        strbuf_printf(problem, "the pattern is longer than %d bytes", LONGEST_PATTERN);
     else
         *slot = word + length + 1;
     return !problem->length && !problem->cut;
 }
 
 /* False for a line with nothing to keep: a blank one, or a bad one, which sets problem. */
-static bool parse_line(struct suppression *entry, char *line, bool suggest, struct text *problem)
+static bool parse_line(struct suppression *entry, char *line, bool suggest, struct strbuf *problem)
 {
     bool open_quote = false;
     char *word = next_word(&line, &open_quote);
@@ -67,33 +68,34 @@ static bool parse_line(struct suppression *entry, char *line, bool suggest, stru
         if (!parse_pattern(entry, word, problem))
             return false;
     if (open_quote)
-        text_add(problem, "a quote is not closed");
+        strbuf_add(problem, "a quote is not closed");
     return !open_quote;
 }
 
-struct suppression *suppress_parse(struct lines *lines, const char *source, struct text *complaints)
+struct suppression *suppress_parse(struct text_file *lines, const char *source, struct strbuf *complaints)
 {
     struct suppression *list = NULL;
     unsigned count = 0, bad = 0;
-    for (char *line; (line = lines_next(lines));) {
+    for (char *line; (line = text_file_next(lines));) {
         if (count + bad == MOST_ENTRIES) {
-            text_printf(complaints, "%s: line %u and those after it are ignored: at most %d are read%c",
-                        source, lines->number, MOST_ENTRIES, 0);
+            strbuf_printf(complaints, "%s: line %u and those after it are ignored: at most %d are read%c",
+                          source, lines->number, MOST_ENTRIES, 0);
             break;
         }
         struct suppression entry = {.next = list}, *kept;
-        struct text problem = {0};
+        struct strbuf problem = {0};
         if (parse_line(&entry, line, bad < MOST_COMPLAINTS, &problem) && (kept = heap_alloc(sizeof *kept))) {
             *kept = entry;
             list = kept;
             count++;
         } else if (problem.length && ++bad <= MOST_COMPLAINTS) {
-            text_printf(complaints, "%s: line %u is ignored: %s%c", source, lines->number, problem.bytes, 0);
+            strbuf_printf(complaints, "%s: line %u is ignored: %s%c", source, lines->number, problem.bytes,
+                          0);
         }
-        text_free(&problem);
+        strbuf_free(&problem);
     }
     if (bad > MOST_COMPLAINTS)
-        text_printf(complaints, "%s: %u more lines are ignored%c", source, bad - MOST_COMPLAINTS, 0);
+        strbuf_printf(complaints, "%s: %u more lines are ignored%c", source, bad - MOST_COMPLAINTS, 0);
     return list;
 }
 
@@ -115,10 +117,10 @@ static bool matches_function(const char *pattern, const char *function)
 {
     if (!function || matches(pattern, function))
         return function;
-    struct text bare = {0};
-    text_append(&bare, function, strcspn(function, "("));
+    struct strbuf bare = {0};
+    strbuf_append(&bare, function, strcspn(function, "("));
     bool matched = matches(pattern, bare.bytes);
-    text_free(&bare);
+    strbuf_free(&bare);
     return matched;
 }
 

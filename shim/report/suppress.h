@@ -3,7 +3,7 @@
 #ifndef REPORT_SUPPRESS_H
 #define REPORT_SUPPRESS_H
 
-#include "base/lines.h"
+#include "common/text_file.h"
 #include "report/finding.h"
 
 struct suppression {
@@ -14,7 +14,7 @@ struct suppression {
 
 /* The patterns point into `lines`. Each bad line adds a line to complaints, ended by a NUL, that starts
  * with `source`; the good lines still count. */
-struct suppression *suppress_parse(struct lines *lines, const char *source, struct text *complaints);
+struct suppression *suppress_parse(struct text_file *lines, const char *source, struct strbuf *complaints);
 void suppress_free(struct suppression *list);
 
 bool suppress_matches(const struct suppression *list, const struct finding *finding);

@@ -1,4 +1,4 @@
-"""Talks to clblame-rewriter directly, as the library does (see shim/bounds/protocol.h)."""
+"""Talks to clblame-rewriter directly, as the library does (see common/protocol.h)."""
 import subprocess
 
 from harness import BUILD

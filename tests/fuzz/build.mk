@@ -4,7 +4,7 @@
 FUZZ_CC ?= $(firstword $(foreach name,clang-16 clang,$(shell command -v $(name))) clang)
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS := limits suppress
-FUZZ_SHIM := $(filter shim/base/%,$(SHIM_SOURCES)) shim/model/limits.c shim/report/suppress.c shim/report/rules.c
+FUZZ_SHIM := $(filter common/% shim/base/% shim/stack/%,$(SHIM_SOURCES)) shim/model/limits.c shim/report/suppress.c
 FUZZ_REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%)
 TEST_PROGRAMS += $(FUZZ_REPLAYS)
 unit-programs: $(FUZZ_REPLAYS)
@@ -18,9 +18,9 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/%
 		-verbosity=0 -artifact_prefix=$<- $<-corpus tests/fuzz/seeds/$*
 
 $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(FUZZ_SHIM) \
-		$(wildcard shim/*/*.h shim/*/*.def)
+		$(wildcard common/*.h common/*.def shim/*/*.h shim/*/*.def)
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(BASE_FLAGS) -Ishim -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	$(FUZZ_CC) $(BASE_FLAGS) -I. -Ishim -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 		$(filter %.c,$^) -o $@ -pthread -ldl
 
 $(FUZZ_REPLAYS): $(BUILD)/tests/fuzz/%: tests/fuzz/%.c tests/fuzz/replay.c tests/fuzz/fuzz.h \

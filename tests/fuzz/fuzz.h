@@ -3,7 +3,7 @@
 #ifndef FUZZ_H
 #define FUZZ_H
 
-#include "base/lines.h"
+#include "common/text_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,39 +19,39 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
     } while (0)
 
 /* Parses the lines, and adds all that came of them to `result`. */
-typedef void (*fuzz_parser)(struct lines *lines, struct text *result);
+typedef void (*fuzz_parser)(struct text_file *lines, struct strbuf *result);
 
 /* Each complaint names the file, and together they fit on a few screens. */
-static inline void fuzz_check_complaints(const struct text *complaints, struct text *result)
+static inline void fuzz_check_complaints(const struct strbuf *complaints, struct strbuf *result)
 {
     REQUIRE(complaints->length < 8192);
-    TEXT_EACH_LINE (line, complaints) {
+    STRBUF_EACH (line, complaints) {
         REQUIRE(strncmp(line, "file: ", 6) == 0);
-        text_printf(result, "%s\n", line);
+        strbuf_printf(result, "%s\n", line);
     }
 }
 
 static inline void fuzz_file(const uint8_t *data, size_t size, fuzz_parser parse)
 {
-    struct lines lines;
-    struct text resaved = {0}, first = {0}, second = {0};
-    if (!lines_from_bytes(&lines, (const char *)data, size)) {
-        text_add(&resaved, "\xef\xbb\xbf");
-        for (const char *line; (line = lines_next(&lines));)
-            text_printf(&resaved, " \t%s \r\n", line);
-        lines_close(&lines);
-        REQUIRE(!lines_from_bytes(&lines, (const char *)data, size));
+    struct text_file lines;
+    struct strbuf resaved = {0}, first = {0}, second = {0};
+    if (!text_file_from_bytes(&lines, (const char *)data, size)) {
+        strbuf_add(&resaved, "\xef\xbb\xbf");
+        for (const char *line; (line = text_file_next(&lines));)
+            strbuf_printf(&resaved, " \t%s \r\n", line);
+        text_file_close(&lines);
+        REQUIRE(!text_file_from_bytes(&lines, (const char *)data, size));
         parse(&lines, &first);
-        lines_close(&lines);
-        REQUIRE(!lines_from_bytes(&lines, resaved.bytes, resaved.length));
+        text_file_close(&lines);
+        REQUIRE(!text_file_from_bytes(&lines, resaved.bytes, resaved.length));
         parse(&lines, &second);
         REQUIRE(first.length == second.length &&
-                !memcmp(text_string(&first), text_string(&second), first.length));
+                !memcmp(strbuf_string(&first), strbuf_string(&second), first.length));
     }
-    lines_close(&lines);
-    text_free(&resaved);
-    text_free(&first);
-    text_free(&second);
+    text_file_close(&lines);
+    strbuf_free(&resaved);
+    strbuf_free(&first);
+    strbuf_free(&second);
 }
 
 #endif

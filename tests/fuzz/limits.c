@@ -5,21 +5,21 @@
 
 #include <inttypes.h>
 
-static void describe(const struct limits *device, struct text *result)
+static void describe(const struct limits *device, struct strbuf *result)
 {
-    text_printf(result, "%s: version %u, support %d %d, items %" PRIu64 " %" PRIu64 " %" PRIu64, device->name,
-                device->version, device->images, device->non_uniform, device->work_items[0],
-                device->work_items[1], device->work_items[2]);
-#define LIMIT(field, query, type) text_printf(result, " %" PRIu64, device->field);
+    strbuf_printf(result, "%s: version %u, support %d %d, items %" PRIu64 " %" PRIu64 " %" PRIu64,
+                  device->name, device->version, device->images, device->non_uniform, device->work_items[0],
+                  device->work_items[1], device->work_items[2]);
+#define LIMIT(field, query, type) strbuf_printf(result, " %" PRIu64, device->field);
 #include "model/limits.def"
 #undef LIMIT
-    text_add(result, "\n");
+    strbuf_add(result, "\n");
 }
 
-static void parse_only(struct lines *lines, const char *only, struct text *result)
+static void parse_only(struct text_file *lines, const char *only, struct strbuf *result)
 {
     struct limits_list list;
-    struct text complaints = {0};
+    struct strbuf complaints = {0};
     limits_parse(lines, "file", only, &list, &complaints);
     REQUIRE(list.count <= LIMITS_MOST_DEVICES);
     REQUIRE(list.count || complaints.length);
@@ -30,15 +30,15 @@ static void parse_only(struct lines *lines, const char *only, struct text *resul
         describe(device, result);
     }
     fuzz_check_complaints(&complaints, result);
-    text_free(&complaints);
+    strbuf_free(&complaints);
 }
 
-static void parse_all(struct lines *lines, struct text *result)
+static void parse_all(struct text_file *lines, struct strbuf *result)
 {
     parse_only(lines, NULL, result);
 }
 
-static void parse_narrowed(struct lines *lines, struct text *result)
+static void parse_narrowed(struct text_file *lines, struct strbuf *result)
 {
     parse_only(lines, "large", result);
 }

@@ -2,13 +2,13 @@
  * Each file is run as it is, and then in that many mutations, which are the same on every run. */
 #include "fuzz.h"
 
-#include "base/table.h"
+#include "common/hash_map.h"
 
 enum { ROOM = 8192, CHANGES_IN_A_ROW = 8 };
 
 static size_t roll(uint64_t *dice, size_t sides)
 {
-    *dice = table_mix(*dice, 1);
+    *dice = hash_mix(*dice, 1);
     return (*dice >> 24) % sides;
 }
 
@@ -51,19 +51,19 @@ int main(int argc, char **argv)
     REQUIRE(argc > 2);
     unsigned long mutations = strtoul(argv[1], NULL, 10), runs = 0;
     for (int i = 2; i < argc; i++) {
-        struct text seed = {0};
-        REQUIRE(!lines_read_file(&seed, argv[i]) && seed.length <= ROOM);
+        struct strbuf seed = {0};
+        REQUIRE(!text_file_read_raw(&seed, argv[i]) && seed.length <= ROOM);
         char bytes[ROOM];
         size_t size = 0;
         uint64_t dice = seed.length;
-        run(text_string(&seed), seed.length);
+        run(strbuf_string(&seed), seed.length);
         for (unsigned long n = 0; n < mutations; n++, runs++) {
             if (n % CHANGES_IN_A_ROW == 0)
-                memcpy(bytes, text_string(&seed), size = seed.length);
+                memcpy(bytes, strbuf_string(&seed), size = seed.length);
             size = mutate(bytes, size, &dice);
             run(bytes, size);
         }
-        text_free(&seed);
+        strbuf_free(&seed);
     }
     printf("%d files, %lu mutations\n", argc - 2, runs);
     return 0;

@@ -39,11 +39,11 @@ def column(table, pattern):
     return found
 
 
-OPTIONS = column("shim/base/options.def", r'^OPTION\((\w+), \w+, "(\w+)", "([\w-]+)"')
+OPTIONS = column("common/options.def", r'^OPTION\((\w+), \w+, "(\w+)", "([\w-]+)"')
 OWN_FLAGS = column("launcher/cli/flags.def", r'^FLAG\(\w+, [A-Z |]+, "([\w-]+)"')
 FLAGS = sorted({flag for _, _, flag in OPTIONS} | set(OWN_FLAGS))
-RULES = column("shim/report/rules.def", r'^RULE\(\w+, "([\w-]+)"')
-ERRORS = column("shim/driver/errors.def", r"^ERROR\((-?\d+), (\w+),")
+RULES = column("common/rules.def", r'^RULE\(\w+, "([\w-]+)"')
+ERRORS = column("common/errors.def", r"^ERROR\((-?\d+), (\w+),")
 
 
 def site(line=212, file="/project/src/solver.c", call="clEnqueueNDRangeKernel", **more):

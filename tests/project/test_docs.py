@@ -18,13 +18,13 @@ def rows_of(table, macro):
 
 def test_the_table_of_options():
     wanted = [f"| `{variable}` | {f'`{default}`' if default else 'off'} | {meaning} |"
-              for variable, _, _, default, meaning in rows_of("shim/base/options.def", "OPTION")]
+              for variable, _, _, default, meaning in rows_of("common/options.def", "OPTION")]
     page = (ROOT / "docs/options.md").read_text()
     assert wanted and re.findall(r"(?m)^\| `CLBLAME_.*", page) == wanted
 
 
 def test_each_rule_has_its_section():
-    wanted = [row[0] for row in rows_of("shim/report/rules.def", "RULE")]
+    wanted = [row[0] for row in rows_of("common/rules.def", "RULE")]
     assert wanted and re.findall(r"(?m)^## (.*)", (ROOT / "docs/rules.md").read_text()) == wanted
 
 

@@ -25,10 +25,10 @@ $(STRESS_DIR)/libdawdle.so: tests/stress/dawdle.c tests/stress/dawdle.h
 	$(CC) $(PROBE_FLAGS) -shared -fPIC -Wl,-soname,libdawdle.so $< -o $@
 
 # The library's own objects, unchanged, with two of their functions taken over at link time.
-$(SABOTAGED_LIBRARY): $(SABOTAGE_SOURCES) tests/stress/sabotage/sabotage.h $(SHIM_OBJECTS) shim/api/exports.map
+$(SABOTAGED_LIBRARY): $(SABOTAGE_SOURCES) tests/stress/sabotage/sabotage.h $(SHIM_OBJECTS) shim/entry/exports.map
 	@mkdir -p $(@D)
 	$(CC) -shared $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=heap_alloc -Wl,--wrap=module_symbol \
-		-Wl,-z,nodelete -Wl,-Bsymbolic -Wl,--version-script=shim/api/exports.map $(filter %.c %.o,$^) -o $@ -ldl
+		-Wl,-z,nodelete -Wl,-Bsymbolic -Wl,--version-script=shim/entry/exports.map $(filter %.c %.o,$^) -o $@ -ldl
 
 stress_with = TEST_BUILD=$(BUILD) TEST_LIBRARY=$1/libclblame.so TEST_RUNTIME=$2 \
 	$(PYTHON) -m pytest tests/stress -m 'slow or not slow' $(STRESS)

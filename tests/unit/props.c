@@ -86,16 +86,16 @@ struct memory *props_image(struct scene *scene, size_t width, size_t height)
     return memory;
 }
 
-struct checklist *props_begin(struct scene *scene, cl_int failure)
+struct checker *props_begin(struct scene *scene, cl_int failure)
 {
     report_reset();
-    scene->list = (struct checklist){"clCall", &scene->here, &scene->device.limits, failure};
-    return &scene->list;
+    scene->checker = (struct checker){"clCall", &scene->here, &scene->device.limits, failure};
+    return &scene->checker;
 }
 
 const char *props_end(struct scene *scene)
 {
-    checklist_finish(&scene->list);
-    report_file(scene->list.best);
+    checker_finish(&scene->checker);
+    report_file(scene->checker.best);
     return unit_log();
 }

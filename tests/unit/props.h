@@ -20,7 +20,7 @@ struct scene {
     struct argument arguments[PROPS_ARGUMENTS];
     struct launch launch;
     struct here here;
-    struct checklist list;
+    struct checker checker;
 };
 
 struct scene *props_scene(void);
@@ -33,7 +33,7 @@ struct memory *props_sub_buffer(struct scene *scene, struct memory *parent, uint
 struct memory *props_image(struct scene *scene, size_t width, size_t height);
 
 /* A fresh checklist, for before the call is forwarded (failure 0) or after it has failed. */
-struct checklist *props_begin(struct scene *scene, cl_int failure);
+struct checker *props_begin(struct scene *scene, cl_int failure);
 /* Files what the checks raised, and returns its text. */
 const char *props_end(struct scene *scene);
 

@@ -85,9 +85,10 @@ TEST(recursion_does_not_flood_the_log)
 {
     const struct stack *inner = unit_stack("descend", 7, NULL);
     for (int depth = 0; depth < 100; depth++) {
-        struct stack *stack = (struct stack *)unit_stack("descend", 7, unit_stack("caller", depth, NULL));
-        stack->frames[0] = inner->frames[0];
-        report_file(at(stack, RULE_LEAK, SEVERITY_NOTE));
+        struct raw_stack *stack =
+            (struct raw_stack *)unit_stack("descend", 7, unit_stack("caller", depth, NULL));
+        stack->frames[0] = stack_raw(inner)->frames[0];
+        report_file(at(&stack->stack, RULE_LEAK, SEVERITY_NOTE));
     }
     assert_in_range(report_total(SEVERITY_NOTE), 2, 20);
 }

@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "base/heap.h"
-#include "base/hostmem.h"
+#include "base/host_memory.h"
+#include "common/heap.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -55,9 +55,9 @@ TEST(an_overrun_from_either_side_meets_a_guard)
 {
     enum { SIZE = 1 << 20, PAGE = 65536 };
     char byte, *block = heap_alloc(SIZE);
-    assert_true(hostmem_read(&byte, block + SIZE - 1, 1));
-    assert_false(hostmem_read(&byte, block - 16, 1));
-    assert_false(hostmem_read(&byte, block + SIZE + PAGE, 1));
+    assert_true(host_memory_read(&byte, block + SIZE - 1, 1));
+    assert_false(host_memory_read(&byte, block - 16, 1));
+    assert_false(host_memory_read(&byte, block + SIZE + PAGE, 1));
     heap_free(block);
 }
 

@@ -77,9 +77,9 @@ TEST(a_device_from_a_file_gives_warnings_in_its_own_name)
     struct scene *scene = props_scene();
     limits_from_file = (struct limits_list){1, {{"Small Card", true, .work_group = 256}}};
     scene->launch.work = grid(1024, 512, 1, 1);
-    struct checklist *list = props_begin(scene, 0);
-    EACH_LIMITS (list, &scene->device.limits)
-        check_work(list, &scene->launch);
+    struct checker *checker = props_begin(scene, 0);
+    EACH_LIMITS (checker, &scene->device.limits)
+        check_work(checker, &scene->launch);
     const char *said = props_end(scene);
     assert_contains(said, "warning[work-group-size]");
     assert_contains(said, "Small Card (from CLBLAME_LIMITS) allows 256");
@@ -196,9 +196,9 @@ TEST(an_input_counts_as_written_by_the_byte)
     props_argument(scene, DECLARED_CONSTANT, "int*", 0, 0, props_sub_buffer(scene, whole, 1024, 1024));
     memory_note_written(whole, 0, 1024);
     assert_contains(SAYS(scene, 0, check_inputs, &scene->launch), "warning[unwritten-buffer]");
-    scene->launch.gated = true;
+    scene->launch.blocked = true;
     assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
-    scene->launch.gated = false;
+    scene->launch.blocked = false;
     memory_note_written(whole, 1024, 1025);
     assert_string_equal(SAYS(scene, 0, check_inputs, &scene->launch), "");
 }

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "common/phrase.h"
 #include "model/limits.h"
 
 static const char two_devices[] = "#PLATFORMS  1\n"
@@ -23,19 +24,19 @@ static struct limits_list list;
 /* Fills the list, and returns the complaints. */
 static const char *parse(const char *content, const char *only)
 {
-    struct lines lines;
-    struct text complaints = {0};
-    assert_null(lines_from_bytes(&lines, content, strlen(content)));
+    struct text_file lines;
+    struct strbuf complaints = {0};
+    assert_null(text_file_from_bytes(&lines, content, strlen(content)));
     limits_parse(&lines, "card.txt", only, &list, &complaints);
-    lines_close(&lines);
+    text_file_close(&lines);
     return unit_take(&complaints);
 }
 
 static const char *repeated(const char *lines, int times)
 {
-    struct text content = {0};
+    struct strbuf content = {0};
     for (int i = 0; i < times; i++)
-        text_add(&content, lines);
+        strbuf_add(&content, lines);
     return unit_take(&content);
 }
 
@@ -65,10 +66,10 @@ TEST(pasted_into_an_email)
 {
     static const char *const margins[] = {"> ", ">> > ", "\t", "| ", "\xc2\xa0\xc2\xa0"};
     for (size_t i = 0; i < COUNT_OF(margins); i++) {
-        struct text mail = {0};
-        text_add(&mail, "\xef\xbb\xbfHere it is:\r\nme@box:~$ clinfo --raw\r\n");
+        struct strbuf mail = {0};
+        strbuf_add(&mail, "\xef\xbb\xbfHere it is:\r\nme@box:~$ clinfo --raw\r\n");
         for (const char *line = two_devices; *line; line = strchr(line, '\n') + 1)
-            text_printf(&mail, "%s%.*s \r\n", margins[i], (int)strcspn(line, "\n"), line);
+            strbuf_printf(&mail, "%s%.*s \r\n", margins[i], (int)strcspn(line, "\n"), line);
         assert_two_devices(unit_take(&mail));
     }
 }
@@ -105,7 +106,8 @@ TEST(a_doubtful_number_is_named_and_not_guessed)
     static const char *const bad[] = {"48,000", "48 000", "49152 (48KiB)",       "-1", "4.9e4",
                                       "",       "0x",     "18446744073709551616"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        struct phrase content = text_phrase("CL_DEVICE_MAX_SAMPLERS 16\nCL_DEVICE_LOCAL_MEM_SIZE %s", bad[i]);
+        struct phrase content =
+            phrase_printf("CL_DEVICE_MAX_SAMPLERS 16\nCL_DEVICE_LOCAL_MEM_SIZE %s", bad[i]);
         assert_contains(parse(content.string, NULL), "line 2: CL_DEVICE_LOCAL_MEM_SIZE is not checked");
         assert_true(list.count == 1 && list.at[0].samplers == 16 && list.at[0].local_memory == 0);
     }

@@ -1,27 +1,27 @@
 #include "unit.h"
 
-#include "base/lines.h"
+#include "common/text_file.h"
 
 /* Each line as NUMBER:TEXT|, or the reason for failing. */
-static const char *listed(struct lines *lines, const char *failure)
+static const char *listed(struct text_file *lines, const char *failure)
 {
-    struct text seen = {0};
-    for (const char *line; !failure && (line = lines_next(lines));)
-        text_printf(&seen, "%u:%s|", lines->number, line);
-    lines_close(lines);
+    struct strbuf seen = {0};
+    for (const char *line; !failure && (line = text_file_next(lines));)
+        strbuf_printf(&seen, "%u:%s|", lines->number, line);
+    text_file_close(lines);
     return failure ? failure : unit_take(&seen);
 }
 
 static const char *of_bytes(const char *bytes, size_t size)
 {
-    struct lines lines;
-    return listed(&lines, lines_from_bytes(&lines, bytes, size));
+    struct text_file lines;
+    return listed(&lines, text_file_from_bytes(&lines, bytes, size));
 }
 
 static const char *of_file(const char *path)
 {
-    struct lines lines;
-    return listed(&lines, lines_open(&lines, path));
+    struct text_file lines;
+    return listed(&lines, text_file_open(&lines, path));
 }
 
 #define assert_reads(literal, expected) assert_string_equal(of_bytes(literal, sizeof(literal) - 1), expected)
@@ -84,7 +84,7 @@ TEST(files)
 
 TEST(the_largest_file)
 {
-    char *padded = memcpy(unit_alloc(LINES_LARGEST_FILE + 1), "x", 2);
-    assert_string_equal(of_file(unit_file(padded, LINES_LARGEST_FILE)), "1:x|");
-    assert_string_equal(of_file(unit_file(padded, LINES_LARGEST_FILE + 1)), "it is larger than 16 MiB");
+    char *padded = memcpy(unit_alloc(TEXT_FILE_LARGEST + 1), "x", 2);
+    assert_string_equal(of_file(unit_file(padded, TEXT_FILE_LARGEST)), "1:x|");
+    assert_string_equal(of_file(unit_file(padded, TEXT_FILE_LARGEST + 1)), "it is larger than 16 MiB");
 }

@@ -1,6 +1,6 @@
 #include "props.h"
 
-#include "base/table.h"
+#include "common/hash_map.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -78,7 +78,7 @@ TEST(overlap_of_boxes_agrees_with_painting_their_bytes)
     for (uint64_t round = 0, dice = 1; round < 3000; round++) {
         size_t roll[7];
         for (size_t i = 0; i < COUNT_OF(roll); i++)
-            roll[i] = (dice = table_mix(dice, round)) >> 40;
+            roll[i] = (dice = hash_mix(dice, round)) >> 40;
         struct transfer box = {.boxed = true, .region = {1 + roll[0] % 4, 1 + roll[1] % 3, 1 + roll[2] % 3}};
         size_t row = box.region[0] + roll[3] % 6, slice = row * (box.region[1] + roll[4] % 3);
         box.source = (struct side){true, buffer, {roll[5] % 60}, row, slice};
@@ -128,17 +128,16 @@ TEST(buffer_sizes)
 TEST(only_the_creation_that_passes_the_capacity_is_blamed)
 {
     struct scene *scene = props_scene();
-    struct ledger ledger = {"Card", .capacity = 1000, .bytes = 900};
+    struct memory_usage usage = {"Card", .capacity = 1000, .bytes = 900};
     struct memory_request request = {KIND_BUFFER, 100};
-    assert_string_equal(SAYS(scene, 0, check_overcommit, &ledger, &request), "");
+    assert_string_equal(SAYS(scene, 0, check_overcommit, &usage, &request), "");
     request.size = 101;
-    assert_contains(SAYS(scene, 0, check_overcommit, &ledger, &request),
-                    "to 1001 bytes; Card has 1000 bytes");
+    assert_contains(SAYS(scene, 0, check_overcommit, &usage, &request), "to 1001 bytes; Card has 1000 bytes");
     request.flags = CL_MEM_USE_HOST_PTR;
-    assert_string_equal(SAYS(scene, 0, check_overcommit, &ledger, &request), "");
+    assert_string_equal(SAYS(scene, 0, check_overcommit, &usage, &request), "");
     request.flags = 0;
-    ledger.bytes = 1001;
-    assert_string_equal(SAYS(scene, 0, check_overcommit, &ledger, &request), "");
+    usage.bytes = 1001;
+    assert_string_equal(SAYS(scene, 0, check_overcommit, &usage, &request), "");
 }
 
 TEST(image_sizes_and_formats)
@@ -165,11 +164,11 @@ TEST(image_sizes_and_formats)
 
 TEST(a_large_set_is_no_leak_until_it_keeps_growing)
 {
-    struct origin origin = {"clCreateBuffer", unit_stack("create", 70, NULL), KIND_BUFFER, .live = 5000,
-                            .rounds = 1};
-    check_leak(&(struct object){.origin = &origin});
+    struct allocation_site site = {"clCreateBuffer", unit_stack("create", 70, NULL), KIND_BUFFER,
+                                   .live = 5000, .rounds = 1};
+    check_leak(&(struct object){.made_at = &site});
     assert_string_equal(unit_log(), "");
-    origin.rounds = 5000;
-    check_leak(&(struct object){.origin = &origin});
+    site.rounds = 5000;
+    check_leak(&(struct object){.made_at = &site});
     assert_contains(unit_log(), "warning[leak]: this call site holds 5000 buffers");
 }

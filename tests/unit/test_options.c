@@ -1,11 +1,12 @@
 #include "unit.h"
 
-#include "base/clock.h"
-#include "base/options.h"
+#include "common/clock.h"
+#include "common/options.h"
+#include "common/phrase.h"
 
 static const char *load_all(char *const *environment)
 {
-    struct text complaints = {0};
+    struct strbuf complaints = {0};
     options_load(environment, &complaints);
     return unit_take(&complaints);
 }
@@ -46,7 +47,7 @@ TEST(a_bad_number_leaves_the_default)
 {
     static const char *const bad[] = {"-1", "1,5", "5s", ".", "1e3", "18446744073709551617"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        struct phrase entry = text_phrase("CLBLAME_HANG_SECONDS=%s", bad[i]);
+        struct phrase entry = phrase_printf("CLBLAME_HANG_SECONDS=%s", bad[i]);
         assert_contains(load(entry.string), "expected a number of seconds");
         assert_int_equal(options.hang, 30 * SECOND);
     }

@@ -19,10 +19,10 @@ TEST(the_nearest_kernel_is_suggested)
 TEST(a_failed_build_leads_with_its_first_error)
 {
     struct scene *scene = props_scene();
-    struct text log = {0};
+    struct strbuf log = {0};
     for (int i = 0; i < 500; i++)
-        text_add(&log, "a.cl:1: warning: noise\n");
-    text_add(&log, "a.cl:9: error: no such name\r\nsecond line\n");
+        strbuf_add(&log, "a.cl:1: warning: noise\n");
+    strbuf_add(&log, "a.cl:9: error: no such name\r\nsecond line\n");
     const char *said = SAYS(scene, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "-DN=4", unit_take(&log));
     assert_contains(said, "error[build-failure]: the program did not build: a.cl:9: error: no such name (");
     assert_contains(said, "options: -DN=4");
@@ -40,16 +40,16 @@ TEST(an_assemblers_complaint_names_the_resource)
                     "error[kernel-arg]");
 }
 
-static void raise_all(struct checklist *list, const struct charge *charges, size_t count)
+static void raise_all(struct checker *checker, const struct violation *charges, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        finding_say(checklist_raise(list, charges[i]), "charge %zu", i);
+        finding_say(checker_raise(checker, charges[i]), "charge %zu", i);
 }
 
 TEST(the_charge_that_best_explains_a_failure_wins)
 {
     struct scene *scene = props_scene();
-    const struct charge charges[] = {
+    const struct violation charges[] = {
         {RULE_PRIVATE_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS | ONLY_IF_REFUSED},
         {RULE_LOCAL_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS},
         {RULE_KERNEL_ARG, SEVERITY_ERROR, CL_INVALID_KERNEL_ARGS},

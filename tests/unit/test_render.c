@@ -1,6 +1,9 @@
 #include "unit.h"
 
-#include "report/render.h"
+#include "common/render_text.h"
+#include "report/finding.h"
+#include "report/render_json.h"
+#include "stack/symbols.h"
 
 #include <signal.h>
 
@@ -21,15 +24,15 @@ static struct finding *fault(void)
 /* These free the finding. */
 static const char *as_text(struct finding *finding, bool brief)
 {
-    struct text out = {0};
-    render_text(&out, finding, brief);
+    struct strbuf out = {0};
+    render_text(&out, finding, symbols_resolve, brief);
     finding_free(finding);
     return unit_take(&out);
 }
 
 static const char *as_json(struct finding *finding)
 {
-    struct text out = {0};
+    struct strbuf out = {0};
     render_json(&out, finding, 3);
     finding_free(finding);
     return unit_take(&out);
@@ -75,7 +78,7 @@ TEST(a_signal_candidates_and_the_rules_own_advice)
     finding->candidates[finding->candidate_count++] = finding->culprit;
     finding->culprit = (struct site){0};
     finding->symptom = (struct symptom){.signal = SIGSEGV};
-    text_free(&finding->next);
+    strbuf_free(&finding->next);
     const char *text = as_text(finding, false);
     assert_contains(text, "candidate on queue 1: launch 7 of kernel \"scatter\"");
     assert_contains(text, "seen as SIGSEGV\n");
@@ -128,7 +131,7 @@ static const char *shown(const char *type, const void *value, size_t size)
 {
     struct declaration declaration = {DECLARED_VALUE, "x", type, signature_type_size(type)};
     struct argument_note note = {PASSED_VALUE, .size = size};
-    struct text out = {0};
+    struct strbuf out = {0};
     memcpy(note.value, value, size < sizeof note.value ? size : sizeof note.value);
     launch_add_note(&out, &declaration, &note);
     return unit_take(&out);

@@ -1,8 +1,8 @@
 /* Stacks that are recognised without unwinding must be those that unwinding gives. */
 #include "unit.h"
 
-#include "base/stack.h"
-#include "base/unwind.h"
+#include "stack/stack.h"
+#include "stack/unwind.h"
 
 enum { PATHS = 20, ROUNDS = 5 };
 

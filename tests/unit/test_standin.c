@@ -1,14 +1,14 @@
 /* The copy of a program that gives argument information on NVIDIA. */
 #include "unit.h"
 
-#include "model/standin.h"
+#include "model/arg_info_copy.h"
 
 static void assert_patched(const char *source, const char *expected)
 {
-    struct text patched = {0};
-    standin_patch_source(&patched, source);
-    assert_string_equal(text_string(&patched), expected);
-    text_free(&patched);
+    struct strbuf patched = {0};
+    arg_info_copy_patch_source(&patched, source);
+    assert_string_equal(strbuf_string(&patched), expected);
+    strbuf_free(&patched);
 }
 
 TEST(a_kernel_without_parameters_gets_one)

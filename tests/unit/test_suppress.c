@@ -6,13 +6,13 @@ static const char *complaints;
 
 static bool hides_finding(const char *content, const struct finding *finding)
 {
-    struct lines lines;
-    struct text said = {0};
-    assert_null(lines_from_bytes(&lines, content, strlen(content)));
+    struct text_file lines;
+    struct strbuf said = {0};
+    assert_null(text_file_from_bytes(&lines, content, strlen(content)));
     struct suppression *list = suppress_parse(&lines, "known.txt", &said);
     bool hidden = suppress_matches(list, finding);
     suppress_free(list);
-    lines_close(&lines);
+    text_file_close(&lines);
     complaints = unit_take(&said);
     return hidden;
 }
@@ -52,11 +52,11 @@ TEST(by_any_function_of_the_stack)
 
 TEST(by_module_or_its_path)
 {
-    struct stack *stack = unit_alloc(sizeof *stack + sizeof *stack->frames);
+    struct raw_stack *stack = unit_alloc(sizeof *stack + sizeof *stack->frames);
     struct module module = {.path = "/nonexistent/lib/libsolver.so.2", .name = "libsolver.so.2"};
     stack->depth = 1;
     stack->frames[0] = (struct stack_frame){(void *)0x1000, &module};
-    struct finding finding = {RULE_LEAK, .culprit = {"clCreateBuffer", stack}};
+    struct finding finding = {RULE_LEAK, .culprit = {"clCreateBuffer", &stack->stack}};
     assert_true(hides_finding("leak module=libsolver.so*", &finding));
     assert_true(hides_finding("leak module=/nonexistent/*", &finding));
     assert_false(hides_finding("leak module=libsolver.so", &finding));
@@ -101,7 +101,7 @@ TEST(a_bad_line_is_named_and_hides_nothing)
         {"work-size kernel='scatter", "a quote is not closed"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_false(hides(text_phrase("# first\n%s", cases[i][0]).string));
+        assert_false(hides(phrase_printf("# first\n%s", cases[i][0]).string));
         assert_contains(complaints, "known.txt: line 2 is ignored: ");
         assert_contains(complaints, cases[i][1]);
     }
@@ -110,10 +110,10 @@ TEST(a_bad_line_is_named_and_hides_nothing)
 
 TEST(patterns_and_complaints_are_bounded)
 {
-    struct text content = {0};
-    text_printf(&content, "* kernel='%2000s'\n", "");
+    struct strbuf content = {0};
+    strbuf_printf(&content, "* kernel='%2000s'\n", "");
     for (int i = 0; i < 99; i++)
-        text_add(&content, "nonsense\n");
+        strbuf_add(&content, "nonsense\n");
     assert_false(hides(unit_take(&content)));
     assert_contains(complaints, "line 1 is ignored: the pattern is longer than 1000 bytes");
     assert_contains(complaints, "80 more lines are ignored");
@@ -121,10 +121,10 @@ TEST(patterns_and_complaints_are_bounded)
 
 TEST(a_huge_file_is_read_in_part_and_says_so)
 {
-    struct text content = {0};
+    struct strbuf content = {0};
     for (int i = 0; i < 10000; i++)
-        text_add(&content, "leak\n");
-    text_add(&content, "work-size\n");
+        strbuf_add(&content, "leak\n");
+    strbuf_add(&content, "work-size\n");
     assert_false(hides(unit_take(&content)));
     assert_contains(complaints, "line 10001 and those after it are ignored");
 }

@@ -8,7 +8,8 @@ import pytest
 
 from harness import ROOT
 
-COMPILER = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", f"-I{ROOT / 'shim'}", "-w", "-xc",
+COMPILER = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", f"-I{ROOT}", f"-I{ROOT / 'shim'}",
+            "-w", "-xc",
             "-DCL_TARGET_OPENCL_VERSION=300", "-DCL_USE_DEPRECATED_OPENCL_1_0_APIS"]
 # NVIDIA returns this code, and gives it no name.
 OUR_OWN_NAMES = {"NVIDIA_DEVICE_FAULT"}
@@ -26,7 +27,7 @@ def preprocess(source, *options):
 
 def rows(table, macro, fields):
     """The rows of a .def file, as the preprocessor reads them."""
-    text = preprocess(f'#define {macro}({fields}, ...) @ {fields} @\n#include "driver/{table}"\n')
+    text = preprocess(f'#define {macro}({fields}, ...) @ {fields} @\n#include "{table}"\n')
     return [[field.strip() for field in row.split(",")] for row in re.findall(r"@([^@]*)@", text)]
 
 
@@ -41,7 +42,7 @@ def macros_of(header):
 
 
 def names_in(scope):
-    return {name for name, its_scope in rows("functions.def", "FN", "name, scope") if its_scope == scope}
+    return {name for name, its_scope in rows("driver/functions.def", "FN", "name, scope") if its_scope == scope}
 
 
 def mistyped(table):
@@ -66,7 +67,7 @@ def test_the_core_functions_are_those_of_the_header():
 
 
 def test_each_function_is_there_once():
-    names = [name for name, in rows("functions.def", "FN", "name")]
+    names = [name for name, in rows("driver/functions.def", "FN", "name")]
     assert len(names) == len(set(names))
 
 
@@ -85,7 +86,7 @@ def test_a_wrong_type_would_be_noticed(row):
 
 
 def test_each_error_has_the_headers_code():
-    ours = rows("errors.def", "ERROR", "code, name")
+    ours = rows("common/errors.def", "ERROR", "code, name")
     theirs = macros_of("opencl.h")
     assert [name for code, name in ours if theirs.get(name) != int(code)] == sorted(OUR_OWN_NAMES)
     assert len({code for code, name in ours}) == len(ours)
@@ -96,4 +97,4 @@ def test_each_core_error_is_explained():
     theirs = {name for name, value in macros_of("cl.h").items()
               if value < 0 and not name.endswith(("_EXP", "_MIN"))} - build_statuses
     assert len(theirs) > 60
-    assert theirs <= {name for code, name in rows("errors.def", "ERROR", "code, name")}
+    assert theirs <= {name for code, name in rows("common/errors.def", "ERROR", "code, name")}

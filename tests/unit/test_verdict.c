@@ -10,7 +10,7 @@ static struct pending *add_queue(struct evidence *evidence, uint64_t sequence, e
     struct pending *pending = &evidence->queues[evidence->count++];
     *pending = (struct pending){.progress = progress, .in_order = true, .oldest = sequence};
     pending->command.kind = COMMAND_LAUNCH;
-    pending->command.ticket = (struct ticket){unit_alloc(1), sequence};
+    pending->command.position = (struct position){unit_alloc(1), sequence};
     return pending;
 }
 
@@ -58,10 +58,10 @@ TEST(only_a_gate_that_is_surely_closed_clears_a_launch)
 {
     struct evidence evidence = {0};
     const struct pending *running = add_queue(&evidence, 1, PROGRESS_FAILED);
-    struct pending *gated = add_queue(&evidence, 2, PROGRESS_UNKNOWN);
-    gated->gate = GATE_CLOSED;
+    struct pending *blocked = add_queue(&evidence, 2, PROGRESS_UNKNOWN);
+    blocked->blockers = BLOCKED;
     assert_blames(&evidence, answered, running, 0);
-    gated->gate = GATE_UNSURE;
+    blocked->blockers = MAYBE_BLOCKED;
     assert_int_equal(verdict_from(&evidence, answered).count, 2);
 }
 
@@ -70,7 +70,7 @@ TEST(a_launch_that_waits_for_the_failed_one_never_started)
     struct evidence evidence = {0};
     const struct pending *first = add_queue(&evidence, 3, PROGRESS_FAILED);
     struct pending *waiting = add_queue(&evidence, 7, PROGRESS_FAILED);
-    waiting->command.after = first->command.ticket;
+    waiting->command.after = first->command.position;
     assert_blames(&evidence, answered, first, 0);
     waiting->command.after.sequence = 2;
     assert_int_equal(verdict_from(&evidence, answered).count, 2);
@@ -79,7 +79,7 @@ TEST(a_launch_that_waits_for_the_failed_one_never_started)
 TEST(a_younger_queues_wait_misleads_unless_it_has_a_mark)
 {
     struct evidence evidence = {0};
-    add_queue(&evidence, 1, PROGRESS_UNKNOWN)->gate = GATE_CLOSED;
+    add_queue(&evidence, 1, PROGRESS_UNKNOWN)->blockers = BLOCKED;
     struct pending *younger = add_queue(&evidence, 2, PROGRESS_FAILED);
     younger->followers = 3;
     assert_blames(&evidence, answered, younger, DOUBT_FOLLOWERS);
@@ -144,5 +144,5 @@ TEST(every_queue_can_be_a_suspect)
     struct verdict verdict = verdict_from(&evidence, answered);
     assert_int_equal(verdict.count, EVIDENCE_MOST_QUEUES);
     for (unsigned i = 0; i < verdict.count; i++)
-        assert_int_equal(verdict.suspects[i]->command.ticket.sequence, i + 1);
+        assert_int_equal(verdict.suspects[i]->command.position.sequence, i + 1);
 }

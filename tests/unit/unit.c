@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "base/options.h"
+#include "common/options.h"
 #include "report/log.h"
 #include "report/report.h"
 
@@ -33,12 +33,12 @@ void *unit_alloc(size_t size)
     return block->bytes;
 }
 
-const char *unit_take(struct text *text)
+const char *unit_take(struct strbuf *text)
 {
-    char *copy = memcpy(unit_alloc(text->length + 1), text_string(text), text->length);
+    char *copy = memcpy(unit_alloc(text->length + 1), strbuf_string(text), text->length);
     for (size_t i = 0; i < text->length; i++)
         copy[i] = copy[i] ? copy[i] : '\n';
-    text_free(text);
+    strbuf_free(text);
     return copy;
 }
 
@@ -53,8 +53,8 @@ const char *unit_log(void)
 
 static const char *path_of(int descriptor)
 {
-    struct text path = {0};
-    text_printf(&path, "/proc/self/fd/%d", descriptor);
+    struct strbuf path = {0};
+    strbuf_printf(&path, "/proc/self/fd/%d", descriptor);
     return unit_take(&path);
 }
 
@@ -65,17 +65,18 @@ const char *unit_file(const void *bytes, size_t size)
     return path_of(descriptor);
 }
 
-const struct stack *unit_stack(const char *function, int line, const struct stack *outer)
+const struct stack *unit_stack(const char *function, int line, const struct stack *around)
 {
+    const struct raw_stack *outer = stack_raw(around);
     unsigned short depth = 1 + (outer ? outer->depth : 0);
     struct script_frame *frame = unit_alloc(sizeof *frame);
-    struct stack *stack = unit_alloc(sizeof *stack + depth * sizeof *stack->frames);
+    struct raw_stack *stack = unit_alloc(sizeof *stack + depth * sizeof *stack->frames);
     *frame = (struct script_frame){function, "app.py", line};
     stack->depth = stack->script_depth = depth;
     stack->frames[0].address = frame;
     if (outer)
         memcpy(stack->frames + 1, outer->frames, outer->depth * sizeof *outer->frames);
-    return stack;
+    return &stack->stack;
 }
 
 void unit_contains(const char *string, const char *part, bool expected, const char *file, int line)

@@ -3,8 +3,8 @@
 #ifndef UNIT_H
 #define UNIT_H
 
-#include "base/stack.h"
-#include "base/text.h"
+#include "common/strbuf.h"
+#include "stack/stack.h"
 
 #include <setjmp.h>
 
@@ -28,7 +28,7 @@ void unit_contains(const char *string, const char *part, bool expected, const ch
 
 void *unit_alloc(size_t size);
 /* Frees the text and returns its content, with a line end for each NUL. */
-const char *unit_take(struct text *text);
+const char *unit_take(struct strbuf *text);
 /* What the text log has gained since the last call. */
 const char *unit_log(void);
 /* The path of a file with these bytes. */

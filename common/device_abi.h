@@ -1,0 +1,70 @@
+/* What the library and a twin agree on: the hidden arguments, and the ledger in which one launch records
+ * its bad accesses. This file is compiled as C for the host, and as OpenCL C at the head of each twin.
+ *
+ * A twin takes the kernel's own arguments and then:
+ *     global char *slab    starts with the sink, where skipped writes to global memory land
+ *     uint ledger          where in the slab this launch's ledger is
+ *     uint slots           how many records the ledger holds
+ *     ulong size, lead     for each pointer argument: the bytes in its object, and those before the pointer
+ * Extents travel as arguments because that needs no upload, and GPUs read arguments for free. */
+#ifndef COMMON_DEVICE_ABI_H
+#define COMMON_DEVICE_ABI_H
+
+#ifdef __CLB_UNIT
+typedef unsigned int clb_u32;
+typedef unsigned long clb_u64;
+#else
+#include <stdint.h>
+typedef uint32_t clb_u32;
+typedef uint64_t clb_u64;
+#endif
+
+/* The first five are clang's numbers for address spaces. */
+enum clb_space { CLB_GLOBAL = 1, CLB_LOCAL, CLB_CONSTANT, CLB_PRIVATE, CLB_GENERIC, CLB_SVM };
+
+/* Sites and objects are numbered within a compilation unit. An object's id also has its address space. */
+enum {
+    CLB_UNIT_SHIFT = 20,
+    CLB_INDEX_MASK = (1 << CLB_UNIT_SHIFT) - 1,
+    CLB_UNIT_MASK = 0xff,
+    CLB_SPACE_SHIFT = 28,
+    CLB_SPACE_MASK = 7,
+};
+
+/* Ids that stand for no object. */
+enum {
+    CLB_STORED,  /* the pointer was read from memory: any object whose address was stored will do */
+    CLB_FOREIGN, /* it was made from an integer: it may point at something that the twin never saw */
+    CLB_UNNAMED, /* its object cannot be measured, so nothing is judged */
+    CLB_NULL,
+};
+
+#define CLB_MISALIGNED 0x80000000u /* in a record's key */
+#define CLB_NEAREST 0x80000000u    /* in a record's object: the origin was lost, and this one is nearest */
+
+/* The first bad access at one site, and how many there were. */
+struct clb_record {
+    clb_u32 key; /* the site plus one; 0 while the slot is free */
+    clb_u32 count;
+    clb_u32 object;
+    clb_u32 misalignment; /* the bytes past an aligned address */
+    clb_u64 offset;       /* from the start of the object, in two's complement */
+    clb_u64 extent;
+    clb_u64 bytes;
+    clb_u64 work_item[3];
+};
+
+struct clb_allocation {
+    clb_u64 base;
+    clb_u64 size;
+};
+
+/* Followed by the records, and then by a list that the host may fill: an allocation whose size is the length
+ * of the list, and the context's SVM allocations in order of address. */
+struct clb_ledger {
+    clb_u32 lost;     /* bad accesses for which no slot was free */
+    clb_u32 unjudged; /* a site, plus one, whose pointer could not be tied to an object */
+    clb_u64 padding;
+};
+
+#endif

@@ -1,0 +1,22 @@
+/* Writes the report of a crash. It does so in a copy of the process, where damaged memory, a lock that is
+ * held for ever or a second crash can do the program no harm. */
+#ifndef BLAME_CRASH_REPORT_H
+#define BLAME_CRASH_REPORT_H
+
+#include "base/thread.h"
+#include "common/phrase.h"
+
+enum crash_place { CRASH_IN_PROGRAM, CRASH_IN_KERNEL, CRASH_IN_DRIVER };
+
+struct crash {
+    int signal;
+    enum crash_place place;
+    struct phrase kernel; /* empty if not known; a long name may be cut short */
+    struct thread_state thread;
+    void (*before_report)(void);
+};
+
+/* For a signal handler. Of several threads that crash together, one reports and the others wait. */
+void crash_report_write(const struct crash *crash);
+
+#endif

@@ -1,0 +1,209 @@
+#include "blame/fault_message.h"
+
+#include "base/host_memory.h"
+#include "check/checker.h"
+#include "common/cl_names.h"
+#include "common/options.h"
+
+#include <inttypes.h>
+
+static struct site site_of(const struct pending *pending)
+{
+    const struct command_facts *command = &pending->command;
+    return (struct site){.call = command->call,
+                         .stack = command->stack,
+                         .kernel = command->signature ? command->signature->name : NULL,
+                         .launch = command->launch,
+                         .queue = pending->queue};
+}
+
+static void say_command(struct finding *finding, const struct pending *pending)
+{
+    const struct command_facts *command = &pending->command;
+    if (command->signature)
+        finding_say(finding, "launch %" PRIu64 " of kernel \"%s\"", command->launch,
+                    command->signature->name);
+    else
+        finding_say(finding, "the %s command", command->call);
+}
+
+static void describe_command(struct finding *finding, const struct pending *pending)
+{
+    finding_detail(finding, "queue %" PRIu64 " on %s", pending->queue, pending->device->limits.name);
+    if (pending->command.signature)
+        finding_describe_launch(finding, pending->command.signature, &pending->command.work, pending->notes);
+}
+
+static struct finding *start(enum rule rule, enum severity severity, enum certainty certainty,
+                             const struct pending *pending)
+{
+    struct finding *finding = finding_new(rule, severity, certainty, site_of(pending));
+    if (finding)
+        finding->device = pending->device->limits.name;
+    say_command(finding, pending);
+    describe_command(finding, pending);
+    return finding;
+}
+
+static bool is_unmapped(struct host_range range)
+{
+    size_t offset;
+    return range.size && !memory_containing(range.start) &&
+           host_memory_check(range.start, range.size, false, true, &offset) == HOST_MEMORY_UNMAPPED;
+}
+
+static void add_leads(struct finding *finding, const struct pending *pending)
+{
+    const struct signature *signature = pending->command.signature;
+    const struct work *work = &pending->command.work;
+    uint64_t items = 1;
+    for (unsigned i = 0; work->has_global && i < work->dimensions; i++)
+        items = capped_multiply(items, work->global[i]);
+    for (unsigned i = 0; signature && pending->notes && i < signature->count; i++) {
+        const struct argument_note *note = &pending->notes[i];
+        const struct declaration *declared = &signature->at[i];
+        struct phrase label = signature_label(signature, i);
+        if (note->passed == PASSED_NULL)
+            finding_detail(finding, "lead: %s is a NULL buffer", label.string);
+        if (note->passed != PASSED_OBJECT || note->kind != KIND_BUFFER)
+            continue;
+        if (note->host && is_unmapped((struct host_range){note->host, note->size}))
+            finding_detail(finding,
+                           "lead: %s uses host memory (CL_MEM_USE_HOST_PTR) that is no longer mapped",
+                           label.string);
+        if (note->written && note->written < note->size)
+            finding_detail(finding, "lead: only the first %s of %s were written, of %s",
+                           phrase_bytes(note->written).string, label.string, phrase_bytes(note->size).string);
+        if (declared->size && note->size && items > note->size / declared->size)
+            finding_detail(finding, "lead: there are %" PRIu64 " work-items, and %s has %s", items,
+                           label.string, phrase_count(note->size / declared->size, "element").string);
+    }
+}
+
+void fault_message_add_doubts(struct finding *finding, unsigned doubts)
+{
+    static const struct {
+        enum doubt doubt;
+        const char *reason;
+    } reasons[] = {
+        {DOUBT_NO_ANSWER, "the driver did not say which commands had finished"},
+        {DOUBT_HISTORY, "more commands were in flight than history has room for, and one of those that were "
+                        "not kept may be the cause"},
+        {DOUBT_UNSEEN, "work that clblame cannot see into was in flight"},
+        {DOUBT_RIVALS, "other launches of an out-of-order queue were in flight too"},
+        {DOUBT_FOLLOWERS, "the oldest launch not known to have finished is named, but one behind it on its "
+                          "queue may be the cause"},
+        {DOUBT_TRANSFER, "a transfer was unfinished, and may be the cause or a victim"},
+    };
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (doubts & reasons[i].doubt)
+            finding_detail(finding, "not proven: %s", reasons[i].reason);
+}
+
+/* The monitor sees a command start and end up to a tick late. */
+static bool was_timed_out(const struct pending *pending)
+{
+    return pending->device->run_time_limit && pending->ran >= NEAR_RUN_TIME_LIMIT / 10 * 9;
+}
+
+static void say_limit(struct finding *finding, const struct pending *pending)
+{
+    finding_detail(finding, "%s has a run-time limit (CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV), usually 2 to 10 s",
+                   pending->device->limits.name);
+}
+
+static struct finding *describe_candidates(const struct verdict *verdict)
+{
+    struct finding *finding =
+        finding_new(RULE_DEVICE_FAULT, SEVERITY_ERROR, CERTAINTY_CANDIDATES, (struct site){0});
+    if (!finding)
+        return NULL;
+    finding->device = verdict->suspects[0]->device->limits.name;
+    bool complete = !(verdict->doubts & (DOUBT_RIVALS | DOUBT_FOLLOWERS | DOUBT_HISTORY));
+    finding_say(finding, "one of %u commands, each on its own queue, %sdied on the device", verdict->count,
+                complete ? "" : "or another in flight on those queues, ");
+    for (unsigned i = 0; i < verdict->count && i < MOST_CANDIDATES; i++) {
+        finding->candidates[finding->candidate_count++] = site_of(verdict->suspects[i]);
+        describe_command(finding, verdict->suspects[i]);
+        add_leads(finding, verdict->suspects[i]);
+    }
+    fault_message_add_doubts(finding, verdict->doubts);
+    if (!options.sync)
+        finding_next(
+            finding,
+            "run again with CLBLAME_SYNC=1 to see which, or CLBLAME_BOUNDS=1 to get the line in the kernel");
+    return finding;
+}
+
+static struct finding *describe_watchdog(const struct pending *pending)
+{
+    struct finding *finding = start(RULE_WATCHDOG, SEVERITY_ERROR, CERTAINTY_LIKELY, pending);
+    finding_say(finding, " was killed after %s by the device's run-time limit",
+                phrase_seconds(pending->ran).string);
+    say_limit(finding, pending);
+    finding_detail(finding, "a bad access that late in the kernel would look the same");
+    return finding;
+}
+
+static struct finding *describe_lost_memory(const struct pending *pending)
+{
+    const struct command_facts *transfer = &pending->first;
+    struct finding *finding =
+        finding_new(RULE_HOST_MEMORY, SEVERITY_ERROR, CERTAINTY_LIKELY,
+                    (struct site){transfer->call, transfer->stack, .queue = pending->queue});
+    finding_say(finding, "the %s of host memory at %p went away before this transfer had finished",
+                phrase_bytes(transfer->host.size).string, transfer->host.start);
+    finding_next(finding, "keep the array until the transfer has finished, or make the call blocking");
+    return finding;
+}
+
+struct finding *fault_message_for_verdict(const struct verdict *verdict, struct inquiry inquiry)
+{
+    for (unsigned i = 0; i < verdict->count && inquiry.answered; i++)
+        if (is_unmapped(verdict->suspects[i]->first.host))
+            return describe_lost_memory(verdict->suspects[i]);
+    for (unsigned i = 0; i < verdict->count; i++)
+        if (was_timed_out(verdict->suspects[i]))
+            return describe_watchdog(verdict->suspects[i]);
+    if (verdict->count > 1)
+        return describe_candidates(verdict);
+
+    const struct pending *culprit = verdict->suspects[0];
+    struct finding *finding = start(RULE_DEVICE_FAULT, SEVERITY_ERROR, verdict->certainty, culprit);
+    finding_say(finding, inquiry.crashed ? " crashed the process" : " died on the device");
+    add_leads(finding, culprit);
+    fault_message_add_doubts(finding, verdict->doubts);
+    if (!culprit->command.signature)
+        finding_next(finding, "check the addresses and sizes that the command uses");
+    else if (options.bounds)
+        finding_next(finding, "see whether the log says that this kernel ran unchecked, and why");
+    else if (verdict->doubts && !options.sync)
+        finding_next(finding,
+                     "run again with CLBLAME_SYNC=1 for proof, or CLBLAME_BOUNDS=1 to get the line in "
+                     "the kernel");
+    finding_offer_capture(finding);
+    return finding;
+}
+
+struct finding *fault_message_near_limit(const struct pending *pending)
+{
+    struct finding *finding = start(RULE_WATCHDOG, SEVERITY_WARNING, CERTAINTY_LIKELY, pending);
+    finding_say(finding, " has run for %s, which is near the device's run-time limit",
+                phrase_seconds(pending->ran).string);
+    say_limit(finding, pending);
+    return finding;
+}
+
+struct finding *fault_message_hang(const struct pending *pending)
+{
+    bool running = pending->progress == PROGRESS_RUNNING;
+    struct finding *finding =
+        start(RULE_HANG, SEVERITY_WARNING, running ? CERTAINTY_PROVEN : CERTAINTY_LIKELY, pending);
+    finding_say(finding, " has not finished after %s", phrase_seconds(pending->ran).string);
+    if (!running)
+        finding_detail(finding,
+                       "the driver does not say what is running; this is the device's oldest command "
+                       "that waits for nothing");
+    finding_offer_capture(finding);
+    return finding;
+}

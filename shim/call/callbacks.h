@@ -1,0 +1,11 @@
+/* The program's callbacks are wrapped, so that the calls they make count as the program's on whatever
+ * thread they run, and inside whatever call. */
+#ifndef CALL_CALLBACKS_H
+#define CALL_CALLBACKS_H
+
+#include "call/call.h"
+
+/* Like call_forward, with the callback in ROLE_NOTIFY wrapped if there is one. */
+bool callbacks_forward(struct call *call);
+
+#endif

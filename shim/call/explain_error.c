@@ -1,0 +1,134 @@
+/* Finds the cause of a call's error: a dead device, a mistake that a check knows, a lack of memory, or
+ * the call itself. */
+#include "call/call.h"
+
+#include "blame/device_loss.h"
+#include "blame/out_of_memory.h"
+#include "call/earlier_failure.h"
+#include "call/format_call.h"
+#include "common/cl_names.h"
+
+#include <pthread.h>
+
+enum { PLATFORM_NOT_FOUND = -1001 };
+
+/* CL_INVALID_COMMAND_QUEUE means what it says unless the queue is known to be good. */
+static bool suggests_death(const struct call *call, cl_int code)
+{
+    const struct object *queue = call_object(call, ROLE_QUEUE);
+    return code == CL_INVALID_COMMAND_QUEUE ? queue && queue->references > 0 : device_loss_may_cause(code);
+}
+
+/* Programs feel out a device with calls that they expect to fail. */
+static bool is_probing(const struct call *call, cl_int code)
+{
+    return strncmp(call->name, "clGet", 5) == 0 || code == CL_DEVICE_NOT_FOUND ||
+           code == CL_DEVICE_NOT_AVAILABLE || code == CL_INVALID_PLATFORM || code == PLATFORM_NOT_FOUND ||
+           call->id == FN_clCreateSubDevices || code == CL_INVALID_BINARY;
+}
+
+static void blame_call(struct call *call, struct symptom symptom, bool cancelled)
+{
+    uint64_t variant = (uint64_t)symptom.code;
+    struct cause cause = earlier_failure_find(call);
+    if (cause.filed)
+        earlier_failure_note(call, cause);
+    if (report_repeat(report_key(RULE_API_ERROR, &symptom.site, NULL, variant)))
+        return;
+    bool expected = cancelled || cause.filed || is_probing(call, symptom.code);
+    struct finding *finding = finding_new(RULE_API_ERROR, expected ? SEVERITY_NOTE : SEVERITY_ERROR,
+                                          CERTAINTY_PROVEN, symptom.site);
+    if (!finding)
+        return;
+    const struct error_info *error = names_find_error(symptom.code);
+    finding->variant = variant;
+    finding->symptom = symptom;
+    finding_say(finding, "%s returned %s", call->name, names_error(symptom.code).string);
+    if (cancelled) {
+        finding_say(finding, ": it depends on a user event that the program set to an error");
+    } else if (cause.filed) {
+        finding_say(finding, ", after the failed %s", cause.site.call);
+        finding_relate(finding, "failed earlier", cause.site);
+        finding_next(finding, "mend that error, and check the result of each call");
+    } else if (error) {
+        finding_say(finding, ": %s", error->meaning);
+        finding_next(finding, "%s", error->advice);
+    }
+    format_call_arguments(call, &finding->details, "", 1);
+    strbuf_append(&finding->details, "", 1);
+    struct filed *filed = report_file(finding);
+    if (!expected)
+        earlier_failure_note(call, (struct cause){filed, symptom.site});
+}
+
+static void file_with(const struct call *call, struct finding *finding, struct symptom symptom)
+{
+    finding->symptom = symptom;
+    earlier_failure_note(call, (struct cause){report_file(finding), symptom.site});
+}
+
+/* For an error that a dead device gives too, once the device is known to be alive. */
+static void blame_resources(struct call *call, struct symptom symptom, struct finding *guess)
+{
+    const struct memory_usage *usage = call->context ? call->context->usage : NULL;
+    bool of_memory =
+        symptom.code == CL_MEM_OBJECT_ALLOCATION_FAILURE || symptom.code == CL_OUT_OF_HOST_MEMORY;
+    bool weigh = guess ? of_memory && guess->rule != RULE_BUFFER_SIZE
+                       : of_memory || symptom.code == CL_OUT_OF_RESOURCES;
+    struct finding *shortage = weigh ? out_of_memory_explain(usage, call->wanted) : NULL;
+    /* A creation that crosses the line is its own culprit, unless a leak brought it there. */
+    if (shortage && !(guess && guess->rule == RULE_MEMORY_OVERCOMMIT && shortage->rule != RULE_LEAK)) {
+        finding_free(guess);
+        file_with(call, shortage, symptom);
+        return;
+    }
+    finding_free(shortage);
+    cl_platform_id platform = call_platform(call);
+    if (guess)
+        file_with(call, guess, symptom);
+    else if (!device_loss_accounts_for(platform, call->context ? call->context->object.number : 0) &&
+             !report_repeat(report_key(RULE_UNEXPLAINED, &symptom.site, NULL, 0)))
+        device_loss_note_unexplained(platform, report_file(out_of_memory_unexplained(usage, symptom)));
+}
+
+static void explain(struct call *call, cl_int code, bool of_command)
+{
+    struct symptom symptom = {{call->name, stack_for_report(&call->here)}, code};
+    bool cancelled = block_state(call->blockers) == CANCELLED;
+    bool ominous = of_command || suggests_death(call, code);
+    if (ominous && device_loss_is_known(call_platform(call), symptom))
+        return;
+
+    struct checker checker = {.failure = code};
+    call_run_checks(call, &checker);
+    if (checker.best && (!ominous || checker.best->certainty == CERTAINTY_PROVEN))
+        file_with(call, checker.best, symptom);
+    else if (ominous && device_loss_investigate(call_platform(call), symptom))
+        finding_free(checker.best);
+    else if (ominous && (!cancelled || checker.best))
+        blame_resources(call, symptom, checker.best);
+    else
+        blame_call(call, symptom,
+                   cancelled && (ominous || call_has(call, ROLE_BLOCKING) || call->id == FN_clWaitForEvents));
+}
+
+static void explain_undisturbed(struct call *call, cl_int code, bool of_command)
+{
+    int cancel;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    explain(call, code, of_command);
+    pthread_setcancelstate(cancel, NULL);
+}
+
+void call_explain(struct call *call)
+{
+    if (call->code == CL_SUCCESS || call->explained)
+        return;
+    call->explained = true;
+    explain_undisturbed(call, call->code, false);
+}
+
+void call_explain_status(struct call *call, cl_int status)
+{
+    explain_undisturbed(call, status, true);
+}

@@ -1,0 +1,133 @@
+#include "entry/lifecycle.h"
+
+#include "base/process.h"
+#include "blame/device_loss.h"
+#include "capture/capture.h"
+#include "common/heap.h"
+#include "common/options.h"
+#include "entry/load_options.h"
+#include "history/history.h"
+#include "instrument/bounds.h"
+#include "report/log.h"
+#include "stack/unwind.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+_Atomic enum stage lifecycle_stage;
+atomic_bool lifecycle_had_context;
+
+static struct lock lock;
+static uint64_t inherited_launches;
+
+static void note_fork(void)
+{
+    lock_era++;
+    if (lifecycle_stage != STAGE_COLD)
+        lifecycle_stage = STAGE_FORKED;
+}
+
+static void start(void)
+{
+    process_note_start();
+    process_note_id();
+    call_setup();
+    pthread_atfork(NULL, NULL, note_fork);
+    load_options();
+    lifecycle_stage = STAGE_WATCHING;
+}
+
+static void blame_fork(struct call *call)
+{
+    bool harmless = strncmp(call->name, "clGet", 5) == 0 || strncmp(call->name, "clRelease", 9) == 0;
+    bool certain = lifecycle_had_context && !harmless;
+    static atomic_int reported_in;
+    if (certain ? atomic_exchange(&reported_in, process_id()) == process_id()
+                : lifecycle_stage != STAGE_FORKED)
+        return;
+    struct finding *finding = finding_new(RULE_FORK, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                          certain ? CERTAINTY_PROVEN : CERTAINTY_LIKELY,
+                                          (struct site){call->name, stack_here(&call->here)});
+    finding_say(finding, "%s is called in a forked child, after its parent had %s", call->name,
+                lifecycle_had_context ? "created a context" : "started the driver");
+    finding_detail(finding,
+                   "the driver's threads and its link to the device stayed with the parent, so calls "
+                   "here may hang or fail");
+    report_file(finding);
+}
+
+static void restart_in_child(struct call *call)
+{
+    process_note_id();
+    report_reset();
+    call_reset_count();
+    inherited_launches = history_launches();
+    log_open();
+    blame_fork(call);
+    lifecycle_stage = lifecycle_had_context ? STAGE_PASSIVE : STAGE_WATCHING;
+}
+
+/* dlopen takes the dynamic linker's lock, which a constructor that calls OpenCL holds. So it runs before
+ * ours is taken, in any thread that gets here. */
+static void load_libraries(void)
+{
+    unwind_setup();
+    python_setup();
+    dlerror();
+}
+
+bool lifecycle_admit(struct call *call)
+{
+    int cancel;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    if (lifecycle_stage == STAGE_COLD)
+        load_libraries();
+    lock_take(&lock);
+    if (lifecycle_stage == STAGE_COLD)
+        start();
+    if (lifecycle_stage == STAGE_FORKED)
+        restart_in_child(call);
+    lock_drop(&lock);
+    if (lifecycle_stage == STAGE_PASSIVE)
+        blame_fork(call);
+    pthread_setcancelstate(cancel, NULL);
+    return lifecycle_stage == STAGE_WATCHING;
+}
+
+static void finish(int status, void *unused)
+{
+    (void)unused;
+    thread_state.activity = ACTIVITY_OWN;
+    struct totals totals = {call_count(), history_launches() - inherited_launches};
+    if (lifecycle_stage == STAGE_WATCHING) {
+        device_loss_file_held();
+        if (options.bounds)
+            bounds_collect(true);
+        if (options.capture)
+            capture_at_exit(totals.launches);
+        totals.checked_launches = bounds_checked_launches();
+    }
+    if (heap_failures())
+        log_notice("clblame ran out of memory %s, so its reports may be incomplete",
+                   phrase_count(heap_failures(), "time").string);
+    report_summary(totals);
+    thread_state.activity = ACTIVITY_PROGRAM;
+    /* glibc lets an exit handler call exit: it runs the rest, and flushes the streams. */
+    if (options.exitcode && (status & 0xff) == 0 && report_total(SEVERITY_ERROR))
+        exit((int)options.exitcode);
+}
+
+/* A handler that is registered this late runs after every other, and after all libraries' destructors,
+ * any of which may call OpenCL. It is also the only way to learn the exit status. */
+static void finish_if_started(int status, void *unused)
+{
+    if (lifecycle_stage != STAGE_COLD && lifecycle_stage != STAGE_FORKED && process_id() == getpid())
+        finish(status, unused);
+}
+
+__attribute__((destructor)) static void arrange_finish(void)
+{
+    on_exit(finish_if_started, NULL);
+}

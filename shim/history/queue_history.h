@@ -1,0 +1,93 @@
+/* The commands in flight on one queue. Private to history/.
+ *
+ * A thread that asks the driver about events holds no lock, and counts as a reader meanwhile. Finished
+ * commands are unlinked at once, but keep their events and their `next` until no reader is left. */
+#ifndef HISTORY_QUEUE_HISTORY_H
+#define HISTORY_QUEUE_HISTORY_H
+
+#include "history/command.h"
+
+enum { HISTORY_MOST_COMMANDS = 16000, HISTORY_RECENT = 8 };
+
+struct command {
+    struct command_facts facts;
+    struct command *next, *previous, *link; /* link is for the open, spent and spare lists */
+    cl_event event;                         /* NULL while being enqueued, and for a blocking command */
+    struct event *program_event;            /* pinned; set if the event is the program's, not ours */
+    bool open, finished, marked;
+    uint16_t mark;
+    enum progress progress;
+    cl_int status;
+    struct skipped { /* commands just before this one that there was no room for */
+        uint64_t count, until;
+    } skipped;
+    unsigned note_room;
+    struct argument_note notes[];
+};
+
+struct recent {
+    uint64_t sequence, launch, queue;
+    const char *call, *kernel;
+    const struct stack *stack;
+};
+
+/* Timelines are reused but never freed, so any thread may walk the list of them. */
+struct queue_history {
+    struct attachment attachment;
+    struct queue_history *next;
+    struct lock lock;
+    atomic_bool in_use, dead;
+    bool closing, in_order;
+
+    /* Copies, since commands may outlive their queue. */
+    const struct driver *driver;
+    struct device *device;
+    uint64_t context_number, queue_number;
+    struct context_queues *siblings;
+
+    struct command *first, *last, *open, *spent, *spare;
+    atomic_uint count;
+    unsigned spare_count, readers;
+    uint64_t enqueued, newest, barrier, done, flushed; /* a count, then sequence numbers */
+    struct skipped skipped;
+    struct blockers blockers, any_blockers; /* in front of every new command, and in front of any command */
+    struct position after;
+    struct recent recent[HISTORY_RECENT];
+
+    struct marks *marks;
+    atomic_bool marking;
+
+    /* Kept by the monitor: the oldest command at its last visit, and when it first and last saw one running.
+     */
+    uint64_t oldest_seen;
+    struct run {
+        uint64_t sequence, since, until;
+    } run;
+};
+
+/* What the queues of one context know of each other. */
+struct context_queues {
+    struct attachment attachment;
+    atomic_uint users, busy;
+};
+
+extern struct queue_history *_Atomic queue_history_list;
+
+#define EACH_QUEUE_HISTORY(history)                          \
+    for (struct queue_history *history = queue_history_list; \
+         history; /* NOLINT(bugprone-macro-parentheses) */   \
+         (history) = (history)->next)
+
+void queue_history_open(struct queue *queue);
+
+/* These need the lock. queue_history_add returns NULL when a bound leaves no room. */
+struct command *queue_history_add(struct queue_history *history, unsigned notes);
+void queue_history_finish(struct queue_history *history, struct command *command);
+void queue_history_finish_through(struct queue_history *history, uint64_t sequence);
+/* Finishes the command and all that its completion proves finished. */
+void queue_history_complete(struct queue_history *history, struct command *command);
+
+/* Drops the lock, and lets go of the finished commands' events unless a reader remains. */
+void queue_history_unlock_and_sweep(struct queue_history *history);
+
+#endif

@@ -1,0 +1,282 @@
+/* Launches a twin in place of a kernel, or says why the original has to run. */
+#include "instrument/bounds.h"
+
+#include "common/cl_names.h"
+#include "common/heap.h"
+#include "instrument/run.h"
+#include "instrument/svm.h"
+#include "report/log.h"
+
+/* What it takes to make one launch. */
+struct attempt {
+    const struct launch *launch;
+    const struct driver *driver;
+    struct twin *twin;
+    struct twin_kernel *described;
+    cl_kernel kernel;
+    struct run *run;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    struct strbuf why; /* it failed */
+};
+
+static _Atomic uint64_t checked_launches;
+
+uint64_t bounds_checked_launches(void)
+{
+    return checked_launches;
+}
+
+static bool succeeded(struct attempt *attempt, cl_int code, const char *step)
+{
+    if (code != CL_SUCCESS)
+        strbuf_printf(&attempt->why, "the driver gave %s when %s", names_error(code).string, step);
+    return code == CL_SUCCESS;
+}
+
+static const void *pointer_of(const struct argument *argument)
+{
+    const void *pointer;
+    memcpy(&pointer, argument->start, sizeof pointer);
+    return pointer;
+}
+
+/* A wrong argument is left to the original, so that the program meets the driver's own error. */
+static bool has_usable_arguments(struct attempt *attempt)
+{
+    const struct signature *signature = attempt->launch->kernel->signature;
+    for (unsigned i = 0; i < signature->count; i++) {
+        const struct argument *argument = &attempt->launch->arguments[i];
+        bool is_global = attempt->described->parameters[i] == 'g';
+        const char *problem = NULL;
+        if (argument->passed == PASSED_NOTHING)
+            problem = "is not set";
+        else if (argument->object && argument->object->retired)
+            problem = "has been released";
+        else if (is_global && argument->passed == PASSED_VALUE && pointer_of(argument))
+            problem = "is a buffer that clblame did not see being made";
+        else if (argument->passed == PASSED_VALUE && !argument_value(argument))
+            problem = "was not kept, for lack of memory";
+        if (problem) {
+            strbuf_printf(&attempt->why, "%s %s", signature_label(signature, i).string, problem);
+            return false;
+        }
+    }
+    return true;
+}
+
+static cl_int copy_argument(const struct attempt *attempt, unsigned index)
+{
+    const struct argument *argument = &attempt->launch->arguments[index];
+    if (argument->passed == PASSED_POINTER)
+        return attempt->driver->clSetKernelArgSVMPointer(attempt->kernel, index, pointer_of(argument));
+    bool has_value = argument->passed != PASSED_LOCAL && argument->passed != PASSED_NULL;
+    return attempt->driver->clSetKernelArg(attempt->kernel, index, argument->size,
+                                           has_value ? argument_value(argument) : NULL);
+}
+
+/* The bytes of a pointer argument's object, and how many of them lie before the pointer. */
+static void measure(const struct attempt *attempt, unsigned index, cl_ulong extent[static 2])
+{
+    const struct argument *argument = &attempt->launch->arguments[index];
+    const struct memory *memory = argument_memory(argument);
+    uintptr_t address = argument->passed == PASSED_POINTER ? (uintptr_t)pointer_of(argument) : 0;
+    if (attempt->described->parameters[index] == 'l') {
+        extent[0] = argument->size;
+    } else if (memory && memory->size) {
+        extent[0] = memory->size;
+        extent[1] = address ? address - (uintptr_t)memory->object.handle : 0;
+    } else if (memory || address) {
+        extent[0] = UINT64_MAX;
+        extent[1] = address;
+        const struct signature *signature = attempt->launch->kernel->signature;
+        log_notice("not checked: %s of kernel \"%s\", which points to memory of unknown size",
+                   signature_label(signature, index).string, signature->name);
+    }
+}
+
+static bool set_arguments(struct attempt *attempt)
+{
+    const struct driver *driver = attempt->driver;
+    const struct run *run = attempt->run;
+    cl_uint count = run->signature->count, next = count, ledger[] = {run->room.offset, run->slots};
+    cl_int code = driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem), &run->room.buffer);
+    for (size_t i = 0; !code && i < COUNT_OF(ledger); i++)
+        code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *ledger, &ledger[i]);
+    for (cl_uint index = 0; !code && index < count; index++) {
+        code = copy_argument(attempt, index);
+        if (attempt->described->parameters[index] == 'v')
+            continue;
+        cl_ulong extent[2] = {0, 0};
+        measure(attempt, index, extent);
+        for (size_t i = 0; !code && i < COUNT_OF(extent); i++)
+            code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *extent, &extent[i]);
+    }
+    return succeeded(attempt, code, "the arguments of its twin were set");
+}
+
+/* This is not left to the launch, because PoCL aborts there. */
+static bool fits_local_memory(struct attempt *attempt)
+{
+    const struct launch *launch = attempt->launch;
+    uint64_t used = launch->facts->local_memory, limit = launch->queue->device->limits.local_memory;
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++)
+        used += attempt->described->parameters[i] == 'l' ? launch->arguments[i].size : 0;
+    if (!used || !limit || used + attempt->twin->needs.local_sink <= limit)
+        return true;
+    strbuf_printf(&attempt->why,
+                  "it takes %s of the device's %s of local memory, and its twin needs %zu more",
+                  phrase_bytes(used).string, phrase_bytes(limit).string, attempt->twin->needs.local_sink);
+    return false;
+}
+
+static cl_int enqueue_after(const struct attempt *attempt, cl_uint wait_count, const cl_event *wait_list)
+{
+    const struct work *work = &attempt->launch->work;
+    cl_command_queue queue = attempt->launch->queue->object.handle;
+    if (strcmp(attempt->launch->call, "clEnqueueTask") == 0)
+        return attempt->driver->clEnqueueTask(queue, attempt->kernel, wait_count, wait_list,
+                                              &attempt->run->launched);
+    return attempt->driver->clEnqueueNDRangeKernel(
+        queue, attempt->kernel, work->dimensions, work->has_offset ? work->offset : NULL,
+        work->has_global ? work->global : NULL, work->has_local ? work->local : NULL, wait_count, wait_list,
+        &attempt->run->launched);
+}
+
+static cl_int enqueue_after_upload(const struct attempt *attempt)
+{
+    cl_uint count = attempt->wait_count;
+    if ((count > 0) != (attempt->wait_list != NULL))
+        return CL_INVALID_EVENT_WAIT_LIST;
+    cl_event *events = heap_alloc((count + 1) * sizeof(cl_event));
+    if (!events)
+        return CL_OUT_OF_HOST_MEMORY;
+    if (count)
+        memcpy(events, attempt->wait_list, count * sizeof(cl_event));
+    cl_int code =
+        svm_upload(attempt->run, attempt->launch->queue->object.handle, attempt->kernel, &events[count]);
+    if (code == CL_SUCCESS) {
+        code = enqueue_after(attempt, count + 1, events);
+        attempt->driver->clReleaseEvent(events[count]);
+    }
+    heap_free(events);
+    return code;
+}
+
+/* The group size is not compared with CL_KERNEL_WORK_GROUP_SIZE, which on NVIDIA says little: the twin is
+ * tried. */
+static bool enqueue(struct attempt *attempt)
+{
+    cl_int code = attempt->run->allocation_count
+                      ? enqueue_after_upload(attempt)
+                      : enqueue_after(attempt, attempt->wait_count, attempt->wait_list);
+    if (succeeded(attempt, code, "its twin was launched"))
+        return true;
+    if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES)
+        strbuf_add(&attempt->why, "; the twin needs more registers, so try a smaller work-group");
+    return false;
+}
+
+static bool prepare_run(struct attempt *attempt)
+{
+    const struct launch *launch = attempt->launch;
+    const struct signature *signature = launch->kernel->signature;
+    struct run *run = heap_alloc(sizeof *run + signature->count * sizeof *run->notes);
+    if (run) {
+        *run = (struct run){.twin = attempt->twin,
+                            .slots = attempt->described->slots,
+                            .in_order = launch->queue->in_order,
+                            .site = finding_launch_site(launch),
+                            .signature = signature,
+                            .work = launch->work};
+        twin_pin(run->twin);
+        launch_take_notes(launch, run->notes);
+        if (svm_list(run, launch->queue->object.context) &&
+            slab_reserve(launch->queue,
+                         run_ledger_bytes(run) + (run->allocation_count + 1) * sizeof(struct clb_allocation),
+                         run->twin->needs.global_sink, &run->room)) {
+            attempt->run = run;
+            return true;
+        }
+        results_free(run);
+    }
+    strbuf_add(
+        &attempt->why,
+        "there is no memory for its results; if many launches are in flight, call clFinish now and then");
+    return false;
+}
+
+static bool launch_twin(struct attempt *attempt)
+{
+    cl_int code = CL_SUCCESS;
+    attempt->kernel = atomic_exchange(&attempt->described->idle, NULL);
+    if (!attempt->kernel)
+        attempt->kernel =
+            attempt->driver->clCreateKernel(attempt->twin->program, attempt->described->name, &code);
+    if (!succeeded(attempt, code, "its twin was created"))
+        return false;
+    bool launched = prepare_run(attempt) && set_arguments(attempt) && enqueue(attempt);
+    if (!launched && attempt->run) {
+        /* An upload may still be reading from the room, which is then not given back. */
+        if (!attempt->run->allocation_count)
+            slab_give_back(&attempt->run->room, false);
+        results_free(attempt->run);
+    }
+    cl_kernel spare = atomic_exchange(&attempt->described->idle, attempt->kernel);
+    if (spare)
+        attempt->driver->clReleaseKernel(spare);
+    return launched;
+}
+
+static bool find_twin(struct attempt *attempt)
+{
+    const struct launch *launch = attempt->launch;
+    const struct context *context = launch->kernel->object.context;
+    const struct signature *signature = launch->kernel->signature;
+    if (launch->queue->object.context != context || launch->queue->device_index >= context->device_count) {
+        strbuf_add(&attempt->why, "the queue's device is not one of those of its context");
+        return false;
+    }
+    attempt->twin = twin_get(launch->kernel->program, launch->queue->device_index);
+    if (!attempt->twin || !attempt->twin->program) {
+        strbuf_add(&attempt->why,
+                   attempt->twin ? strbuf_string(&attempt->twin->why) : "clblame ran out of memory");
+        return false;
+    }
+    attempt->described = twin_find_kernel(attempt->twin, signature->name);
+    if (attempt->described && strlen(attempt->described->parameters) == signature->count)
+        return true;
+    strbuf_add(&attempt->why, "the rewriter did not find it in the source");
+    return false;
+}
+
+bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
+                   cl_event *event)
+{
+    results_collect_oldest();
+    struct attempt attempt = {launch, launch->kernel->object.context->driver, .wait_count = wait_count,
+                              .wait_list = wait_list};
+    if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) ||
+        !launch_twin(&attempt)) {
+        log_notice("kernel \"%s\" runs unchecked: %s", launch->kernel->signature->name,
+                   strbuf_string(&attempt.why));
+        if (attempt.twin && attempt.twin->program && attempt.twin->needs.stateful)
+            log_complaint(
+                "kernel \"%s\" does not share its program-scope variables with the checked kernels, so "
+                "results may be wrong",
+                launch->kernel->signature->name);
+        strbuf_free(&attempt.why);
+        return false;
+    }
+    checked_launches++;
+    twin_log_gaps(attempt.twin);
+    if (event) {
+        *event = attempt.run->launched;
+        /* The program will release its event, so it cannot share one that we hold only once. */
+        if (attempt.driver->clRetainEvent(*event) != CL_SUCCESS)
+            attempt.driver->clEnqueueMarkerWithWaitList(launch->queue->object.handle, 1,
+                                                        &attempt.run->launched, event);
+    }
+    results_await(attempt.run, launch->queue->object.handle);
+    return true;
+}

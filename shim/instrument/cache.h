@@ -1,0 +1,12 @@
+/* The rewriter's replies, kept in $XDG_CACHE_HOME/clblame or ~/.cache/clblame. What is in there runs on the
+ * device, so a folder that anyone else can reach is not used. */
+#ifndef INSTRUMENT_CACHE_H
+#define INSTRUMENT_CACHE_H
+
+#include "common/strbuf.h"
+
+/* False unless the whole key matches, and every file that the rewriter looked for is as it was then. */
+bool cache_load(const struct strbuf *key, struct strbuf *reply);
+void cache_store(const struct strbuf *key, const struct strbuf *reply);
+
+#endif

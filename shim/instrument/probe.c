@@ -1,0 +1,78 @@
+/* The probe is a program with one empty kernel for each bit that is set in an answer. Its list of kernel
+ * names then gives the answers, with no launch and no diagnostic on the program's stderr. */
+#include "instrument/probe.h"
+
+#include "instrument/message.h"
+
+#include <inttypes.h>
+
+struct names_question {
+    const struct driver *driver;
+    cl_program program;
+};
+
+static cl_int ask_names(const void *closure, size_t size, void *value, size_t *size_ret)
+{
+    const struct names_question *question = closure;
+    return question->driver->clGetProgramInfo(question->program, CL_PROGRAM_KERNEL_NAMES, size, value,
+                                              size_ret);
+}
+
+static unsigned bits_in_answer(const char *question)
+{
+    return strncmp(question, "defined(", strlen("defined(")) == 0 ? 1 : 64;
+}
+
+static struct phrase kernel_name(size_t question, unsigned bit)
+{
+    return phrase_printf("clblame_%zu_%u_set", question, bit);
+}
+
+static void write_probe(struct strbuf *source, const struct strbuf *reply)
+{
+    strbuf_add(source, "__kernel void clblame_probe(void) {}\n");
+    struct protocol_field field;
+    for (size_t at = 0; message_next(reply, &at, &field);)
+        for (unsigned bit = 0; protocol_is(&field, "question") && bit < bits_in_answer(field.value); bit++)
+            strbuf_printf(source, "#if (%s + 0) >> %u & 1\n__kernel void %s(void) {}\n#endif\n", field.value,
+                          bit, kernel_name(at, bit).string);
+}
+
+static void read_answers(const struct strbuf *reply, const char *names, struct strbuf *request)
+{
+    struct protocol_field field;
+    for (size_t at = 0; message_next(reply, &at, &field);) {
+        if (!protocol_is(&field, "question"))
+            continue;
+        uint64_t value = 0;
+        for (unsigned bit = 0; bit < bits_in_answer(field.value); bit++)
+            value |= (uint64_t)(strstr(names, kernel_name(at, bit).string) != NULL) << bit;
+        struct strbuf answer = {0};
+        strbuf_printf(&answer, "%" PRId64 " %s", (int64_t)value, field.value);
+        message_add_string(request, "answer", strbuf_string(&answer));
+        request->cut |= answer.cut;
+        strbuf_free(&answer);
+    }
+}
+
+bool probe_answer(const struct target *target, const char *build_options, const struct strbuf *reply,
+                  struct strbuf *request, struct strbuf *why)
+{
+    struct strbuf source = {0}, names = {0}, error = {0};
+    write_probe(&source, reply);
+    cl_program program = target_compile(target, &source, build_options, false, &error);
+    bool answered = program &&
+                    driver_ask_text(&names, ask_names, &(struct names_question){target->driver, program}) &&
+                    !names.cut && strstr(strbuf_string(&names), "clblame_probe");
+    if (answered)
+        read_answers(reply, names.bytes, request);
+    else
+        strbuf_printf(why, "the driver would not say which macros it defines (%s)",
+                      program ? "it does not list a program's kernels" : strbuf_string(&error));
+    if (program)
+        target->driver->clReleaseProgram(program);
+    strbuf_free(&source);
+    strbuf_free(&names);
+    strbuf_free(&error);
+    return answered;
+}

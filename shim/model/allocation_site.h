@@ -1,0 +1,41 @@
+/* Who holds what: live objects and bytes by the call site that created them, and each device's ledger. */
+#ifndef MODEL_ALLOCATION_SITE_H
+#define MODEL_ALLOCATION_SITE_H
+
+#include "model/object.h"
+
+/* Device memory that the program has asked for, whether or not the driver has really allocated it. */
+struct memory_usage {
+    const char *device;
+    uint64_t capacity; /* 0 if unknown */
+    _Atomic uint64_t bytes;
+    _Atomic uint64_t host_bytes; /* in buffers backed by host memory, which do not count */
+
+    /* The last creation that began with the ledger within its capacity. */
+    struct allocation_site *_Atomic tipped_by;
+    _Atomic uint64_t tipping_bytes;
+};
+
+struct allocation_site {
+    const char *call;
+    const struct stack *stack;
+    enum object_kind kind;
+    struct memory_usage *usage;
+    _Atomic uint64_t live, bytes;
+    _Atomic uint64_t peak, rounds, last_round; /* rounds of work in which live passed its peak */
+    atomic_bool leaking;                       /* reported as a leak */
+    atomic_bool keeps_contexts;                /* its objects keep released contexts alive */
+    struct allocation_site *next;
+};
+
+void allocation_site_note_creation(struct object *object);
+void allocation_site_note_references(const struct object *object, int change);
+void allocation_site_note_retirement(const struct object *object);
+
+/* A round of work ends when the program has waited for new launches. */
+void allocation_site_note_wait(uint64_t launches);
+
+/* Every origin, as a list that only grows. */
+struct allocation_site *allocation_site_first(void);
+
+#endif

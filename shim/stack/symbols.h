@@ -1,0 +1,21 @@
+/* Turns a stack into functions, files and lines, for a report. */
+#ifndef STACK_SYMBOLS_H
+#define STACK_SYMBOLS_H
+
+#include "common/strbuf.h"
+#include "stack/stack.h"
+
+/* Expands inlined calls, ends at main, and leaves out frames of clblame, loaders and drivers, and
+ * those of headers such as opencl.hpp at the top. */
+void symbols_resolve(const struct stack *stack, struct frames *frames);
+
+/* Adds the innermost place in the program's own code: "solver.c:97", or a module and offset. */
+void symbols_add_place(struct strbuf *text, const struct stack *stack);
+
+/* The frame that symbols_add_place describes, or NULL. */
+const struct frame *symbols_own_frame(const struct frames *frames);
+
+/* From now on, give modules and offsets only. For a crash that has damaged malloc's heap. */
+void symbols_disable(void);
+
+#endif
