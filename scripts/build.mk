@@ -15,4 +15,4 @@ lint:
 	@$(MAKE) -s lint-installed
 
 lint-installed:
-	@scripts/lint $(REWRITER_FLAGS) -Ishim -Iinclude -Ilauncher -Iprobes -Ibench -Itests/bounds
+	@scripts/lint $(REWRITER_FLAGS) -Ishim -Iinclude -Ilauncher -Iprobes -Ibench -Itests/e2e/bounds

@@ -1,7 +1,7 @@
 # make test [TESTS='PYTEST OPTIONS']: installs what is missing, builds, and runs the quick tests; then those
 # marked sanitize again, against builds of the library with ASan and UBSan, and with TSan.
 COMMA := ,
-TEST_PACKAGES := $(filter-out tests/apps/%,$(wildcard tests/packages.txt tests/*/packages.txt))
+TEST_PACKAGES := $(filter-out tests/apps/%,$(wildcard tests/packages.txt tests/*/packages.txt tests/*/*/packages.txt))
 PYTEST = TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n $(if $(TEST_GPU),1,auto) $(TESTS)
 
 # $(call test_sanitized,FOLDER,SANITIZERS,RUNTIME)

@@ -2,9 +2,9 @@
 BOUNDS_SUITE := $(BUILD)/bench/bounds/suite
 TEST_PROGRAMS += $(BOUNDS_SUITE)
 
-$(BOUNDS_SUITE): bench/bounds/suite.c tests/bounds/host.c tests/bounds/host.h
+$(BOUNDS_SUITE): bench/bounds/suite.c tests/e2e/bounds/host.c tests/e2e/bounds/host.h
 	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) -O2 -g -Itests/bounds $(filter %.c,$^) -o $@ -lOpenCL
+	$(CC) $(BASE_FLAGS) -O2 -g -Itests/e2e/bounds $(filter %.c,$^) -o $@ -lOpenCL
 
 .PHONY: bench-bounds
 bench-bounds: all $(BOUNDS_SUITE)

@@ -2,10 +2,10 @@
 import pytest
 
 from harness import GPU, assert_at, line_of
-from scenes.staging import assert_mentions, sanitize, scene
+from programs.staging import assert_mentions, sanitize, scene
 
-SITE = "tests/scenes/stack_site.c"
-MAIN = "tests/scenes/stack_main.c"
+SITE = "tests/programs/stack_site.c"
+MAIN = "tests/programs/stack_main.c"
 
 
 @pytest.mark.parametrize("linkage", ["pie", "fixed_address", pytest.param("shared", marks=sanitize)])
@@ -24,13 +24,13 @@ def test_frames_start_at_the_caller_and_include_inlined_ones(run, linkage):
 def test_cxx_names_are_demangled(run):
     culprit = run(scene("stack_names"), GPU).finding("api-error")["culprit"]
     assert "solver::Grid<float>::allocate" in culprit["stack"][0]["function"]
-    assert_at(culprit, "tests/scenes/stack_names.cpp", "culprit")
+    assert_at(culprit, "tests/programs/stack_names.cpp", "culprit")
 
 
 def test_the_frames_of_opencl_hpp_are_left_out(run):
     culprit = run(scene("stack_bindings"), GPU).finding("api-error")["culprit"]
     assert [frame["function"] for frame in culprit["stack"]] == ["main"]
-    assert_at(culprit, "tests/scenes/stack_bindings.cpp", "culprit")
+    assert_at(culprit, "tests/programs/stack_bindings.cpp", "culprit")
 
 
 def test_a_stripped_program_gets_module_and_offset(run):

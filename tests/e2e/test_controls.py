@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from harness import BUILD, GPU, ROOT, assert_at
-from scenes.staging import assert_mentions, printed, probe, sanitize, scene
+from programs.staging import assert_mentions, printed, probe, sanitize, scene
 
 REPEATS = scene("repeats")
 
@@ -86,7 +86,7 @@ def test_the_trap_comes_after_the_first_error_is_written(run):
     result = run(REPEATS, GPU | {"CLBLAME_BREAK": 1})
     assert result.status == -signal.SIGTRAP
     [finding] = result.findings
-    assert_at(finding["culprit"], "tests/scenes/repeats.c", "often")
+    assert_at(finding["culprit"], "tests/programs/repeats.c", "often")
 
 
 def test_a_warning_does_not_trap(run):
@@ -114,7 +114,7 @@ def annotated(request, tmp_path_factory):
     program = tmp_path_factory.mktemp("header") / "annotated"
     subprocess.run([*os.environ.get(variable, compiler).split(), f"-std={standard}", "-Wall", "-Wextra",
                     "-Werror", "-g", "-DCL_TARGET_OPENCL_VERSION=300", "-Iinclude", "-Iprobes",
-                    "-x", language, "tests/scenes/annotated.c", "-x", "none", BUILD / "obj/probes/probe.o",
+                    "-x", language, "tests/programs/annotated.c", "-x", "none", BUILD / "obj/probes/probe.o",
                     "-o", program, "-lOpenCL"], cwd=ROOT, check=True)
     return [program]
 

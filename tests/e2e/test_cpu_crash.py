@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from harness import POCL
-from scenes.staging import assert_blames, assert_clean, needs_pocl, printed, probe, scene
+from programs.staging import assert_blames, assert_clean, needs_pocl, printed, probe, scene
 
 pytestmark = needs_pocl
 
@@ -13,7 +13,7 @@ pytestmark = needs_pocl
     (probe("far_write"), "probes/far_write.c", "culprit"),
     (probe("bad_access", "read"), "probes/bad_access.c", "culprit"),
     (probe("bad_access", "null"), "probes/bad_access.c", "culprit"),
-    (scene("faults", "alone"), "tests/scenes/faults.c", "sandwich"),
+    (scene("faults", "alone"), "tests/programs/faults.c", "sandwich"),
 ], ids=["write", "read", "null", "between-others"])
 def test_the_running_launch_is_reported(run, command, source, tag):
     result = run(command, POCL)

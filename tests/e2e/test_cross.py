@@ -6,11 +6,11 @@ import subprocess
 import pytest
 
 from harness import BUILD, ROOT
-from hosts.support import (HOSTS, LINKED, LOADER, ON_MOCK, TRACE, UNLINKED, assert_each_call_seen_once,
-                           assert_no_complaint, compare)
+from programs.hosts.support import (HOSTS, LINKED, LOADER, ON_MOCK, TRACE, UNLINKED,
+                                    assert_each_call_seen_once, assert_no_complaint, compare)
 
 ARM = BUILD / "aarch64"
-ARM_HOSTS = ARM / "tests" / "hosts"
+ARM_HOSTS = ARM / "tests" / "programs" / "hosts"
 HOOKLESS = BUILD / "no-dlsym-hook" / "libclblame.so"
 
 needs_cross_compiler = pytest.mark.skipif(platform.machine() == "aarch64", reason="the other tests cover it")

@@ -2,11 +2,11 @@
 import pytest
 
 from harness import GPU, assert_at, line_of, simulated
-from scenes.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
-                            printed, probe, rules_of, sanitize, scene)
+from programs.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
+                              printed, probe, rules_of, sanitize, scene)
 
-FAULTS = "tests/scenes/faults.c"
-USER_EVENTS = "tests/scenes/user_events.c"
+FAULTS = "tests/programs/faults.c"
+USER_EVENTS = "tests/programs/user_events.c"
 SYNC = {"CLBLAME_SYNC": 1}
 # The variants of the faults scene with several busy queues, and the tag of the launch that faults.
 CROWDED = [("queues", "lane"), ("threads", "lane"), ("older-running", "sandwich"),

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import POCL
-from hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, compare
+from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, compare
 
 GAME = HOSTS / "random_calls"
 # One compilation then serves every group size.

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from harness import simulated
-from scenes.staging import played, printed, probe, scene
+from programs.staging import played, printed, probe, scene
 
 pytestmark = played
 

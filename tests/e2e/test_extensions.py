@@ -1,7 +1,7 @@
 """Work that goes through extension functions leads to no false finding and no wrong "proven"."""
 import pytest
 
-from hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, assert_no_complaint, compare
+from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, assert_no_complaint, compare
 
 HOST = HOSTS / "extensions"
 LAUNCH = "clEnqueueNDRangeKernel"

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import GPU
-from scenes.staging import assert_blames, assert_clean, assert_mentions, probe, sanitize
+from programs.staging import assert_blames, assert_clean, assert_mentions, probe, sanitize
 
 TINY = "Acme Tiny 100"
 ROOMY = "Acme Roomy 900"

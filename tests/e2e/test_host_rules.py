@@ -2,8 +2,8 @@
 import pytest
 
 from harness import GPU, assert_at
-from scenes.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, on_both,
-                            on_both_sanitizing_gpu, printed, probe, rules_of, sanitize, severities_of)
+from programs.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, on_both,
+                              on_both_sanitizing_gpu, printed, probe, rules_of, sanitize, severities_of)
 
 # Each variant of the probe, with its call, the driver's error, and the figures that its report needs.
 TRANSFERS = {

@@ -2,8 +2,8 @@
 import pytest
 
 from harness import POCL, ROOT, assert_at, run_in
-from hosts.support import (HOSTS, LINKED, LINKED_MOCK, LOADER, MOCK, ON_MOCK, TRACE, UNLINKED,
-                           assert_each_call_seen_once, assert_no_complaint, compare, error_rules)
+from programs.hosts.support import (HOSTS, LINKED, LINKED_MOCK, LOADER, MOCK, ON_MOCK, TRACE, UNLINKED,
+                                    assert_each_call_seen_once, assert_no_complaint, compare, error_rules)
 
 IDLE = {
     "plain": [UNLINKED, "idle"],
@@ -47,13 +47,13 @@ def test_a_mistake_is_traced_to_its_line_and_the_program_goes_on(run):
     result = compare(run, [LINKED_MOCK, "misspell"], ON_MOCK, expect=["sum 128"])
     culprit = result.finding("kernel-name")["culprit"]
     assert culprit["stack"][0]["function"] == "job_misspell"
-    assert_at(culprit, "tests/hosts/job.c", "misspell")
-    assert_at(culprit, "tests/hosts/linked.c", "mistake")
+    assert_at(culprit, "tests/programs/hosts/job.c", "misspell")
+    assert_at(culprit, "tests/programs/hosts/linked.c", "mistake")
 
 
 def test_frames_in_a_plugin_have_file_and_line(run):
     result = compare(run, [UNLINKED, "plugins", HOSTS / "libplugin.so", "plugin_misspell"])
-    assert_at(result.finding("kernel-name")["culprit"], "tests/hosts/plugin.c", "plugin")
+    assert_at(result.finding("kernel-name")["culprit"], "tests/programs/hosts/plugin.c", "plugin")
 
 
 def test_a_forked_child_that_makes_no_call_logs_nothing(run):
@@ -91,7 +91,7 @@ def test_logs_stay_where_they_began_after_chdir(run, tmp_path):
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
     result = compare(run, [LINKED_MOCK, "chdir", elsewhere], ON_MOCK, {"CLBLAME_JSON": "clblame.%p.jsonl"})
-    assert_at(result.finding("kernel-name")["culprit"], "tests/hosts/job.c", "misspell")
+    assert_at(result.finding("kernel-name")["culprit"], "tests/programs/hosts/job.c", "misspell")
     assert "error[kernel-name]" in result.text
     assert list(elsewhere.iterdir()) == []
 
@@ -103,7 +103,7 @@ def test_exit_from_another_thread(run):
 def test_the_process_ends_with_its_last_thread(run):
     # On the mock, because PoCL's workers would keep the process alive.
     result = compare(run, [LINKED_MOCK, "main-exit"], ON_MOCK, expect=["sum 256"], timeout=60)
-    assert_at(result.finding("kernel-name")["culprit"], "tests/hosts/job.c", "misspell")
+    assert_at(result.finding("kernel-name")["culprit"], "tests/programs/hosts/job.c", "misspell")
     assert result.summary["launches"] == 2
 
 
@@ -165,12 +165,12 @@ def test_a_host_built_with_asan_needs_only_the_plain_preload(run):
     # PoCL's compiler leaks. The option goes in LSAN_OPTIONS so that ASAN_OPTIONS stays unset.
     env = POCL | {"ASAN_OPTIONS": None, "LSAN_OPTIONS": "detect_leaks=0"}
     result = compare(run, [HOSTS / "linked_asan", "misspell"], env, expect=["sum 128"])
-    assert_at(result.finding("kernel-name")["culprit"], "tests/hosts/linked.c", "mistake")
+    assert_at(result.finding("kernel-name")["culprit"], "tests/programs/hosts/linked.c", "mistake")
 
 
 @pytest.mark.slow
 def test_a_jvm(run):
-    command = ["java", ROOT / "tests/hosts/JvmHost.java", HOSTS / "libplugin_mock.so"]
+    command = ["java", ROOT / "tests/programs/hosts/JvmHost.java", HOSTS / "libplugin_mock.so"]
     result = compare(run, command, ON_MOCK, expect=["total 19999992", "overflow caught", "sum 128"])
     assert_no_complaint(result)
     assert result.summary["launches"] == 2

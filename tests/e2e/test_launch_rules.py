@@ -2,9 +2,9 @@
 import pytest
 
 from harness import GPU, POCL, simulated
-from scenes.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                            needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of, sanitize,
-                            severities_of)
+from programs.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
+                              needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of, sanitize,
+                              severities_of)
 
 FEW_IMAGES = simulated(read_images=11, write_images=11, samplers=11)
 # Each variant of the probe, with what its report has to mention.

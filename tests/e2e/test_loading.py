@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from harness import LIBRARY, POCL, PRELOAD
-from hosts.support import (HOSTS, LINKED, LINKED_MOCK, LOADER, MOCK, ON_ANY, ON_MOCK, TRACE, UNLINKED,
-                           announced_calls, assert_each_call_seen_once, assert_no_complaint, compare)
+from programs.hosts.support import (HOSTS, LINKED, LINKED_MOCK, LOADER, MOCK, ON_ANY, ON_MOCK, TRACE,
+                                    UNLINKED, announced_calls, assert_each_call_seen_once,
+                                    assert_no_complaint, compare)
 
 PLUGIN = HOSTS / "libplugin.so"
 MOCK_PLUGIN = HOSTS / "libplugin_mock.so"

@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from harness import assert_at
-from hosts.support import HOSTS, ON_MOCK, TRACE, compare, error_rules
+from programs.hosts.support import HOSTS, ON_MOCK, TRACE, compare, error_rules
 
 HOST = HOSTS / "descriptors"
 TO_STDERR = {"CLBLAME_LOG": "stderr"}
@@ -23,7 +23,7 @@ def test_reused_descriptors_are_neither_read_nor_written(run, first, destination
                      expect=["descriptors checked"])
     assert "touched" not in result.stdout
     # The logs go on, and so do symbols, whose files were closed as well.
-    assert_at(result.finding("kernel-name")["culprit"], "tests/hosts/descriptors.c", "descend")
+    assert_at(result.finding("kernel-name")["culprit"], "tests/programs/hosts/descriptors.c", "descend")
     assert result.summary["launches"] == 8
 
 

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from harness import GPU, assert_at
-from scenes.staging import assert_clean, assert_mentions, on_both, printed, probe, sanitize, scene
+from programs.staging import assert_clean, assert_mentions, on_both, printed, probe, sanitize, scene
 
 CORRECT = probe("api_error", "fixed")
 FAULTY = probe("api_error")
@@ -92,8 +92,8 @@ def test_a_bad_option_gets_one_line(run, name, value, hint):
 def test_a_repeated_failure_is_one_report_with_a_count(run):
     result = run(scene("repeats"), GPU)
     often, once = result.findings
-    assert_at(often["culprit"], "tests/scenes/repeats.c", "often")
-    assert_at(once["culprit"], "tests/scenes/repeats.c", "once")
+    assert_at(often["culprit"], "tests/programs/repeats.c", "often")
+    assert_at(once["culprit"], "tests/programs/repeats.c", "once")
     assert_mentions(result, 57)
 
 

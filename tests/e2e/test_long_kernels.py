@@ -4,11 +4,11 @@ import signal
 import pytest
 
 from harness import GPU, assert_at, simulated
-from scenes.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
-                            probe, rules_of, sanitize, scene)
+from programs.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
+                              probe, rules_of, sanitize, scene)
 
 COUNTDOWN = "probes/countdown.c"
-LONG_WAITS = "tests/scenes/long_waits.c"
+LONG_WAITS = "tests/programs/long_waits.c"
 IMPATIENT = {"CLBLAME_HANG_SECONDS": 0.5}
 
 

@@ -4,9 +4,9 @@ import signal
 import pytest
 
 from harness import GPU, POCL, line_of, simulated
-from scenes.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                            needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of,
-                            sanitize, scene, severities_of)
+from programs.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
+                              needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of, sanitize,
+                              scene, severities_of)
 
 SMALL_CARD = simulated(memory=64 << 20)
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, line_of
-from hosts.support import MOCK, ON_MOCK, compare
+from programs.hosts.support import MOCK, ON_MOCK, compare
 
-CTYPES_HOST = "tests/hosts/ctypes_host.py"
-PYOPENCL_HOST = "tests/hosts/pyopencl_host.py"
+CTYPES_HOST = "tests/programs/hosts/ctypes_host.py"
+PYOPENCL_HOST = "tests/programs/hosts/pyopencl_host.py"
 OLDEST, NEWEST = (3, 9), (3, 14)
 
 

@@ -2,9 +2,10 @@
 import pytest
 
 from harness import GPU, POCL, simulated
-from scenes.staging import assert_blames, assert_clean, needs_pocl, on_both, played, printed, rules_of, scene
+from programs.staging import (assert_blames, assert_clean, needs_pocl, on_both, played, printed, rules_of,
+                              scene)
 
-SOURCE = "tests/scenes/slips.c"
+SOURCE = "tests/programs/slips.c"
 
 
 @played

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import BUILD, simulated
-from scenes.staging import printed
+from programs.staging import printed
 
 
 @pytest.mark.parametrize("variant", ["late-success", "early-error", "stuck-marker", "bystanding-event",

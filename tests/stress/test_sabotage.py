@@ -8,7 +8,7 @@ from itertools import zip_longest
 import pytest
 
 from harness import BUILD, simulated
-from steady.support import SABOTAGED
+from stress.long_running.support import SABOTAGED
 from stress.verdicts import assert_true, at_line
 
 ROUTINE = BUILD / "tests" / "stress" / "routine"

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from harness import BUILD, ROOT, simulated
-from scenes.staging import printed
-from steady.support import ON_NULL
+from programs.staging import printed
+from stress.long_running.support import ON_NULL
 from stress.verdicts import assert_true, at_launch, at_line
 
 FEATURES = ["queues", "handover", "callbacks", "gates", "contexts", "shared-queue", "out-of-order", "forks"]

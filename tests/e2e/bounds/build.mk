@@ -1,0 +1,14 @@
+# Test programs for CLBLAME_BOUNDS, and its long evidence.
+
+BOUNDS_PROGRAMS := $(BUILD)/tests/e2e/bounds/run_kernels $(BUILD)/tests/e2e/bounds/scenes
+TEST_PROGRAMS += $(BOUNDS_PROGRAMS)
+
+$(BOUNDS_PROGRAMS): $(BUILD)/tests/e2e/bounds/%: tests/e2e/bounds/%.c tests/e2e/bounds/host.c tests/e2e/bounds/host.h
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) -O0 -g $(filter %.c,$^) -o $@ -pthread -lOpenCL
+
+.PHONY: test-bounds
+test-bounds: test-programs
+	xargs scripts/need-packages < tests/apps/packages.txt
+	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/e2e/bounds
+	TEST_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) -m e2e.bounds.survey

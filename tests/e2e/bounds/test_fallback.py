@@ -1,0 +1,148 @@
+"""The rewriter as a process, its cache, and each reason for which the original runs instead."""
+import shutil
+import stat
+
+import pytest
+
+from e2e.bounds.rewriter import REWRITER, converse, encode
+from e2e.bounds.support import CHECKED, KERNELS, SCENES, assert_all_checked, kernels, notices
+from harness import LIBRARY, POCL, PRELOAD
+from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK
+
+SIMPLE = '#include "arguments.h"\nkernel void test_simple(ARGUMENTS) { out[get_global_id(0)] = %s; }\n'
+
+
+@pytest.fixture
+def install(tmp_path):
+    """install(script) copies the library, with a shell script as its rewriter, and gives the environment."""
+    def with_rewriter(script):
+        (tmp_path / "lib").mkdir()
+        (tmp_path / "libexec" / "clblame").mkdir(parents=True)
+        copy = shutil.copy(LIBRARY, tmp_path / "lib")
+        if script:
+            rewriter = tmp_path / "libexec" / "clblame" / REWRITER.name
+            rewriter.write_text(f"#!/bin/sh\n{script}\n")
+            rewriter.chmod(0o755)
+        return POCL | CHECKED | {"LD_PRELOAD": PRELOAD.replace(str(LIBRARY), copy)}
+
+    return with_rewriter
+
+
+def assert_original_ran(run, command, result, reason):
+    assert (result.status, result.stdout) == (0, run(command, POCL, preload=False).stdout)
+    assert (result.summary["checked_launches"], result.summary["launches"]) == (0, 1)
+    assert "runs unchecked" in notices(result) and reason in notices(result)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("script, reason", [
+    (None, "this mode is missing"),
+    ("kill -KILL $$", "crashed with SIGKILL"),
+    ("exit 3", "failed with status 3"),
+    ("echo twin 99999", "reply is damaged"),
+    ("exec sleep 1000", "took longer than"),
+])
+def test_rewriter_that_fails(run, install, script, reason):
+    patience = {"CLBLAME_REWRITE_SECONDS": "0.2"} if "longer" in reason else {}
+    result = run([SCENES, "correct"], install(script) | patience)
+    assert_original_ran(run, [SCENES, "correct"], result, reason)
+
+
+def test_twin_that_the_driver_rejects(run, install):
+    result = run([SCENES, "correct"], install(r"printf 'needs 9\n0 0 0 0 0\0twin 4\nnone\0'"))
+    assert_original_ran(run, [SCENES, "correct"], result, "the driver did not build its twin (error")
+
+
+def test_twin_that_cannot_take_the_group_size(run, install, tmp_path):
+    """A CPU has no shortage of registers, so this twin is made to ask for another size."""
+    (tmp_path / "main.cl").write_text(SIMPLE % "in[1]")
+    reply = converse(SIMPLE % "in[1]", f"-I{KERNELS}")
+    picky = "__attribute__((reqd_work_group_size(8, 1, 1))) kernel void"
+    reply["twin"] = [reply["twin"][0].replace("kernel void", picky)]
+    (tmp_path / "reply").write_bytes(encode((tag, value) for tag in reply for value in reply[tag]))
+    command = kernels(tmp_path / "main.cl")
+    result = run(command, install(f"cat {tmp_path}/reply"))
+    assert_original_ran(run, command, result, "try a smaller work-group")
+
+
+def test_source_that_only_the_driver_can_parse(run, tmp_path):
+    (tmp_path / "main.cl").write_text(SIMPLE % "_cl_abs(zero - 3)")
+    command = kernels(tmp_path / "main.cl")
+    assert_original_ran(run, command, run(command, POCL | CHECKED), "libclang cannot parse it: <source>:2: ")
+
+
+def test_source_over_the_limit(run, tmp_path):
+    (tmp_path / "main.cl").write_text(SIMPLE % "1" + " " * (16 << 20))
+    command = kernels(tmp_path / "main.cl")
+    assert_original_ran(run, command, run(command, POCL | CHECKED), "over the limit of 16 MiB")
+
+
+def test_program_from_il(run):
+    result = run([HOSTS / "extensions", "il", MOCK], ON_MOCK | CHECKED)
+    assert "sum 128" in result.stdout
+    assert "runs unchecked: its program was made from IL" in notices(result)
+
+
+def test_launches_in_a_command_buffer_are_owned_up_to(run):
+    result = run([HOSTS / "extensions", "command-buffer", LOADER], POCL | CHECKED)
+    assert "sum 128" in result.stdout
+    assert "kernels in command buffers run unchecked" in notices(result)
+
+
+def test_access_that_cannot_be_checked_is_owned_up_to(run, tmp_path):
+    (tmp_path / "main.cl").write_text(SIMPLE % "(int[]){4, 5}[zero]")
+    result = run(kernels(tmp_path / "main.cl"), POCL | CHECKED)
+    assert_all_checked(result)
+    assert "not checked: <source>:2: this access to a temporary" in notices(result)
+
+
+@pytest.mark.slow
+def test_more_faulty_places_than_a_ledger_holds(run, tmp_path):
+    (tmp_path / "main.cl").write_text(SIMPLE % " + ".join(f"in[{250 + i}]" for i in range(520)))
+    result = run(kernels(tmp_path / "main.cl"), POCL | CHECKED)
+    assert result.finding("out-of-bounds")["access"]["count"] == 512 * 64
+    assert "bad accesses in more than 512 places" in notices(result)
+
+
+def test_rewriter_inherits_nothing_and_the_program_sees_no_child(run, install, tmp_path):
+    seen = tmp_path / "seen"
+    env = install(f"(env; ls /proc/$$/fd) > {seen}\nexec {REWRITER}")
+    result = run(["sh", "-c", f"exec 7</dev/null; exec {SCENES} children"], env)
+    assert result.stdout == "0 signals, no child\n"
+    lines = seen.read_text().splitlines()
+    assert "7" not in lines and "2" in lines
+    assert not [line for line in lines if line.startswith(("LD_PRELOAD", "CLBLAME"))]
+
+
+def test_cache_spares_the_rewriter_until_an_included_file_changes(run, install, tmp_path, own_cache):
+    tally = tmp_path / "tally"
+    env = install(f"echo >> {tally}\nexec {REWRITER}")
+    (tmp_path / "near").mkdir()
+    (tmp_path / "main.cl").write_text('#include "index.h"\n' + SIMPLE % "in[INDEX]")
+
+    def rewrites_and_errors():
+        tally.write_text("")
+        result = run(kernels(tmp_path / "main.cl", options=f"-I{tmp_path}/near -I{tmp_path}"), env)
+        assert_all_checked(result)
+        return len(tally.read_text()), len(result.errors)
+
+    (tmp_path / "index.h").write_text("#define INDEX 249\n")
+    assert [rewrites_and_errors(), rewrites_and_errors()] == [(1, 0), (0, 0)]
+    (tmp_path / "index.h").write_text("#define INDEX 250\n")
+    assert [rewrites_and_errors(), rewrites_and_errors()] == [(1, 1), (0, 1)]
+    (tmp_path / "near" / "index.h").write_text("#define INDEX 249\n")
+    assert rewrites_and_errors() == (1, 0)
+
+    [entry] = own_cache.iterdir()
+    assert (stat.S_IMODE(own_cache.stat().st_mode), stat.S_IMODE(entry.stat().st_mode)) == (0o700, 0o600)
+    entry.write_bytes(entry.read_bytes().replace(b"249", b"999"))
+    assert rewrites_and_errors() == (1, 0)
+
+
+def test_cache_that_others_can_write_is_not_used(run, own_cache):
+    own_cache.mkdir(parents=True)
+    own_cache.chmod(0o777)
+    result = run([SCENES, "correct"], POCL | CHECKED)
+    assert_all_checked(result)
+    assert "is not private to this user" in notices(result)
+    assert list(own_cache.iterdir()) == []
