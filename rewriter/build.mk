@@ -24,7 +24,7 @@ $(BUILD)/obj/rewriter/%.o: rewriter/%.c
 
 $(BUILD)/obj/rewriter/main.o: common/device_abi.h rewriter/prelude.cl
 
-$(REWRITER): $(REWRITER_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LLVM_LIBRARY) -Wl,-rpath,$(dir $(LLVM_LIBRARY)) -o $@
+$(REWRITER): $(REWRITER_OBJECTS) $(COMMON_ARCHIVE)
+	$(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LLVM_LIBRARY) -Wl,-rpath,$(dir $(LLVM_LIBRARY)) -o $@
 
 -include $(REWRITER_OBJECTS:.o=.d)

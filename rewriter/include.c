@@ -1,6 +1,7 @@
 /* The search for included files. */
 #include "include.h"
 
+#include "common/include_search.h"
 #include "common/protocol.h"
 #include "support.h"
 
@@ -65,39 +66,38 @@ static struct source_file *same_on_disk(const char *path)
     return NULL;
 }
 
-static struct source_file *open_path(const char *path)
+struct lookup {
+    const struct request *request;
+    struct source_file *file;
+};
+
+static bool try_file(void *context, const char *path)
 {
     struct source_file *file = known(path);
     if (!file)
         file = same_on_disk(path);
     if (!file)
-        file = include_text(path, read_text(path));
-    return file->exists ? file : NULL;
+        file = include_text(format("%s", path), read_text(path));
+    ((struct lookup *)context)->file = file;
+    return file->exists;
 }
 
-static struct source_file *open_embedded(const struct request *request, const char *name)
+static bool try_header(void *context, const char *name)
 {
-    for (size_t i = 0; i < request->header_count; i++)
-        if (strcmp(request->headers[i].name, name) == 0)
-            return known(name) ? known(name) : include_text(name, request->headers[i].text);
-    return NULL;
+    struct lookup *lookup = context;
+    for (size_t i = 0; i < lookup->request->header_count; i++) {
+        const struct header *header = &lookup->request->headers[i];
+        if (strcmp(header->name, name) == 0) {
+            lookup->file = known(name) ? known(name) : include_text(header->name, header->text);
+            return true;
+        }
+    }
+    return false;
 }
 
 struct source_file *include_find(const struct request *request, const char *name, const char *beside)
 {
-    if (*name == '/')
-        return open_path(name);
-    struct source_file *file = NULL;
-    const char *slash = beside ? strrchr(beside, '/') : NULL;
-    if (slash) {
-        const char *path = format("%.*s/%s", (int)(slash - beside), beside, name);
-        file = open_embedded(request, path);
-        file = file ? file : open_path(path);
-    }
-    if (!file)
-        file = open_embedded(request, name);
-    for (size_t i = 0; !file && i < request->folder_count; i++)
-        file = open_path(format("%s/%s", request->folders[i], name));
-    /* The specification does not ask for the working directory, but drivers look there. */
-    return file ? file : open_path(name);
+    struct lookup lookup = {request};
+    struct include_search search = {request->options, try_file, try_header, &lookup};
+    return include_search_find(&search, name, beside) ? lookup.file : NULL;
 }

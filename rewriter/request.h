@@ -14,8 +14,7 @@ struct request {
         const char *name, *text;
     } * headers;
     size_t header_count;
-    const char **folders; /* from -I */
-    size_t folder_count;
+    const char *options;
     const char *definitions; /* -D and -U, as directives */
 };
 

@@ -2,11 +2,7 @@
 #ifndef REWRITER_SUPPORT_H
 #define REWRITER_SUPPORT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#include "common/strbuf.h"
 
 /* Zeroed. */
 void *allocate(size_t size) __attribute__((returns_nonnull));

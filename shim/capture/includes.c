@@ -1,6 +1,7 @@
 #include "capture/includes.h"
 
 #include "base/process.h"
+#include "common/include_search.h"
 #include "common/text_file.h"
 
 #include <limits.h>
@@ -26,53 +27,13 @@ static bool is_file(const char *path, char real[PATH_MAX])
 }
 
 /* The program may have changed its working folder since the build, so the first one is tried too. */
-static bool find_in(const char *folder, size_t length, const char *name, char real[PATH_MAX])
+static bool try_file(void *real, const char *path)
 {
-    struct strbuf path = {0}, from_start = {0};
-    strbuf_printf(&path, "%.*s%s%s", (int)length, folder, length ? "/" : "", name);
-    start_folder_add_path(&from_start, strbuf_string(&path));
-    bool found = is_file(strbuf_string(&path), real) || is_file(strbuf_string(&from_start), real);
-    strbuf_free(&path);
+    struct strbuf from_start = {0};
+    start_folder_add_path(&from_start, path);
+    bool found = is_file(path, real) || is_file(strbuf_string(&from_start), real);
     strbuf_free(&from_start);
     return found;
-}
-
-/* Adds the next word of the build options, without its quotes, and returns what follows it. */
-static const char *take_word(const char *at, struct strbuf *word)
-{
-    char quote = 0;
-    for (at += strspn(at, " \t\r\n"); *at && (quote || !strchr(" \t\r\n", *at)); at++)
-        if (quote ? *at == quote : *at == '"' || *at == '\'')
-            quote = quote ? 0 : *at;
-        else
-            strbuf_append(word, at, 1);
-    return at;
-}
-
-static bool find_through_options(const char *build_options, const char *name, char real[PATH_MAX])
-{
-    bool found = false, is_folder = false;
-    while (*build_options && !found) {
-        struct strbuf word = {0};
-        build_options = take_word(build_options, &word);
-        const char *text = strbuf_string(&word);
-        if (is_folder)
-            found = find_in(text, word.length, name, real);
-        else if (word.length > 2 && strncmp(text, "-I", 2) == 0)
-            found = find_in(text + 2, word.length - 2, name, real);
-        is_folder = strcmp(text, "-I") == 0;
-        strbuf_free(&word);
-    }
-    return found;
-}
-
-/* `beside` is the file whose folder comes first, if any. Most drivers also look in the working folder. */
-static bool find(const struct program *program, const char *beside, const char *name, char real[PATH_MAX])
-{
-    if (name[0] == '/')
-        return is_file(name, real);
-    return (beside && find_in(beside, strrchr(beside, '/') - beside + 1, name, real)) ||
-           find_through_options(strbuf_string(&program->options), name, real) || find_in("", 0, name, real);
 }
 
 /* The replay passes the headers of clCompileProgram as the program did. One may name another that is
@@ -124,8 +85,9 @@ static size_t redirect(struct scan *scan, const char *at)
     unsigned number = 0;
     strbuf_append(&name, at + 1, length - 2);
     if (!is_header(scan->includes->program, strbuf_string(&name))) {
-        bool found =
-            find(scan->includes->program, *at == '"' ? scan->path : NULL, strbuf_string(&name), real);
+        struct include_search search = {strbuf_string(&scan->includes->program->options), try_file, NULL,
+                                        real};
+        bool found = include_search_find(&search, strbuf_string(&name), *at == '"' ? scan->path : NULL);
         number = found ? number_of(scan->includes, real) : 0;
         if (number)
             strbuf_printf(&scan->copy, "\"%s\"", copy_name(number, real).string);
