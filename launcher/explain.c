@@ -1,6 +1,6 @@
 /* clblame explain: what a rule or an error code means, and what to try. */
 #include "cli/help.h"
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "commands.h"
 #include "common/cl_names.h"
 #include "common/rules.h"
@@ -95,10 +95,10 @@ static bool explain_name(const char *word)
     else if (!to_error)
         explain_error(error);
     else if ((to_rule < to_error ? to_rule : to_error) < NEAR_ENOUGH)
-        say("no rule or error is called \"%s\"; did you mean %s?", word,
-            to_rule < to_error ? rule_table[rule].id : error->name);
+        message_print("no rule or error is called \"%s\"; did you mean %s?", word,
+                      to_rule < to_error ? rule_table[rule].id : error->name);
     else
-        say("no rule or error is called \"%s\"; clblame explain lists them", word);
+        message_print("no rule or error is called \"%s\"; clblame explain lists them", word);
     return !to_rule || !to_error;
 }
 
@@ -111,7 +111,8 @@ static bool explain(const char *word)
     if (error)
         explain_error(error);
     else
-        say("%d is not a code that clblame knows; it may belong to an extension (see CL/cl_ext.h) or to a "
+        message_print(
+            "%d is not a code that clblame knows; it may belong to an extension (see CL/cl_ext.h) or to a "
             "library on top of OpenCL",
             code);
     return error != NULL;

@@ -1,5 +1,5 @@
 #include "cli/help.h"
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "commands.h"
 #include "common/start_folder.h"
 
@@ -26,7 +26,7 @@ static int dispatch(const struct flags *flags)
         return command_explain(flags);
     if (!*flags->words) {
         help_print_usage(stderr);
-        say_and_exit("name %s; clblame --help says more", flags->command == RUN ? "a program" : "a JSON log");
+        message_exit("name %s; clblame --help says more", flags->command == RUN ? "a program" : "a JSON log");
     }
     return flags->command == RUN ? command_run(flags) : command_report(flags);
 }
@@ -38,6 +38,6 @@ int main(int argc, char **argv)
     flags_parse(&flags, argv + (argc > 0));
     int status = dispatch(&flags);
     if (status != EXIT_TROUBLE && (fflush(stdout) != 0 || ferror(stdout)))
-        say_and_exit("cannot write to standard output: %s", strerror(errno));
+        message_exit("cannot write to standard output: %s", strerror(errno));
     return status;
 }

@@ -1,5 +1,5 @@
 /* clblame report: finds the logs that the command line names, and shows them as one. */
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "commands.h"
 #include "logs/reader.h"
 #include "output/sarif.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static struct journal journal;
+static struct log_set logs;
 
 /* A log that is named twice, or by two names, counts once. */
 static bool is_new(const struct stat *file)
@@ -25,11 +25,11 @@ static bool read_file(const char *name)
     struct stat file;
     FILE *stream = fopen(name, "re");
     if (!stream) {
-        say("cannot read %s: %s", name, strerror(errno));
+        message_print("cannot read %s: %s", name, strerror(errno));
         return false;
     }
     bool known = fstat(fileno(stream), &file) == 0 && !is_new(&file);
-    bool good = known || reader_read(&journal, stream, name);
+    bool good = known || reader_read(&logs, stream, name);
     fclose(stream);
     return good;
 }
@@ -45,11 +45,11 @@ static bool read_folder(const char *name)
     struct dirent **entries;
     int count = scandir(name, &entries, is_log_name, versionsort);
     if (count < 0) {
-        say("cannot read %s: %s", name, strerror(errno));
+        message_print("cannot read %s: %s", name, strerror(errno));
         return false;
     }
     if (count == 0)
-        say("%s has no file whose name ends in .jsonl or .json", name);
+        message_print("%s has no file whose name ends in .jsonl or .json", name);
     bool good = count > 0;
     for (int i = 0; i < count; i++) {
         struct strbuf path = {0};
@@ -66,7 +66,7 @@ static bool read_named(const char *name)
 {
     struct stat file;
     if (strcmp(name, "-") == 0)
-        return reader_read(&journal, stdin, "standard input");
+        return reader_read(&logs, stdin, "standard input");
     return stat(name, &file) == 0 && S_ISDIR(file.st_mode) ? read_folder(name) : read_file(name);
 }
 
@@ -78,20 +78,21 @@ int command_report(const struct flags *flags)
     for (char **name = flags->words; *name; name++)
         good &= read_named(*name);
     /* "0 errors" would pass for a clean run. */
-    if (!journal.first && good)
-        say("there is no record of a process in %s", flags->words[1] ? "these logs" : flags->words[0]);
-    if (!journal.first)
+    if (!logs.first && good)
+        message_print("there is no record of a process in %s",
+                      flags->words[1] ? "these logs" : flags->words[0]);
+    if (!logs.first)
         return EXIT_TROUBLE;
 
-    struct digest digest;
-    digest_make(&digest, &journal);
+    struct merged_findings merged;
+    merge_findings(&merged, &logs);
     if (flags->sarif)
-        good &= sarif_write(flags->sarif, &digest, flags->source_root);
+        good &= sarif_write(flags->sarif, &merged, flags->source_root);
     if (!flags->sarif || strcmp(flags->sarif, "-") != 0)
-        terminal_print(stdout, &digest, flags->quiet ? TERMINAL_TROUBLE_ONLY : TERMINAL_FULL, flags->color);
+        terminal_print(stdout, &merged, flags->quiet ? TERMINAL_TROUBLE_ONLY : TERMINAL_FULL, flags->color);
 
     struct options given = {0};
-    if (flags->exitcode && digest.by_severity[SEVERITY_ERROR])
+    if (flags->exitcode && merged.by_severity[SEVERITY_ERROR])
         options_parse(&option_table[OPTION_ID_exitcode], flags->exitcode, &given);
     return good ? (int)given.exitcode : EXIT_TROUBLE;
 }

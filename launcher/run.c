@@ -1,13 +1,13 @@
 /* clblame PROGRAM: runs it with the library preloaded, and then shows what all its processes logged. */
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "commands.h"
 #include "output/sarif.h"
 #include "output/terminal.h"
 #include "run/child.h"
 #include "run/collect.h"
 #include "run/environment.h"
+#include "run/no_calls_hint.h"
 #include "run/preload.h"
-#include "run/unseen.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -20,9 +20,9 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 static int explain_failure(const char *program, int error)
 {
     if (error == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0)
-        say("cannot run %s: it is not in PATH; did you mean ./%s?", program, program);
+        message_print("cannot run %s: it is not in PATH; did you mean ./%s?", program, program);
     else
-        say("cannot run %s: %s", program, strerror(error));
+        message_print("cannot run %s: %s", program, strerror(error));
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
@@ -34,24 +34,24 @@ static enum terminal_detail choose_detail(const struct flags *flags)
 }
 
 /* Returns the exit status for a program that succeeded. */
-static int show_findings(const struct flags *flags, const struct journal *journal, int status)
+static int show_findings(const struct flags *flags, const struct log_set *logs, int status)
 {
-    struct digest digest;
-    digest_make(&digest, journal);
-    if (digest.processes)
-        terminal_print(stderr, &digest, choose_detail(flags), flags->color);
+    struct merged_findings merged;
+    merge_findings(&merged, logs);
+    if (merged.processes)
+        terminal_print(stderr, &merged, choose_detail(flags), flags->color);
     else if (!flags->quiet)
-        unseen_explain(flags->words[0], status != 0);
-    if (flags->sarif && !sarif_write(flags->sarif, &digest, flags->source_root))
+        no_calls_hint_print(flags->words[0], status != 0);
+    if (flags->sarif && !sarif_write(flags->sarif, &merged, flags->source_root))
         return EXIT_TROUBLE;
     /* The library sets its own process's status, but a script or test runner may not pass that on. */
-    return digest.by_severity[SEVERITY_ERROR] ? (int)options.exitcode : 0;
+    return merged.by_severity[SEVERITY_ERROR] ? (int)options.exitcode : 0;
 }
 
 int command_run(const struct flags *flags)
 {
     static struct collector collector;
-    static struct journal journal;
+    static struct log_set logs;
     if (flags->sarif)
         sarif_check_target(flags->sarif);
     environment_set(flags);
@@ -59,18 +59,18 @@ int command_run(const struct flags *flags)
     child_hold_signals();
     collect_start(&collector);
     if (flags->sarif && !collector.pattern.length)
-        say_and_exit("--sarif needs the JSON log to be a file, which %s is not", options.json);
+        message_exit("--sarif needs the JSON log to be a file, which %s is not", options.json);
 
     int status = 0, error = child_run(flags->words, &status);
-    collect_finish(&collector, &journal);
+    collect_finish(&collector, &logs);
     if (error)
         return explain_failure(flags->words[0], error);
-    int verdict = collector.pattern.length ? show_findings(flags, &journal, status) : 0;
+    int findings_status = collector.pattern.length ? show_findings(flags, &logs, status) : 0;
     if (!WIFSIGNALED(status))
-        return WEXITSTATUS(status) ? WEXITSTATUS(status) : verdict;
+        return WEXITSTATUS(status) ? WEXITSTATUS(status) : findings_status;
     /* Like a shell, keep quiet about the two signals that end a program in the normal course of things. */
     if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
-        say("%s was ended by signal %d (%s)%s", flags->words[0], WTERMSIG(status),
-            strsignal(WTERMSIG(status)), WCOREDUMP(status) ? ", and dumped core" : "");
+        message_print("%s was ended by signal %d (%s)%s", flags->words[0], WTERMSIG(status),
+                      strsignal(WTERMSIG(status)), WCOREDUMP(status) ? ", and dumped core" : "");
     child_die_of(WTERMSIG(status));
 }

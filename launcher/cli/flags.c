@@ -1,6 +1,6 @@
 #include "cli/flags.h"
 
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "common/phrase.h"
 
 #include <ctype.h>
@@ -65,18 +65,18 @@ static void take_flag(struct flags *flags, const char *word)
     struct phrase name = phrase_printf("%.*s", (int)strcspn(start, "="), start);
     struct match match = find(flags, name.string);
     if (match.distance >= NEAR_ENOUGH)
-        say_and_exit("unknown option %s; clblame --help lists those of each command", word);
+        message_exit("unknown option %s; clblame --help lists those of each command", word);
     if (match.distance || start != word + 2)
-        say_and_exit("unknown option %s; did you mean --%s?", word, match.flag);
+        message_exit("unknown option %s; did you mean --%s?", word, match.flag);
     /* Never the next word: in "--log ./program" that would write into the program. */
     if (match.value_name && !(equals && equals[1]))
-        say_and_exit("--%s needs a value, as in --%s=%s", match.flag, match.flag, match.value_name);
+        message_exit("--%s needs a value, as in --%s=%s", match.flag, match.flag, match.value_name);
     if (equals && !match.value_name && !match.option)
-        say_and_exit("--%s takes no value", match.flag);
+        message_exit("--%s takes no value", match.flag);
     *match.slot = equals ? equals + 1 : "1";
     const char *expected = check(flags, &match, *match.slot);
     if (expected)
-        say_and_exit("%s: expected %s", word, expected);
+        message_exit("%s: expected %s", word, expected);
 }
 
 /* Not "-", which is standard input, nor "-5", which is an error code. */

@@ -1,6 +1,6 @@
 #include "logs/json.h"
 
-#include "cli/say.h"
+#include "cli/messages.h"
 
 #include <ctype.h>
 #include <errno.h>

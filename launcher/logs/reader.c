@@ -1,6 +1,6 @@
 #include "logs/reader.h"
 
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "common/phrase.h"
 
 #include <errno.h>
@@ -12,13 +12,13 @@ enum { NEWEST_SCHEMA = 1, LONGEST_LINE = 64 << 20 };
 static const char record_start[] = "{\"schema\":";
 
 struct reader {
-    struct journal *journal;
+    struct log_set *logs;
     unsigned log;
     char *line; /* with its line end, if it had one */
     size_t length, room;
     uint64_t number, records, schema, damaged, first_damaged;
     bool cut_off;
-    const char *impostor; /* what the first line says that the file really is */
+    const char *other_format; /* what the first line says that the file really is */
 };
 
 /* Not getline, which would take all memory for a large file that has no lines. */
@@ -41,7 +41,7 @@ static bool take_record(struct reader *reader, const char *start)
 {
     struct json *record = json_parse(start, reader->line + reader->length - start);
     uint64_t schema = json_unsigned_at(record, "schema");
-    bool taken = schema && journal_add(reader->journal, reader->log, record);
+    bool taken = schema && log_set_add(reader->logs, reader->log, record);
     reader->records += taken;
     reader->schema = schema > reader->schema ? schema : reader->schema;
     json_free(record);
@@ -61,7 +61,7 @@ static void take_last_record(struct reader *reader)
         reader->first_damaged = reader->number;
 }
 
-static const char *recognise(const char *line)
+static const char *recognise_other_format(const char *line)
 {
     if (strncmp(line, "clblame ", 8) == 0)
         return "it is a text log; run the program with --json=FILE, or CLBLAME_JSON, to get a JSON one";
@@ -74,7 +74,7 @@ static void take_line(struct reader *reader)
 {
     const char *line = reader->line;
     if (reader->number == 1)
-        reader->impostor = recognise(line);
+        reader->other_format = recognise_other_format(line);
     if (strspn(line, " \t\r\n") == reader->length || take_record(reader, line))
         return;
     size_t compared = reader->length < strlen(record_start) ? reader->length : strlen(record_start);
@@ -84,36 +84,37 @@ static void take_line(struct reader *reader)
         take_last_record(reader);
 }
 
-static bool judge(const struct reader *reader, const char *name)
+static bool report_problems(const struct reader *reader, const char *name)
 {
     if (!reader->records && (reader->damaged || reader->length)) {
-        say("%s is not a JSON log of clblame: %s", name,
-            reader->impostor ? reader->impostor : "no line of it is a record");
+        message_print("%s is not a JSON log of clblame: %s", name,
+                      reader->other_format ? reader->other_format : "no line of it is a record");
         return false;
     }
     if (reader->length)
-        say("%s: stopped at a line of more than %d MiB", name, LONGEST_LINE >> 20);
+        message_print("%s: stopped at a line of more than %d MiB", name, LONGEST_LINE >> 20);
     if (reader->damaged)
-        say("%s:%" PRIu64 ": not a whole record; skipped %s in all", name, reader->first_damaged,
-            phrase_count(reader->damaged, "such line").string);
+        message_print("%s:%" PRIu64 ": not a whole record; skipped %s in all", name, reader->first_damaged,
+                      phrase_count(reader->damaged, "such line").string);
     if (reader->cut_off)
-        say("%s is cut off in its last line; the records before that were read", name);
+        message_print("%s is cut off in its last line; the records before that were read", name);
     if (reader->schema > NEWEST_SCHEMA)
-        say("%s has schema %" PRIu64 ", from a newer clblame; only the fields of schema %d were read", name,
-            reader->schema, NEWEST_SCHEMA);
+        message_print("%s has schema %" PRIu64
+                      ", from a newer clblame; only the fields of schema %d were read",
+                      name, reader->schema, NEWEST_SCHEMA);
     return !reader->length;
 }
 
-bool reader_read(struct journal *journal, FILE *stream, const char *name)
+bool reader_read(struct log_set *logs, FILE *stream, const char *name)
 {
-    static unsigned logs;
-    struct reader reader = {journal, ++logs};
+    static unsigned logs_read;
+    struct reader reader = {logs, ++logs_read};
     while (next_line(&reader, stream))
         take_line(&reader);
     if (ferror(stream))
-        say("cannot read %s: %s", name, strerror(errno));
+        message_print("cannot read %s: %s", name, strerror(errno));
     free(reader.line);
-    return !ferror(stream) && judge(&reader, name);
+    return !ferror(stream) && report_problems(&reader, name);
 }
 
 bool reader_peek(const char *path, char *start, size_t room)

@@ -2,7 +2,7 @@
 
 #include "cli/path.h"
 #include "common/json_writer.h"
-#include "logs/store.h"
+#include "logs/intern.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -104,9 +104,9 @@ static bool is_under_root(const struct folders *folders, const struct frame *fra
 
 const struct frame *location_choose(const struct folders *folders, const struct stack *stack)
 {
-    const struct frames *frames = store_frames(stack);
+    const struct frames *frames = stack_frames(stack);
     for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
-        if (store_is_own(frame) && is_under_root(folders, frame))
+        if (frame_is_own(frame) && is_under_root(folders, frame))
             return frame;
-    return store_own_frame(stack);
+    return stack_own_frame(stack);
 }

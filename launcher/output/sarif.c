@@ -1,12 +1,12 @@
 #include "output/sarif.h"
 
+#include "cli/messages.h"
 #include "cli/path.h"
-#include "cli/say.h"
 #include "common/cl_names.h"
 #include "common/json_writer.h"
 #include "common/start_folder.h"
+#include "logs/intern.h"
 #include "logs/reader.h"
-#include "logs/store.h"
 #include "output/location.h"
 
 #include <errno.h>
@@ -86,7 +86,7 @@ static void list_parts(struct parts *parts, const struct finding *finding)
                       site->call ? site->call : "");
     const struct symptom *symptom = &finding->symptom;
     const char *call = symptom->site.call;
-    if (symptom->code || symptom->signal)
+    if (finding_has_symptom(finding))
         strbuf_printf(add_part(parts, &symptom->site), "seen as %s%s%s",
                       symptom->signal ? names_signal(symptom->signal).string
                                       : names_error(symptom->code).string,
@@ -94,34 +94,35 @@ static void list_parts(struct parts *parts, const struct finding *finding)
 }
 
 /* Many viewers show only the message, so it holds all but the stacks. */
-static void add_result_message(struct strbuf *out, const struct entry *entry, const struct parts *parts)
+static void add_result_message(struct strbuf *out, const struct logged_finding *logged,
+                               const struct parts *parts)
 {
     struct strbuf words = {0};
-    strbuf_add(&words, strbuf_string(&entry->finding.message));
-    if (entry->certainty && entry->finding.rule != RULE_UNEXPLAINED)
-        strbuf_printf(&words, " (%s)", entry->certainty);
+    strbuf_add(&words, strbuf_string(&logged->finding.message));
+    if (logged->certainty && logged->finding.rule != RULE_UNEXPLAINED)
+        strbuf_printf(&words, " (%s)", logged->certainty);
     for (const struct part *part = parts->at; part < parts->at + parts->count; part++) {
-        const struct frame *frame = store_own_frame(part->site->stack);
+        const struct frame *frame = stack_own_frame(part->site->stack);
         strbuf_printf(&words, "\n%s", strbuf_string(&part->label));
         if (frame && frame->file)
             strbuf_printf(&words, " at %s:%d", path_last_part(frame->file), frame->line);
     }
-    STRBUF_EACH (line, &entry->finding.details)
+    STRBUF_EACH (line, &logged->finding.details)
         strbuf_printf(&words, "\n%s", line);
-    strbuf_printf(&words, "\nnext: %s", strbuf_string(&entry->finding.next));
+    strbuf_printf(&words, "\nnext: %s", strbuf_string(&logged->finding.next));
     add_message(out, "message", strbuf_string(&words));
     strbuf_free(&words);
 }
 
 /* The result shows on the kernel's line if that is in a file, else on the call. */
-static void add_locations(struct strbuf *out, const struct folders *folders, const struct entry *entry,
-                          const struct parts *parts)
+static void add_locations(struct strbuf *out, const struct folders *folders,
+                          const struct logged_finding *logged, const struct parts *parts)
 {
-    const struct site *shown = entry_main_site(entry);
+    const struct site *shown = finding_main_site(&logged->finding);
     const struct frame *frame = location_choose(folders, shown->stack);
     struct strbuf members = {0};
     strbuf_add(&members, "{");
-    if (location_add_access(&members, folders, &entry->finding.access))
+    if (location_add_access(&members, folders, &logged->finding.access))
         shown = NULL;
     else if (frame)
         location_add_frame(&members, folders, frame);
@@ -146,7 +147,7 @@ static void add_stacks(struct strbuf *out, const struct folders *folders, const 
 {
     strbuf_add(out, ",\"stacks\":[");
     for (unsigned i = 0, listed = 0; i < parts->count; i++) {
-        const struct frames *frames = store_frames(parts->at[i].site->stack);
+        const struct frames *frames = stack_frames(parts->at[i].site->stack);
         if (!frames->count)
             continue;
         /* The id ties a stack to its related location, and keeps equal stacks distinct, as the schema asks.
@@ -172,13 +173,13 @@ static uint64_t mix_name(uint64_t hash, const char *name)
 }
 
 /* Leaves out lines and folders, so that a service knows the finding again after an edit or a move. */
-static uint64_t fingerprint(const struct entry *entry)
+static uint64_t fingerprint(const struct logged_finding *logged)
 {
-    const struct site *site = entry_main_site(entry);
-    const struct access *access = &entry->finding.access;
-    const char *names[] = {entry->rule,  site->call,       site->kernel,
+    const struct site *site = finding_main_site(&logged->finding);
+    const struct access *access = &logged->finding.access;
+    const char *names[] = {logged->rule, site->call,       site->kernel,
                            access->kind, access->argument, access->source};
-    const struct frames *frames = store_frames(site->stack);
+    const struct frames *frames = stack_frames(site->stack);
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         hash = mix_name(hash, names[i]);
@@ -189,34 +190,34 @@ static uint64_t fingerprint(const struct entry *entry)
 
 static void add_result(struct strbuf *out, const char *root, const struct group *group)
 {
-    const struct entry *entry = group->entry;
+    const struct logged_finding *logged = group->logged;
     const struct folders folders = {root, group->process->folder};
     struct parts parts = {0};
-    list_parts(&parts, &entry->finding);
+    list_parts(&parts, &logged->finding);
     strbuf_add(out, "\n{");
-    json_write_string(out, "ruleId", entry->rule);
-    if (entry->known_rule)
-        strbuf_printf(out, ",\"ruleIndex\":%td", entry->known_rule - rule_table);
+    json_write_string(out, "ruleId", logged->rule);
+    if (logged->known_rule)
+        strbuf_printf(out, ",\"ruleIndex\":%td", logged->known_rule - rule_table);
     /* SARIF's levels have the names of our severities. */
-    json_write_string(out, "level", severity_names[entry->finding.severity]);
-    add_result_message(out, entry, &parts);
-    add_locations(out, &folders, entry, &parts);
+    json_write_string(out, "level", severity_names[logged->finding.severity]);
+    add_result_message(out, logged, &parts);
+    add_locations(out, &folders, logged, &parts);
     add_stacks(out, &folders, &parts);
     strbuf_printf(out, ",\"partialFingerprints\":{\"clblameSite/v1\":\"%016" PRIx64 "\"}",
-                  fingerprint(entry));
+                  fingerprint(logged));
     /* Readers hold this in 32 bits. */
     json_write_number(out, "occurrenceCount", group->count < INT32_MAX ? group->count : INT32_MAX);
     strbuf_add(out, ",\"properties\":{");
     json_write_number(out, "processes", group->process_count);
-    json_write_string(out, "certainty", entry->certainty);
-    json_write_string(out, "kernel", entry_main_site(entry)->kernel);
-    json_write_string(out, "device", entry->finding.device);
+    json_write_string(out, "certainty", logged->certainty);
+    json_write_string(out, "kernel", finding_main_site(&logged->finding)->kernel);
+    json_write_string(out, "device", logged->finding.device);
     strbuf_add(out, "}}");
     for (unsigned i = 0; i < parts.count; i++)
         strbuf_free(&parts.at[i].label);
 }
 
-static void add_log(struct strbuf *out, const struct digest *digest, const char *root)
+static void add_log(struct strbuf *out, const struct merged_findings *merged, const char *root)
 {
     struct strbuf base = {0};
     strbuf_printf(&base, "%s%s", root, root[1] ? "/" : "");
@@ -225,13 +226,13 @@ static void add_log(struct strbuf *out, const struct digest *digest, const char 
     strbuf_add(out, ",\n\"originalUriBaseIds\":{\"" LOCATION_ROOT_ID "\":{");
     location_add_uri(out, strbuf_string(&base));
     strbuf_add(out, "}},\n\"invocations\":[{\"executionSuccessful\":true,\"toolExecutionNotifications\":[");
-    for (const struct notice *notice = digest->notices; notice; notice = notice->next) {
+    for (const struct notice *notice = merged->notices; notice; notice = notice->next) {
         strbuf_add(out, "\n{\"level\":\"note\"");
         add_message(out, "message", notice->message);
         strbuf_add(out, notice->next ? "}," : "}");
     }
     strbuf_add(out, "]}],\n\"results\":[");
-    for (const struct group *group = digest->groups; group; group = group->next) {
+    for (const struct group *group = merged->groups; group; group = group->next) {
         add_result(out, root, group);
         strbuf_add(out, group->next ? "," : "");
     }
@@ -239,18 +240,18 @@ static void add_log(struct strbuf *out, const struct digest *digest, const char 
     strbuf_free(&base);
 }
 
-bool sarif_write(const char *file, const struct digest *digest, const char *source_root)
+bool sarif_write(const char *file, const struct merged_findings *merged, const char *source_root)
 {
     struct strbuf given = {0}, root = {0}, log = {0};
     start_folder_add_path(&given, source_root ? source_root : "");
     path_add_tidy(&root, strbuf_string(&given));
-    add_log(&log, digest, root.length ? root.bytes : "/");
+    add_log(&log, merged, root.length ? root.bytes : "/");
     FILE *out = strcmp(file, "-") == 0 ? stdout : fopen(file, "we");
     bool written = out && fputs(allocated(log.cut ? NULL : log.bytes), out) != EOF;
     if (out && (out == stdout ? fflush(out) : fclose(out)) != 0)
         written = false;
     if (!written)
-        say("cannot write %s: %s", file, strerror(errno));
+        message_print("cannot write %s: %s", file, strerror(errno));
     strbuf_free(&given);
     strbuf_free(&root);
     strbuf_free(&log);
@@ -262,5 +263,5 @@ void sarif_check_target(const char *file)
     struct stat status;
     char start[64];
     if (stat(file, &status) == 0 && S_ISREG(status.st_mode) && reader_peek(file, start, sizeof start))
-        say_and_exit("--sarif=%s would overwrite a JSON log; name a new file", file);
+        message_exit("--sarif=%s would overwrite a JSON log; name a new file", file);
 }

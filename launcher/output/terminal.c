@@ -3,7 +3,7 @@
 #include "cli/path.h"
 #include "common/phrase.h"
 #include "common/render_text.h"
-#include "logs/store.h"
+#include "logs/intern.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -47,32 +47,34 @@ static void end_line(struct page *page)
     strbuf_add(&page->text, "\n");
 }
 
-static void add_headline(struct page *page, const struct entry *entry)
+static void add_headline(struct page *page, const struct logged_finding *logged)
 {
-    enum severity severity = entry->finding.severity;
-    add(page, severity_colors[severity], "%s[%s]", severity_names[severity], entry->rule);
-    add(page, BOLD, ": %s", strbuf_string(&entry->finding.message));
-    if (entry->certainty && entry->finding.rule != RULE_UNEXPLAINED)
-        add(page, NULL, " (%s)", entry->certainty);
+    enum severity severity = logged->finding.severity;
+    add(page, severity_colors[severity], "%s[%s]", severity_names[severity], logged->rule);
+    add(page, BOLD, ": %s", strbuf_string(&logged->finding.message));
+    if (logged->certainty && logged->finding.rule != RULE_UNEXPLAINED)
+        add(page, NULL, " (%s)", logged->certainty);
 }
 
-static void add_process(struct page *page, const struct digest *digest, const struct process *process)
+static void add_process(struct page *page, const struct merged_findings *merged,
+                        const struct process *process)
 {
     add(page, NULL, "%s[%" PRIu64 "]", process->program ? process->program : "process", process->pid);
-    if (digest->many_hosts && process->host)
+    if (merged->many_hosts && process->host)
         add(page, NULL, " on %s", process->host);
 }
 
-static void add_occurrences(struct page *page, const struct digest *digest, const struct group *group)
+static void add_occurrences(struct page *page, const struct merged_findings *merged,
+                            const struct group *group)
 {
-    if (group->count == 1 && digest->processes == 1)
+    if (group->count == 1 && merged->processes == 1)
         return;
     add(page, NULL, "  happened %s", group->count == 1 ? "once" : phrase_count(group->count, "time").string);
-    if (digest->processes > 1) {
-        add(page, NULL, " in %" PRIu64 " of %" PRIu64 " processes", group->process_count, digest->processes);
+    if (merged->processes > 1) {
+        add(page, NULL, " in %" PRIu64 " of %" PRIu64 " processes", group->process_count, merged->processes);
         for (unsigned i = 0; i < MOST_NAMED_PROCESSES && group->named[i]; i++) {
             add(page, NULL, "%s", i ? ", " : ": ");
-            add_process(page, digest, group->named[i]);
+            add_process(page, merged, group->named[i]);
         }
         if (group->process_count > MOST_NAMED_PROCESSES)
             add(page, NULL, " and %" PRIu64 " more", group->process_count - MOST_NAMED_PROCESSES);
@@ -81,28 +83,28 @@ static void add_occurrences(struct page *page, const struct digest *digest, cons
 }
 
 /* The lines are the text log's own: a headline, the cause, and so on, and last the next step. */
-static void add_finding(struct page *page, const struct digest *digest, const struct group *group)
+static void add_finding(struct page *page, const struct merged_findings *merged, const struct group *group)
 {
     struct strbuf rendered = {0};
-    render_text(&rendered, &group->entry->finding, store_resolve, false);
-    add_headline(page, group->entry);
+    render_text(&rendered, &group->logged->finding, stack_copy_frames, false);
+    add_headline(page, group->logged);
     end_line(page);
-    bool is_cause = group->entry->finding.culprit.call != NULL;
+    bool is_cause = group->logged->finding.culprit.call != NULL;
     const char *line = strchr(strbuf_string(&rendered), '\n');
     for (const char *end; line && (end = strchr(++line, '\n')); line = end, is_cause = false) {
         bool is_next = end[1] == '\n';
         if (is_next)
-            add_occurrences(page, digest, group);
+            add_occurrences(page, merged, group);
         add(page, is_next ? GREEN : is_cause ? BOLD : NULL, "%.*s", (int)(end - line), line);
         end_line(page);
     }
     strbuf_free(&rendered);
 }
 
-static void add_short_finding(struct page *page, const struct entry *entry)
+static void add_short_finding(struct page *page, const struct logged_finding *logged)
 {
-    const struct frame *frame = store_own_frame(entry_main_site(entry)->stack);
-    add_headline(page, entry);
+    const struct frame *frame = stack_own_frame(finding_main_site(&logged->finding)->stack);
+    add_headline(page, logged);
     if (frame && frame->file)
         add(page, NULL, " at %s:%d", path_last_part(frame->file), frame->line);
     end_line(page);
@@ -113,47 +115,48 @@ static struct phrase count_processes(uint64_t count)
     return phrase_printf("%" PRIu64 " process%s", count, count == 1 ? "" : "es");
 }
 
-static void add_totals(struct page *page, const struct digest *digest)
+static void add_totals(struct page *page, const struct merged_findings *merged)
 {
     add(page, NULL, "clblame: ");
     for (int severity = SEVERITY_COUNT - 1; severity >= 0; severity--) {
-        uint64_t count = digest->by_severity[severity];
+        uint64_t count = merged->by_severity[severity];
         add(page, count ? severity_colors[severity] : NULL, "%s",
             phrase_count(count, severity_names[severity]).string);
         add(page, NULL, "%s", severity ? ", " : "");
     }
-    if (digest->suppressed)
-        add(page, NULL, ", %" PRIu64 " suppressed", digest->suppressed);
-    add(page, NULL, " in %s", count_processes(digest->processes).string);
-    if (digest->unfinished < digest->processes)
-        add(page, NULL, "; %s, %s", phrase_count(digest->calls, "call").string,
-            phrase_count(digest->launches, "launch").string);
-    if (digest->bounds)
-        add(page, NULL, " (accesses checked in %" PRIu64 ")", digest->checked_launches);
-    if (digest->unfinished)
+    if (merged->suppressed)
+        add(page, NULL, ", %" PRIu64 " suppressed", merged->suppressed);
+    add(page, NULL, " in %s", count_processes(merged->processes).string);
+    if (merged->unfinished < merged->processes)
+        add(page, NULL, "; %s, %s", phrase_count(merged->calls, "call").string,
+            phrase_count(merged->launches, "launch").string);
+    if (merged->bounds)
+        add(page, NULL, " (accesses checked in %" PRIu64 ")", merged->checked_launches);
+    if (merged->unfinished)
         add(page, NULL, "; no totals from %s that did not exit normally",
-            count_processes(digest->unfinished).string);
+            count_processes(merged->unfinished).string);
     end_line(page);
 }
 
-static void add_findings(struct page *page, const struct digest *digest, enum terminal_detail detail)
+static void add_findings(struct page *page, const struct merged_findings *merged, enum terminal_detail detail)
 {
-    for (const struct group *group = digest->groups; group; group = group->next) {
-        if (detail == TERMINAL_FULL || group->entry->finding.severity > SEVERITY_NOTE)
-            add_finding(page, digest, group);
+    for (const struct group *group = merged->groups; group; group = group->next) {
+        if (detail == TERMINAL_FULL || group->logged->finding.severity > SEVERITY_NOTE)
+            add_finding(page, merged, group);
         else if (detail == TERMINAL_SHORT_NOTES)
-            add_short_finding(page, group->entry);
+            add_short_finding(page, group->logged);
     }
-    for (const struct notice *notice = digest->notices; notice && detail != TERMINAL_TROUBLE_ONLY;
+    for (const struct notice *notice = merged->notices; notice && detail != TERMINAL_TROUBLE_ONLY;
          notice = notice->next) {
         add(page, NULL, "clblame: %s", notice->message);
         end_line(page);
     }
 }
 
-void terminal_print(FILE *out, const struct digest *digest, enum terminal_detail detail, const char *color)
+void terminal_print(FILE *out, const struct merged_findings *merged, enum terminal_detail detail,
+                    const char *color)
 {
-    bool has_trouble = digest->by_severity[SEVERITY_ERROR] || digest->by_severity[SEVERITY_WARNING];
+    bool has_trouble = merged->by_severity[SEVERITY_ERROR] || merged->by_severity[SEVERITY_WARNING];
     if (detail == TERMINAL_TROUBLE_ONLY && !has_trouble)
         return;
     struct page page = {.colored = wants_color(out, color)};
@@ -161,8 +164,8 @@ void terminal_print(FILE *out, const struct digest *digest, enum terminal_detail
     if (out == stderr && has_trouble)
         end_line(&page);
     if (detail != TERMINAL_TOTALS_ONLY)
-        add_findings(&page, digest, detail);
-    add_totals(&page, digest);
+        add_findings(&page, merged, detail);
+    add_totals(&page, merged);
     fputs(strbuf_string(&page.text), out);
     strbuf_free(&page.text);
 }

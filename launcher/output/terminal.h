@@ -1,8 +1,8 @@
-/* A digest as text for a person, in colour or not. */
+/* The merged findings as text for a person, in colour or not. */
 #ifndef OUTPUT_TERMINAL_H
 #define OUTPUT_TERMINAL_H
 
-#include "logs/digest.h"
+#include "logs/merged_findings.h"
 
 #include <stdio.h>
 
@@ -14,6 +14,7 @@ enum terminal_detail {
 };
 
 /* color is the value of --color, or NULL. */
-void terminal_print(FILE *out, const struct digest *digest, enum terminal_detail detail, const char *color);
+void terminal_print(FILE *out, const struct merged_findings *merged, enum terminal_detail detail,
+                    const char *color);
 
 #endif

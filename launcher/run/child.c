@@ -47,7 +47,7 @@ static bool is_for_program(const siginfo_t *signal, pid_t program)
            signal->si_signo != SIGWINCH;
 }
 
-static void suffer(int signal)
+static void raise_unblocked(int signal)
 {
     sigset_t one;
     sigemptyset(&one);
@@ -67,7 +67,7 @@ static void wait_for(pid_t program, int *status)
             kill(program, signal.si_signo);
         /* The shell waits for this process to stop, not for the program. */
         if (signal.si_signo == SIGTSTP)
-            suffer(SIGTSTP);
+            raise_unblocked(SIGTSTP);
     }
 }
 
@@ -94,6 +94,6 @@ void child_die_of(int signal)
     /* A core of the launcher would replace the program's. */
     prctl(PR_SET_DUMPABLE, 0);
     sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    suffer(signal);
+    raise_unblocked(signal);
     _exit(128 + signal);
 }

@@ -1,4 +1,4 @@
-/* Runs the program so that, to its caller, the launcher is as good as not there. */
+/* Runs the program so that, signals and the exit status behave as they would without the launcher. */
 #ifndef RUN_CHILD_H
 #define RUN_CHILD_H
 

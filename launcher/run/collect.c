@@ -1,7 +1,7 @@
 #include "run/collect.h"
 
+#include "cli/messages.h"
 #include "cli/path.h"
-#include "cli/say.h"
 #include "common/phrase.h"
 #include "logs/reader.h"
 #include "run/environment.h"
@@ -71,7 +71,7 @@ static void check_folder(const char *pattern)
     int length = (int)(path_last_part(pattern) - pattern);
     find_matches(&found, pattern, length);
     if (!found.gl_pathc)
-        say_and_exit("there is no folder %.*s for the JSON log", length, pattern);
+        message_exit("there is no folder %.*s for the JSON log", length, pattern);
     globfree(&found);
 }
 
@@ -96,7 +96,7 @@ static void make_temporary(struct collector *collector)
             return;
         }
     }
-    say_and_exit("cannot make a file in /tmp: %s; set TMPDIR, or name a log with --json=FILE",
+    message_exit("cannot make a file in /tmp: %s; set TMPDIR, or name a log with --json=FILE",
                  strerror(errno));
 }
 
@@ -114,7 +114,7 @@ void collect_start(struct collector *collector)
         environment_put(option_table[OPTION_ID_json].variable, collector->pattern.bytes);
 }
 
-static void read_new_part(struct collector *collector, struct journal *journal, const char *path)
+static void read_new_part(struct collector *collector, struct log_set *logs, const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
@@ -129,9 +129,9 @@ static void read_new_part(struct collector *collector, struct journal *journal, 
         return;
     FILE *stream = fopen(path, "re");
     if (stream && fseeko(stream, start, SEEK_SET) == 0)
-        reader_read(journal, stream, path);
+        reader_read(logs, stream, path);
     else
-        say("cannot read %s: %s", path, strerror(errno));
+        message_print("cannot read %s: %s", path, strerror(errno));
     if (stream)
         fclose(stream);
 }
@@ -142,22 +142,22 @@ static bool is_running(const struct process *process)
     return !process->ended && access(phrase_printf("/proc/%" PRIu64 "/exe", process->pid).string, F_OK) == 0;
 }
 
-void collect_finish(struct collector *collector, struct journal *journal)
+void collect_finish(struct collector *collector, struct log_set *logs)
 {
     glob_t found;
     const char *pattern = strbuf_string(&collector->pattern);
     find_matches(&found, pattern, strlen(pattern));
     for (size_t i = 0; i < found.gl_pathc; i++)
-        read_new_part(collector, journal, found.gl_pathv[i]);
+        read_new_part(collector, logs, found.gl_pathv[i]);
     globfree(&found);
     if (!collector->temporary) {
-        journal_keep_only(journal, strbuf_string(&collector->tag));
+        log_set_keep_only(logs, strbuf_string(&collector->tag));
         return;
     }
-    for (const struct process *process = journal->first; process; process = process->next) {
+    for (const struct process *process = logs->first; process; process = process->next) {
         if (is_running(process)) {
-            say("process %" PRIu64 " is still running; for its later findings: clblame report %s",
-                process->pid, pattern);
+            message_print("process %" PRIu64 " is still running; for its later findings: clblame report %s",
+                          process->pid, pattern);
             return;
         }
     }

@@ -2,7 +2,7 @@
 #ifndef RUN_COLLECT_H
 #define RUN_COLLECT_H
 
-#include "logs/journal.h"
+#include "logs/log_set.h"
 
 struct collector {
     struct strbuf pattern; /* the value of CLBLAME_JSON; empty if that log cannot be read back */
@@ -15,6 +15,6 @@ struct collector {
 void collect_start(struct collector *collector);
 
 /* Reads what the run has logged, and removes a temporary log that no process still needs. */
-void collect_finish(struct collector *collector, struct journal *journal);
+void collect_finish(struct collector *collector, struct log_set *logs);
 
 #endif

@@ -1,6 +1,6 @@
 #include "run/environment.h"
 
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "common/start_folder.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@
 void environment_put(const char *variable, const char *value)
 {
     if (setenv(variable, value, 1) != 0)
-        say_and_exit("cannot set %s: %s", variable, strerror(errno));
+        message_exit("cannot set %s: %s", variable, strerror(errno));
 }
 
 bool environment_is_stderr(const char *pattern)
@@ -38,24 +38,24 @@ static const char *path_of(enum option_id id)
 static void check_path(enum option_id id, const char *path)
 {
     if ((id == OPTION_ID_limits || id == OPTION_ID_suppress) && access(path, R_OK) != 0)
-        say_and_exit("--%s: cannot read %s: %s", option_table[id].flag, path, strerror(errno));
+        message_exit("--%s: cannot read %s: %s", option_table[id].flag, path, strerror(errno));
     struct stat status;
     if (is_log(id) && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        say_and_exit("%s is a folder, and --%s takes a file, such as %s/%%e.%%p.%s", path,
+        message_exit("%s is a folder, and --%s takes a file, such as %s/%%e.%%p.%s", path,
                      option_table[id].flag, path, id == OPTION_ID_json ? "jsonl" : "log");
 }
 
 /* Each process would take a relative path from the folder that it starts in. */
-static void anchor_path(enum option_id id, const char *path)
+static void make_absolute(enum option_id id, const char *path)
 {
-    struct strbuf folder = {0}, anchored = {0};
+    struct strbuf folder = {0}, absolute = {0};
     start_folder_add_path(&folder, "");
     for (const char *at = strbuf_string(&folder); *at; at++)
-        strbuf_printf(&anchored, "%s%c", *at == '%' && is_log(id) ? "%" : "", *at);
-    strbuf_add(&anchored, path);
-    environment_put(option_table[id].variable, strbuf_string(&anchored));
+        strbuf_printf(&absolute, "%s%c", *at == '%' && is_log(id) ? "%" : "", *at);
+    strbuf_add(&absolute, path);
+    environment_put(option_table[id].variable, strbuf_string(&absolute));
     strbuf_free(&folder);
-    strbuf_free(&anchored);
+    strbuf_free(&absolute);
 }
 
 /* The library makes the complaints itself, once a process uses OpenCL. */
@@ -77,7 +77,7 @@ void environment_set(const struct flags *flags)
         if (path && flags->library[id])
             check_path(id, path);
         if (path && *path != '/')
-            anchor_path(id, path);
+            make_absolute(id, path);
     }
     load_options();
     /* A program that comes from a cache of binaries has no source to check or to capture. */

@@ -1,7 +1,7 @@
 #include "run/preload.h"
 
+#include "cli/messages.h"
 #include "cli/path.h"
-#include "cli/say.h"
 #include "common/hash_map.h"
 #include "run/environment.h"
 
@@ -22,7 +22,7 @@ static void find_folder(char folder[PATH_MAX])
     static const char *const places[] = {"", "../lib/"};
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
-        say_and_exit("cannot tell where clblame is installed: /proc/self/exe: %s", strerror(errno));
+        message_exit("cannot tell where clblame is installed: /proc/self/exe: %s", strerror(errno));
     int length = (int)(path_last_part(self) - self);
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         struct strbuf place = {0}, library = {0};
@@ -34,7 +34,7 @@ static void find_folder(char folder[PATH_MAX])
         if (found)
             return;
     }
-    say_and_exit(LIBRARY " is neither beside %s nor in ../lib; move the whole tree, or link to the command",
+    message_exit(LIBRARY " is neither beside %s nor in ../lib; move the whole tree, or link to the command",
                  self);
 }
 
@@ -75,13 +75,13 @@ static void add_alias(struct strbuf *out, const char *folder)
         if (usable)
             return;
     }
-    say_and_exit("LD_PRELOAD cannot hold the path %s, and no link to it could be made in /tmp/clblame-%u; "
+    message_exit("LD_PRELOAD cannot hold the path %s, and no link to it could be made in /tmp/clblame-%u; "
                  "set TMPDIR to a folder of your own",
                  folder, (unsigned)geteuid());
 }
 
-/* They stay in front, where a sanitizer's runtime has to be. Another clblame would report everything twice.
- */
+/* Libraries that are already preloaded stay in front, where a sanitizer's runtime has to be. Another
+ * clblame is dropped, since it would report everything twice. */
 static void add_other_libraries(struct strbuf *out, const char *list)
 {
     for (size_t length; *(list += strspn(list, SEPARATORS)); list += length) {

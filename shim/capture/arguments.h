@@ -2,9 +2,9 @@
 #ifndef CAPTURE_ARGUMENTS_H
 #define CAPTURE_ARGUMENTS_H
 
-#include "capture/draft.h"
+#include "capture/replay_writer.h"
 
 /* They use the variables of sources_capture and objects_capture. */
-void arguments_capture(struct draft *draft);
+void arguments_capture(struct replay_writer *writer);
 
 #endif

@@ -1,2 +1,2 @@
 # The compiler's own list of dependencies misses a file that the assembler reads.
-$(BUILD)/obj/shim/capture/documents.o: shim/capture/replay/replay.h
+$(BUILD)/obj/shim/capture/replay_writer.o: shim/capture/replay/replay.h

@@ -2,8 +2,8 @@
 
 #include "base/logfile.h"
 #include "capture/arguments.h"
-#include "capture/documents.h"
 #include "capture/objects.h"
+#include "capture/readme.h"
 #include "capture/sources.h"
 #include "common/options.h"
 #include "report/log.h"
@@ -14,27 +14,27 @@
 static atomic_bool attempted;
 
 /* Returns NULL, or why there is no replay. */
-static const char *write_replay(struct draft *draft, cl_uint wait_count, const cl_event *wait_list)
+static const char *write_replay(struct replay_writer *writer, cl_uint wait_count, const cl_event *wait_list)
 {
     /* Of several processes that found the same folder empty, only one can create the files. */
-    sources_capture(draft);
-    if (!draft->failure)
-        documents_write_fixed(draft);
-    if (!draft->failure) {
-        objects_capture(draft, wait_count, wait_list);
-        arguments_capture(draft);
-        documents_write_replay(draft);
+    sources_capture(writer);
+    if (!writer->failure)
+        replay_write_fixed_files(writer);
+    if (!writer->failure) {
+        objects_capture(writer, wait_count, wait_list);
+        arguments_capture(writer);
+        replay_write_main(writer);
     }
-    if (!draft->failure)
-        documents_write_readme(draft);
-    return draft->failure;
+    if (!writer->failure)
+        readme_write(writer);
+    return writer->failure;
 }
 
-static void announce(const struct draft *draft, const char *path)
+static void announce(const struct replay_writer *writer, const char *path)
 {
-    const struct launch *launch = draft->launch;
+    const struct launch *launch = writer->launch;
     unsigned gaps = 0;
-    STRBUF_EACH (gap, &draft->gaps) {
+    STRBUF_EACH (gap, &writer->gaps) {
         log_notice("missing from the capture: %s", gap);
         gaps++;
     }
@@ -50,20 +50,20 @@ void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_ev
         return;
     int cancel;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
-    struct draft draft = {.launch = launch, .driver = launch->kernel->object.context->driver};
+    struct replay_writer writer = {.launch = launch, .driver = launch->kernel->object.context->driver};
     struct strbuf path = {0};
     logfile_expand(&path, options.capture);
-    const char *failure = path.cut ? "out of memory" : folder_open(&draft.folder, path.bytes);
+    const char *failure = path.cut ? "out of memory" : folder_open(&writer.folder, path.bytes);
     if (!failure) {
-        failure = write_replay(&draft, wait_count, wait_list);
-        folder_close(&draft.folder);
+        failure = write_replay(&writer, wait_count, wait_list);
+        folder_close(&writer.folder);
     }
     if (failure)
         log_complaint("launch %" PRIu64 " was not captured in %s: %s", launch->number, strbuf_string(&path),
                       failure);
     else
-        announce(&draft, path.bytes);
-    draft_free(&draft);
+        announce(&writer, path.bytes);
+    replay_free(&writer);
     strbuf_free(&path);
     pthread_setcancelstate(cancel, NULL);
 }

@@ -22,7 +22,7 @@ static bool is_empty(int descriptor)
     return empty;
 }
 
-static const char *claim(int descriptor)
+static const char *make_private(int descriptor)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -52,7 +52,7 @@ const char *folder_open(struct folder *folder, const char *path)
     if (folder->descriptor < 0)
         return errno == ENOTDIR || errno == ELOOP ? "it is a file or a symbolic link, not a folder"
                                                   : strerror(errno);
-    const char *failure = claim(folder->descriptor);
+    const char *failure = make_private(folder->descriptor);
     if (failure)
         folder_close(folder);
     return failure;

@@ -65,7 +65,7 @@ static unsigned number_of(struct includes *includes, const char *path)
 
 struct scan {
     struct includes *includes;
-    struct draft *draft;
+    struct replay_writer *writer;
     const char *name, *path; /* of the copy, and of the original if that is a file */
     struct strbuf copy;
 };
@@ -76,8 +76,8 @@ static size_t redirect(struct scan *scan, const char *at)
     int line = (int)strcspn(at, "\r\n");
     size_t length = *at == '"' || *at == '<' ? strcspn(at + 1, *at == '"' ? "\"\r\n" : ">\r\n") + 2 : 0;
     if (!length || length > (size_t)line) {
-        draft_gap(scan->draft, "the file of #include %.*s in %s, since only the compiler can tell its name",
-                  line, at, scan->name);
+        replay_gap(scan->writer, "the file of #include %.*s in %s, since only the compiler can tell its name",
+                   line, at, scan->name);
         return 0;
     }
     struct strbuf name = {0};
@@ -92,8 +92,8 @@ static size_t redirect(struct scan *scan, const char *at)
         if (number)
             strbuf_printf(&scan->copy, "\"%s\"", copy_name(number, real).string);
         else
-            draft_gap(scan->draft, "the file of #include %.*s in %s, %s", (int)length, at, scan->name,
-                      found ? "since there are too many" : "which was not found; the build may not need it");
+            replay_gap(scan->writer, "the file of #include %.*s in %s, %s", (int)length, at, scan->name,
+                       found ? "since there are too many" : "which was not found; the build may not need it");
     }
     strbuf_free(&name);
     return number ? length : 0;
@@ -142,7 +142,7 @@ static void write_copy(struct scan scan, const struct strbuf *source)
             at += redirect(&scan, at);
     }
     scan.copy.cut |= source->cut;
-    draft_write(scan.draft, scan.name, &scan.copy);
+    replay_write_file(scan.writer, scan.name, &scan.copy);
     strbuf_free(&scan.copy);
 }
 
@@ -152,13 +152,13 @@ void includes_begin(struct includes *includes, const struct program *program)
     includes->first = includes->count + 1;
 }
 
-void includes_write(struct includes *includes, struct draft *draft, const char *name,
+void includes_write(struct includes *includes, struct replay_writer *writer, const char *name,
                     const struct strbuf *source)
 {
-    write_copy((struct scan){includes, draft, name}, source);
+    write_copy((struct scan){includes, writer, name}, source);
 }
 
-bool includes_end(struct includes *includes, struct draft *draft)
+bool includes_end(struct includes *includes, struct replay_writer *writer)
 {
     unsigned number = includes->first;
     /* Each copy may lengthen the list, and so move it. */
@@ -169,10 +169,10 @@ bool includes_end(struct includes *includes, struct draft *draft)
         struct strbuf content = {0};
         const char *failure = text_file_read_raw(&content, path);
         if (failure) {
-            draft_gap(draft, "the included file %s: %s", path, failure);
+            replay_gap(writer, "the included file %s: %s", path, failure);
         } else {
-            write_copy((struct scan){includes, draft, name.string, path}, &content);
-            draft_list(draft, name.string, "the included file %s", path);
+            write_copy((struct scan){includes, writer, name.string, path}, &content);
+            replay_list_file(writer, name.string, "the included file %s", path);
         }
         strbuf_free(&content);
     }

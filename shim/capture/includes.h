@@ -3,7 +3,7 @@
 #ifndef CAPTURE_INCLUDES_H
 #define CAPTURE_INCLUDES_H
 
-#include "capture/draft.h"
+#include "capture/replay_writer.h"
 
 /* Zero it to begin. */
 struct includes {
@@ -16,9 +16,9 @@ struct includes {
 /* Starts on a source, whose options and headers decide what its directives mean. */
 void includes_begin(struct includes *includes, const struct program *program);
 /* Writes that source or one of its headers as the file `name`. */
-void includes_write(struct includes *includes, struct draft *draft, const char *name,
+void includes_write(struct includes *includes, struct replay_writer *writer, const char *name,
                     const struct strbuf *source);
 /* Copies the files that those included, and theirs in turn. Returns whether there were any. */
-bool includes_end(struct includes *includes, struct draft *draft);
+bool includes_end(struct includes *includes, struct replay_writer *writer);
 
 #endif

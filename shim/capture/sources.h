@@ -2,9 +2,9 @@
 #ifndef CAPTURE_SOURCES_H
 #define CAPTURE_SOURCES_H
 
-#include "capture/draft.h"
+#include "capture/replay_writer.h"
 
 /* Adds the statements that define `program`. */
-void sources_capture(struct draft *draft);
+void sources_capture(struct replay_writer *writer);
 
 #endif

@@ -1,19 +1,19 @@
-#include "capture/contents.h"
+#include "capture/save_memory.h"
 
-#include "capture/fetch.h"
+#include "capture/read_memory.h"
 
 struct saving {
-    struct draft *draft;
-    struct inventory *inventory;
-    struct fetcher fetcher;
+    struct replay_writer *writer;
+    struct reachable_memory *reachable;
+    struct memory_reader reader;
     struct folder_file file;
     const struct memory *memory; /* being read */
     uint64_t row, pitch;         /* in bytes, if it is an image whose rows are not packed */
 };
 
-struct phrase contents_file(const struct memory *memory)
+struct phrase save_memory_file_name(const struct memory *memory)
 {
-    return phrase_printf("%s.bin", inventory_variable(&memory->object).string);
+    return phrase_printf("%s.bin", reachable_variable(&memory->object).string);
 }
 
 /* A handle that the program has released may be dead, or another object's by now. */
@@ -31,7 +31,7 @@ static size_t image_number(const struct memory *image, cl_image_info name)
     return number;
 }
 
-size_t contents_row_pitch(const struct memory *image)
+size_t save_memory_row_pitch(const struct memory *image)
 {
     bool pitched = image->root->object.kind == KIND_BUFFER && image->image->shape.extent[1] > 1;
     return pitched ? image_number(image, CL_IMAGE_ROW_PITCH) : 0;
@@ -45,11 +45,11 @@ static uint64_t packed_size(const struct memory *memory)
     return (uint64_t)shape->extent[0] * shape->extent[1] * shape->extent[2] * shape->pixel_bytes;
 }
 
-static const char *obstacle(const struct saving *saving, const struct memory *memory)
+static const char *why_unreadable(const struct saving *saving, const struct memory *memory)
 {
     if (!is_usable(memory))
         return "it had been released";
-    if (memory->object.context != saving->draft->launch->queue->object.context)
+    if (memory->object.context != saving->writer->launch->queue->object.context)
         return "it belongs to another context, and the replay has only one";
     if (memory->object.kind != KIND_IMAGE)
         return NULL;
@@ -63,11 +63,11 @@ static const char *obstacle(const struct saving *saving, const struct memory *me
     return NULL;
 }
 
-static const char *keep(void *closure, uint64_t offset, const char *bytes, size_t size)
+static const char *save_bytes(void *closure, uint64_t offset, const char *bytes, size_t size)
 {
     struct saving *saving = closure;
     if (saving->memory->object.kind != KIND_IMAGE)
-        inventory_follow(saving->inventory, saving->memory->object.context, bytes, size);
+        reachable_follow_pointers(saving->reachable, saving->memory->object.context, bytes, size);
     if (saving->pitch)
         offset = offset / saving->row * saving->pitch + offset % saving->row;
     return folder_fill(&saving->file, saving->memory->offset + offset, bytes, size);
@@ -75,23 +75,23 @@ static const char *keep(void *closure, uint64_t offset, const char *bytes, size_
 
 static const char *save_object(struct saving *saving, const struct memory *memory)
 {
-    const char *failure = obstacle(saving, memory);
+    const char *failure = why_unreadable(saving, memory);
     if (failure)
         return failure;
     saving->memory = memory;
     saving->pitch = 0;
     if (memory->object.kind == KIND_IMAGE) {
         saving->row = memory->image->shape.extent[0] * memory->image->shape.pixel_bytes;
-        saving->pitch = contents_row_pitch(memory);
+        saving->pitch = save_memory_row_pitch(memory);
     }
-    return fetch_contents(&saving->fetcher, memory, keep, saving);
+    return read_memory(&saving->reader, memory, save_bytes, saving);
 }
 
 /* All of a buffer is wanted, since an overrun of a sub-buffer reads its neighbours. But a released handle
  * must not be used, and a read could pull a sibling away from another device that is working on it. */
 static const char *save_storage(struct saving *saving, const struct memory *root)
 {
-    const struct launch *launch = saving->draft->launch;
+    const struct launch *launch = saving->writer->launch;
     unsigned count = launch->kernel->signature->count, views = 0;
     bool whole = is_usable(root) && root->object.context->device_count == 1;
     for (unsigned i = 0; i < count; i++) {
@@ -109,42 +109,43 @@ static const char *save_storage(struct saving *saving, const struct memory *root
             failure = save_object(saving, memory);
     }
     if (!failure)
-        draft_gap(saving->draft, "the bytes of %s outside the launch's arguments, since %s; they are zeroes",
-                  object_describe(&root->object).string,
-                  is_usable(root) ? "another device may be using them" : "it had been released");
+        replay_gap(saving->writer,
+                   "the bytes of %s outside the launch's arguments, since %s; they are zeroes",
+                   object_describe(&root->object).string,
+                   is_usable(root) ? "another device may be using them" : "it had been released");
     return failure;
 }
 
 static bool save_file(struct saving *saving, const struct memory *root)
 {
-    struct draft *draft = saving->draft;
-    struct phrase name = contents_file(root), label = object_describe(&root->object);
-    const char *failure = folder_create(&draft->folder, &saving->file, name.string, packed_size(root));
-    failure = folder_finish(&draft->folder, &saving->file, failure ? failure : save_storage(saving, root));
+    struct replay_writer *writer = saving->writer;
+    struct phrase name = save_memory_file_name(root), label = object_describe(&root->object);
+    const char *failure = folder_create(&writer->folder, &saving->file, name.string, packed_size(root));
+    failure = folder_finish(&writer->folder, &saving->file, failure ? failure : save_storage(saving, root));
     if (failure)
-        draft_gap(draft, "the contents of %s: %s", label.string, failure);
+        replay_gap(writer, "the contents of %s: %s", label.string, failure);
     else
-        draft_list(draft, name.string, "the contents of %s, %s", label.string,
-                   phrase_bytes(packed_size(root)).string);
+        replay_list_file(writer, name.string, "the contents of %s, %s", label.string,
+                         phrase_bytes(packed_size(root)).string);
     return !failure;
 }
 
-void contents_save(struct draft *draft, struct inventory *inventory, cl_uint wait_count,
-                   const cl_event *wait_list)
+void save_memory(struct replay_writer *writer, struct reachable_memory *reachable, cl_uint wait_count,
+                 const cl_event *wait_list)
 {
-    if (!inventory->count)
+    if (!reachable->count)
         return;
-    struct saving saving = {draft, inventory};
-    fetch_open(&saving.fetcher, draft->launch, wait_count, wait_list);
-    if (saving.fetcher.early)
-        draft_gap(draft,
-                  "whatever the commands in front of the launch had yet to write: the data was read without "
-                  "waiting for them, since %s",
-                  saving.fetcher.early);
-    for (struct item *item = inventory->at; item < inventory->at + inventory->count; item++)
-        item->saved = !inventory_parent(item->memory) && save_file(&saving, item->memory);
-    if (inventory->overflowed)
-        draft_gap(draft, "the allocations that stored pointers lead to, past the first %d objects",
-                  INVENTORY_MOST);
-    fetch_close(&saving.fetcher);
+    struct saving saving = {writer, reachable};
+    read_memory_begin(&saving.reader, writer->launch, wait_count, wait_list);
+    if (saving.reader.early)
+        replay_gap(writer,
+                   "whatever the commands in front of the launch had yet to write: the data was read without "
+                   "waiting for them, since %s",
+                   saving.reader.early);
+    for (struct reachable_item *item = reachable->at; item < reachable->at + reachable->count; item++)
+        item->saved = !reachable_parent(item->memory) && save_file(&saving, item->memory);
+    if (reachable->overflowed)
+        replay_gap(writer, "the allocations that stored pointers lead to, past the first %d objects",
+                   MOST_REACHABLE);
+    read_memory_end(&saving.reader);
 }

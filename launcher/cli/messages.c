@@ -1,9 +1,9 @@
-#include "cli/say.h"
+#include "cli/messages.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static void say_list(const char *format, va_list arguments)
+static void print_line(const char *format, va_list arguments)
 {
     struct strbuf raw = {0}, line = {0};
     strbuf_vprintf(&raw, format, arguments);
@@ -13,19 +13,19 @@ static void say_list(const char *format, va_list arguments)
     strbuf_free(&line);
 }
 
-void say(const char *format, ...)
+void message_print(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    print_line(format, arguments);
     va_end(arguments);
 }
 
-void say_and_exit(const char *format, ...)
+void message_exit(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    print_line(format, arguments);
     va_end(arguments);
     exit(EXIT_TROUBLE);
 }
@@ -33,6 +33,6 @@ void say_and_exit(const char *format, ...)
 void *allocated(void *block)
 {
     if (!block)
-        say_and_exit("out of memory");
+        message_exit("out of memory");
     return block;
 }

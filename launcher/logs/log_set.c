@@ -1,66 +1,66 @@
-#include "logs/journal.h"
+#include "logs/log_set.h"
 
-#include "cli/say.h"
-#include "logs/store.h"
+#include "cli/messages.h"
+#include "logs/intern.h"
 
 #include <stdlib.h>
 
 /* Processes can share a log, and an id can come round again: each header starts a new process. */
-static struct process *process_of(struct journal *journal, unsigned log, uint64_t pid, bool starts)
+static struct process *process_of(struct log_set *logs, unsigned log, uint64_t pid, bool starts)
 {
     uint64_t key = hash_mix(hash_mix(1, log), pid) | 1;
-    struct process *process = starts ? NULL : hash_map_get(&journal->current, key);
+    struct process *process = starts ? NULL : hash_map_get(&logs->current, key);
     if (process)
         return process;
     process = allocated(calloc(1, sizeof *process));
     process->pid = pid;
-    if (!hash_map_put(&journal->current, key, process))
-        say_and_exit("out of memory");
-    *(journal->last ? &journal->last->next : &journal->first) = process;
-    return journal->last = process;
+    if (!hash_map_put(&logs->current, key, process))
+        message_exit("out of memory");
+    *(logs->last ? &logs->last->next : &logs->first) = process;
+    return logs->last = process;
 }
 
 static bool add_header(struct process *process, const struct json *record)
 {
-    process->program = store_string_at(record, "program");
-    process->host = store_string_at(record, "host");
-    process->folder = store_string_at(record, "folder");
-    process->tag = store_string_at(json_member(record, "options"), "CLBLAME_TAG");
+    process->program = intern_string_at(record, "program");
+    process->host = intern_string_at(record, "host");
+    process->folder = intern_string_at(record, "folder");
+    process->tag = intern_string_at(json_member(record, "options"), "CLBLAME_TAG");
     return true;
 }
 
-static bool is_same_finding(const struct entry *one, const struct entry *other)
+static bool is_same_finding(const struct logged_finding *one, const struct logged_finding *other)
 {
     if (one->id || other->id)
         return one->id == other->id && one->rule == other->rule;
-    return entry_key(one) == entry_key(other);
+    return logged_finding_key(one) == logged_finding_key(other);
 }
 
 /* A predicted fault gets a second record when its symptom arrives. */
 static bool add_finding(struct process *process, const struct json *record)
 {
-    struct entry *entry = entry_from_json(record), **link = &process->entries;
-    if (!entry)
+    struct logged_finding *logged = parse_finding(record), **link = &process->findings;
+    if (!logged)
         return false;
-    while (*link && !is_same_finding(*link, entry))
+    while (*link && !is_same_finding(*link, logged))
         link = &(*link)->next;
-    struct entry *earlier = *link;
-    if (earlier && entry_compare(entry, earlier) < 0) {
-        entry_free(entry);
+    struct logged_finding *earlier = *link;
+    if (earlier && logged_finding_compare(logged, earlier) < 0) {
+        logged_finding_free(logged);
         return true;
     }
-    *link = entry;
+    *link = logged;
     if (earlier) {
-        entry->next = earlier->next;
-        entry->count = earlier->count;
-        entry_free(earlier);
+        logged->next = earlier->next;
+        logged->count = earlier->count;
+        logged_finding_free(earlier);
     }
     return true;
 }
 
 static bool add_notice(struct process *process, const struct json *record)
 {
-    const char *message = store_string_at(record, "message");
+    const char *message = intern_string_at(record, "message");
     if (!message)
         return false;
     struct notice **link = &process->notices;
@@ -81,14 +81,14 @@ static bool add_summary(struct process *process, const struct json *record)
     process->suppressed = json_unsigned_at(record, "suppressed");
     for (const struct json *item = json_items(record, "counts"); item; item = item->next) {
         uint64_t id = json_unsigned_at(item, "id"), count = json_unsigned_at(item, "count");
-        for (struct entry *entry = process->entries; entry && id && count; entry = entry->next)
-            if (entry->id == id)
-                entry->count = count;
+        for (struct logged_finding *logged = process->findings; logged && id && count; logged = logged->next)
+            if (logged->id == id)
+                logged->count = count;
     }
     return true;
 }
 
-bool journal_add(struct journal *journal, unsigned log, const struct json *record)
+bool log_set_add(struct log_set *logs, unsigned log, const struct json *record)
 {
     static const struct {
         const char *type;
@@ -99,17 +99,17 @@ bool journal_add(struct journal *journal, unsigned log, const struct json *recor
     uint64_t pid = json_unsigned_at(record, "pid");
     for (size_t i = 0; type && i < COUNT_OF(types); i++)
         if (strcmp(type, types[i].type) == 0)
-            return types[i].add(process_of(journal, log, pid, types[i].add == add_header), record);
+            return types[i].add(process_of(logs, log, pid, types[i].add == add_header), record);
     return type != NULL;
 }
 
-void journal_keep_only(struct journal *journal, const char *tag)
+void log_set_keep_only(struct log_set *logs, const char *tag)
 {
-    tag = store_string(tag);
-    journal->last = NULL;
-    for (struct process **link = &journal->first; *link;) {
+    tag = intern_string(tag);
+    logs->last = NULL;
+    for (struct process **link = &logs->first; *link;) {
         if ((*link)->tag == tag) {
-            journal->last = *link;
+            logs->last = *link;
             link = &(*link)->next;
         } else {
             *link = (*link)->next;

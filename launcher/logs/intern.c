@@ -1,13 +1,13 @@
-#include "logs/store.h"
+#include "logs/intern.h"
 
+#include "cli/messages.h"
 #include "cli/path.h"
-#include "cli/say.h"
 #include "common/hash_map.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-const char *store_string(const char *string)
+const char *intern_string(const char *string)
 {
     static struct hash_map strings;
     if (!string)
@@ -17,9 +17,9 @@ const char *store_string(const char *string)
     return kept ? kept : allocated(hash_map_add(&strings, key, allocated(strdup(string))));
 }
 
-const char *store_string_at(const struct json *object, const char *key)
+const char *intern_string_at(const struct json *object, const char *key)
 {
-    return store_string(json_string_at(object, key));
+    return intern_string(json_string_at(object, key));
 }
 
 static uint64_t mix_frame(uint64_t hash, const struct frame *frame)
@@ -30,19 +30,19 @@ static uint64_t mix_frame(uint64_t hash, const struct frame *frame)
     return hash_mix(hash_mix_string(hash, frame->module ? path_last_part(frame->module) : ""), frame->offset);
 }
 
-struct stored_stack {
+struct interned_stack {
     struct stack stack;
     struct frames frames;
 };
 
-static struct stack *wrap(const struct frames *frames)
+static struct stack *new_stack(const struct frames *frames)
 {
-    struct stored_stack *stored = allocated(calloc(1, sizeof *stored));
-    stored->frames = *frames;
-    return &stored->stack;
+    struct interned_stack *interned = allocated(calloc(1, sizeof *interned));
+    interned->frames = *frames;
+    return &interned->stack;
 }
 
-const struct stack *store_stack(const struct json *first_frame)
+const struct stack *intern_stack(const struct json *first_frame)
 {
     static struct hash_map stacks;
     struct frames frames = {0};
@@ -51,29 +51,29 @@ const struct stack *store_stack(const struct json *first_frame)
          item = item->next) {
         uint64_t line = json_unsigned_at(item, "line");
         struct frame *frame = &frames.at[frames.count++];
-        *frame = (struct frame){.function = store_string_at(item, "function"),
-                                .file = store_string_at(item, "file"),
-                                .module = store_string_at(item, "module"),
+        *frame = (struct frame){.function = intern_string_at(item, "function"),
+                                .file = intern_string_at(item, "file"),
+                                .module = intern_string_at(item, "module"),
                                 .line = line <= INT_MAX ? (int)line : 0,
                                 .offset = json_unsigned_at(item, "offset")};
         key = mix_frame(key, frame) | 1;
     }
     const struct stack *kept = hash_map_get(&stacks, key);
-    return kept || !frames.count ? kept : allocated(hash_map_add(&stacks, key, wrap(&frames)));
+    return kept || !frames.count ? kept : allocated(hash_map_add(&stacks, key, new_stack(&frames)));
 }
 
-const struct frames *store_frames(const struct stack *stack)
+const struct frames *stack_frames(const struct stack *stack)
 {
     static const struct frames none;
-    return stack ? &((const struct stored_stack *)stack)->frames : &none;
+    return stack ? &((const struct interned_stack *)stack)->frames : &none;
 }
 
-void store_resolve(const struct stack *stack, struct frames *frames)
+void stack_copy_frames(const struct stack *stack, struct frames *frames)
 {
-    *frames = *store_frames(stack);
+    *frames = *stack_frames(stack);
 }
 
-bool store_is_own(const struct frame *frame)
+bool frame_is_own(const struct frame *frame)
 {
     static const char *const foreign[] = {"/CL/", "/usr/include/", "/usr/lib/", "/site-packages/",
                                           "/dist-packages/"};
@@ -84,11 +84,11 @@ bool store_is_own(const struct frame *frame)
     return own;
 }
 
-const struct frame *store_own_frame(const struct stack *stack)
+const struct frame *stack_own_frame(const struct stack *stack)
 {
-    const struct frames *frames = store_frames(stack);
+    const struct frames *frames = stack_frames(stack);
     for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
-        if (store_is_own(frame))
+        if (frame_is_own(frame))
             return frame;
     return frames->count ? frames->at : NULL;
 }

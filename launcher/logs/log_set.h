@@ -1,9 +1,9 @@
 /* What a set of logs holds, process by process. Zeroed, it is empty. */
-#ifndef LOGS_JOURNAL_H
-#define LOGS_JOURNAL_H
+#ifndef LOGS_LOG_SET_H
+#define LOGS_LOG_SET_H
 
 #include "common/hash_map.h"
-#include "logs/entry.h"
+#include "logs/parse_finding.h"
 
 struct notice {
     const char *message;
@@ -14,8 +14,8 @@ struct notice {
 struct process {
     uint64_t pid;
     const char *program, *host, *folder;
-    const char *tag;       /* the value of CLBLAME_TAG that it was given */
-    struct entry *entries; /* each finding once, as its most telling record */
+    const char *tag;                 /* the value of CLBLAME_TAG that it was given */
+    struct logged_finding *findings; /* each finding once, as its best record */
     struct notice *notices;
     bool ended; /* it wrote a summary, which has the numbers below */
     bool bounds;
@@ -23,16 +23,16 @@ struct process {
     struct process *next;
 };
 
-struct journal {
+struct log_set {
     struct process *first, *last;
     struct hash_map current; /* by log and pid */
 };
 
 /* Takes in a record of the log with that number. False if it lacks what its type must have.
  * Types that are not known are passed over. */
-bool journal_add(struct journal *journal, unsigned log, const struct json *record);
+bool log_set_add(struct log_set *logs, unsigned log, const struct json *record);
 
 /* Leaves out the processes that were given another value of CLBLAME_TAG. */
-void journal_keep_only(struct journal *journal, const char *tag);
+void log_set_keep_only(struct log_set *logs, const char *tag);
 
 #endif

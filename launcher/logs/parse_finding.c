@@ -1,21 +1,21 @@
-#include "logs/entry.h"
+#include "logs/parse_finding.h"
 
-#include "cli/say.h"
+#include "cli/messages.h"
 #include "common/cl_names.h"
 #include "common/hash_map.h"
-#include "logs/store.h"
+#include "logs/intern.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
 static struct site read_site(const struct json *site)
 {
-    return (struct site){.call = store_string_at(site, "call"),
-                         .stack = store_stack(json_items(site, "stack")),
-                         .kernel = store_string_at(site, "kernel"),
+    return (struct site){.call = intern_string_at(site, "call"),
+                         .stack = intern_stack(json_items(site, "stack")),
+                         .kernel = intern_string_at(site, "kernel"),
                          .launch = json_unsigned_at(site, "launch"),
                          .queue = json_unsigned_at(site, "queue"),
-                         .role = store_string_at(site, "role")};
+                         .role = intern_string_at(site, "role")};
 }
 
 static void read_other_sites(struct finding *finding, const struct json *record)
@@ -47,10 +47,10 @@ static struct symptom read_symptom(const struct json *object)
 /* Only the place: the message and the details already have the numbers. */
 static struct access read_access(const struct json *access)
 {
-    return (struct access){.kind = store_string_at(access, "kind"),
-                           .file = store_string_at(access, "file"),
-                           .source = store_string_at(access, "source"),
-                           .argument = store_string_at(access, "argument"),
+    return (struct access){.kind = intern_string_at(access, "kind"),
+                           .file = intern_string_at(access, "file"),
+                           .source = intern_string_at(access, "source"),
+                           .argument = intern_string_at(access, "argument"),
                            .line = (unsigned)json_unsigned_at(access, "line")};
 }
 
@@ -62,83 +62,75 @@ static int index_of(const char *name, const char *const *names, size_t count, in
     return otherwise;
 }
 
-static void read_grades(struct entry *entry, const struct json *record)
+static void read_rule_and_severity(struct logged_finding *logged, const struct json *record)
 {
-    struct finding *finding = &entry->finding;
-    enum rule rule = rule_nearest(entry->rule);
-    entry->known_rule = strcmp(entry->rule, rule_table[rule].id) == 0 ? &rule_table[rule] : NULL;
+    struct finding *finding = &logged->finding;
+    enum rule rule = rule_nearest(logged->rule);
+    logged->known_rule = strcmp(logged->rule, rule_table[rule].id) == 0 ? &rule_table[rule] : NULL;
     /* The renderer has no special words for this rule, so it can stand in for one that is not known. */
-    finding->rule = entry->known_rule ? rule : RULE_API_ERROR;
+    finding->rule = logged->known_rule ? rule : RULE_API_ERROR;
     finding->severity =
         index_of(json_string_at(record, "severity"), severity_names, SEVERITY_COUNT, SEVERITY_WARNING);
-    entry->certainty = store_string_at(record, "certainty");
+    logged->certainty = intern_string_at(record, "certainty");
     finding->certainty =
-        index_of(entry->certainty, certainty_names, COUNT_OF(certainty_names), CERTAINTY_CANDIDATES);
+        index_of(logged->certainty, certainty_names, COUNT_OF(certainty_names), CERTAINTY_CANDIDATES);
 }
 
-static void read_words(struct entry *entry, const struct json *record)
+static void read_texts(struct logged_finding *logged, const struct json *record)
 {
-    struct finding *finding = &entry->finding;
+    struct finding *finding = &logged->finding;
     const char *message = json_string_at(record, "message"), *next = json_string_at(record, "next");
-    strbuf_add(&finding->message, message ? message : entry->rule);
+    strbuf_add(&finding->message, message ? message : logged->rule);
     if (!next || !*next)
-        next = entry->known_rule ? entry->known_rule->advice : "ask a newer clblame to explain this rule";
+        next = logged->known_rule ? logged->known_rule->advice : "ask a newer clblame to explain this rule";
     strbuf_add(&finding->next, next);
     for (const struct json *item = json_items(record, "details"); item; item = item->next)
         if (json_string(item))
             strbuf_append(&finding->details, json_string(item), strlen(json_string(item)) + 1);
 }
 
-struct entry *entry_from_json(const struct json *record)
+struct logged_finding *parse_finding(const struct json *record)
 {
-    const char *rule = store_string_at(record, "rule");
+    const char *rule = intern_string_at(record, "rule");
     if (!rule || !*rule)
         return NULL;
-    struct entry *entry = allocated(calloc(1, sizeof *entry));
-    struct finding *finding = &entry->finding;
-    entry->rule = rule;
-    entry->id = json_unsigned_at(record, "id");
-    entry->count = 1;
-    read_grades(entry, record);
-    read_words(entry, record);
-    finding->device = store_string_at(record, "device");
-    finding->phase = store_string_at(record, "phase");
+    struct logged_finding *logged = allocated(calloc(1, sizeof *logged));
+    struct finding *finding = &logged->finding;
+    logged->rule = rule;
+    logged->id = json_unsigned_at(record, "id");
+    logged->count = 1;
+    read_rule_and_severity(logged, record);
+    read_texts(logged, record);
+    finding->device = intern_string_at(record, "device");
+    finding->phase = intern_string_at(record, "phase");
     finding->distance = json_unsigned_at(record, "distance");
     finding->culprit = read_site(json_member(record, "culprit"));
     finding->symptom = read_symptom(json_member(record, "symptom"));
     finding->access = read_access(json_member(record, "access"));
     read_other_sites(finding, record);
-    return entry;
+    return logged;
 }
 
-void entry_free(struct entry *entry)
+void logged_finding_free(struct logged_finding *logged)
 {
-    strbuf_free(&entry->finding.message);
-    strbuf_free(&entry->finding.details);
-    strbuf_free(&entry->finding.next);
-    free(entry);
+    strbuf_free(&logged->finding.message);
+    strbuf_free(&logged->finding.details);
+    strbuf_free(&logged->finding.next);
+    free(logged);
 }
 
-const struct site *entry_main_site(const struct entry *entry)
+uint64_t logged_finding_key(const struct logged_finding *logged)
 {
-    const struct finding *finding = &entry->finding;
-    return finding->culprit.call      ? &finding->culprit
-           : finding->candidate_count ? finding->candidates
-                                      : &finding->symptom.site;
-}
-
-uint64_t entry_key(const struct entry *entry)
-{
-    const struct finding *finding = &entry->finding;
-    const struct site *site = entry_main_site(entry);
+    const struct finding *finding = &logged->finding;
+    const struct site *site = finding_main_site(finding);
     const struct access *access = &finding->access;
-    const void *parts[] = {entry->rule, finding->device, site->call,   site->kernel,
-                           site->stack, access->kind,    access->file, access->argument};
+    const void *parts[] = {logged->rule, finding->device, site->call,   site->kernel,
+                           site->stack,  access->kind,    access->file, access->argument};
     uint64_t key = access->line;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         key = hash_mix(hash_mix(key, i), (uintptr_t)parts[i]);
     /* This rule covers every kind of failure, so the code is what tells them apart. */
-    if (entry->known_rule == &rule_table[RULE_API_ERROR])
+    if (logged->known_rule == &rule_table[RULE_API_ERROR])
         key = hash_mix(key, finding->symptom.code);
     /* With no stack, the words are all that tells two places apart. */
     if (!site->stack)
@@ -146,16 +138,11 @@ uint64_t entry_key(const struct entry *entry)
     return key | 1;
 }
 
-static bool has_symptom(const struct entry *entry)
-{
-    return entry->finding.symptom.code || entry->finding.symptom.signal;
-}
-
-int entry_compare(const struct entry *one, const struct entry *other)
+int logged_finding_compare(const struct logged_finding *one, const struct logged_finding *other)
 {
     if (one->finding.severity != other->finding.severity)
         return (int)one->finding.severity - (int)other->finding.severity;
-    if (has_symptom(one) != has_symptom(other))
-        return has_symptom(one) - has_symptom(other);
+    if (finding_has_symptom(&one->finding) != finding_has_symptom(&other->finding))
+        return finding_has_symptom(&one->finding) - finding_has_symptom(&other->finding);
     return (int)other->finding.certainty - (int)one->finding.certainty;
 }

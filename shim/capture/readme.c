@@ -1,23 +1,9 @@
-#include "capture/documents.h"
+#include "capture/readme.h"
 
 #include "base/process.h"
 #include "stack/symbols.h"
 
 #include <inttypes.h>
-
-__asm__(".pushsection .rodata\n"
-        ".globl documents_replay_header\n"
-        ".hidden documents_replay_header\n"
-        "documents_replay_header:\n"
-        ".incbin \"shim/capture/replay/replay.h\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char documents_replay_header[];
-
-static const char makefile[] = "CFLAGS ?= -O1 -g\n"
-                               "\n"
-                               "replay: replay.c replay.h\n"
-                               "\t$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) replay.c -o replay -lOpenCL\n";
 
 static const char usage[] =
     "THIS FOLDER HOLDS THE PROGRAM'S DATA: its kernel source, its arguments and the contents of its\n"
@@ -39,32 +25,6 @@ static const char never_captured[] =
     "buffers, or what earlier launches left in program-scope variables. A fault that depends on one of\n"
     "them may not repeat.\n";
 
-void documents_write_fixed(struct draft *draft)
-{
-    draft_fail(draft, folder_write(&draft->folder, "Makefile", makefile, sizeof makefile - 1));
-    if (!draft->failure)
-        draft_fail(draft, folder_write(&draft->folder, "replay.h", documents_replay_header,
-                                       strlen(documents_replay_header)));
-    draft_list(draft, "replay.c", "the build options, arguments and sizes");
-    draft_list(draft, "replay.h", "the functions that it calls");
-}
-
-void documents_write_replay(struct draft *draft)
-{
-    const struct device *device = draft->launch->queue->device;
-    struct strbuf body = draft->code;
-    draft->code = (struct strbuf){.cut = body.cut};
-    draft_code(draft, "/* Replays launch %" PRIu64 " of a program. See the README. */\n%s",
-               draft->launch->number, draft->uses_svm ? "#define REPLAY_SVM\n" : "");
-    draft_code(draft, "#include \"replay.h\"\n\nint main(int argc, char **argv)\n{\n    start(argc, argv, ");
-    draft_literal(draft, device->platform_name);
-    draft_code(draft, ", ");
-    draft_literal(draft, device->limits.name);
-    draft_code(draft, ");\n%s}\n", strbuf_string(&body));
-    draft_write(draft, "replay.c", &draft->code);
-    strbuf_free(&body);
-}
-
 static void add_lines(struct strbuf *readme, const char *heading, const char *bullet,
                       const struct strbuf *lines)
 {
@@ -78,7 +38,7 @@ static void add_lines(struct strbuf *readme, const char *heading, const char *bu
     readme->cut |= lines->cut;
 }
 
-static void add_facts(struct strbuf *facts, const struct launch *launch)
+static void describe_launch(struct strbuf *facts, const struct launch *launch)
 {
     const struct device *device = launch->queue->device;
     strbuf_printf(facts, "kernel \"%s\", ", launch->kernel->signature->name);
@@ -89,23 +49,23 @@ static void add_facts(struct strbuf *facts, const struct launch *launch)
                   device->driver_version, 0);
 }
 
-void documents_write_readme(struct draft *draft)
+void readme_write(struct replay_writer *writer)
 {
     struct strbuf readme = {0}, facts = {0};
-    add_facts(&facts, draft->launch);
+    describe_launch(&facts, writer->launch);
     strbuf_printf(&readme, "A replay of launch %" PRIu64 ", captured by clblame " CLBLAME_VERSION "\n",
-                  draft->launch->number);
+                  writer->launch->number);
     add_lines(&readme, "\n", "    ", &facts);
     strbuf_printf(&readme, "\n%s", usage);
-    if (draft->uses_svm)
+    if (writer->uses_svm)
         strbuf_add(
             &readme,
             "\nThe launch uses shared virtual memory. On a device without it, such as Oclgrind, buffers\n"
             "stand in, unless the data holds pointers.\n");
-    add_lines(&readme, "\nFiles, with the data as it was before the launch:\n\n", "    ", &draft->files);
-    add_lines(&readme, "\nMissing from this capture:\n\n", "  - ", &draft->gaps);
+    add_lines(&readme, "\nFiles, with the data as it was before the launch:\n\n", "    ", &writer->files);
+    add_lines(&readme, "\nMissing from this capture:\n\n", "  - ", &writer->gaps);
     strbuf_add(&readme, never_captured);
-    draft_write(draft, "README", &readme);
+    replay_write_file(writer, "README", &readme);
     strbuf_free(&readme);
     strbuf_free(&facts);
 }

@@ -1,7 +1,7 @@
-#include "run/unseen.h"
+#include "run/no_calls_hint.h"
 
 #include "cli/help.h"
-#include "cli/say.h"
+#include "cli/messages.h"
 
 #include <fcntl.h>
 #include <link.h>
@@ -69,23 +69,23 @@ static bool gains_privileges(int file)
 }
 
 /* Why the library cannot have been loaded into the program, or NULL. */
-static const char *find_obstacle(const char *program)
+static const char *why_not_preloaded(const char *program)
 {
     ElfW(Ehdr) header;
-    const char *obstacle = NULL;
+    const char *reason = NULL;
     int file = open_program(program);
     if (file < 0)
         return NULL;
     if (!read_header(file, &header))
-        obstacle = NULL;
+        reason = NULL;
     else if (is_foreign(&header))
-        obstacle = "is built for another processor or word size than this clblame";
+        reason = "is built for another processor or word size than this clblame";
     else if (is_static(file, &header))
-        obstacle = "is linked statically, so nothing can be preloaded into it";
+        reason = "is linked statically, so nothing can be preloaded into it";
     else if (gains_privileges(file))
-        obstacle = "is set-user-ID, set-group-ID or has capabilities, so LD_PRELOAD is ignored";
+        reason = "is set-user-ID, set-group-ID or has capabilities, so LD_PRELOAD is ignored";
     close(file);
-    return obstacle;
+    return reason;
 }
 
 static void print_reason(const char *reason)
@@ -93,14 +93,14 @@ static void print_reason(const char *reason)
     help_print_item(stderr, "  -", 4, reason);
 }
 
-void unseen_explain(const char *program, bool failed)
+void no_calls_hint_print(const char *program, bool failed)
 {
-    const char *obstacle = find_obstacle(program);
-    if (obstacle) {
-        say("no OpenCL call was seen: %s %s", program, obstacle);
+    const char *reason = why_not_preloaded(program);
+    if (reason) {
+        message_print("no OpenCL call was seen: %s %s", program, reason);
         return;
     }
-    say("no OpenCL call was seen. The likely reasons:");
+    message_print("no OpenCL call was seen. The likely reasons:");
     if (failed)
         print_reason("The program failed before its first call.");
     print_reason(
