@@ -5,6 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("TEST_BUILD", "build")
 LIBRARY = ROOT / os.environ.get("TEST_LIBRARY", BUILD / "libclblame.so")
@@ -25,6 +27,29 @@ def simulated(**settings):
 
 
 GPU = {"PROBE_PLATFORM": REAL_GPU} if REAL_GPU else simulated()
+
+simulated_only = pytest.mark.skipif(bool(REAL_GPU), reason="needs the test driver, or is unsafe on a GPU")
+needs_pocl = pytest.mark.skipif(bool(REAL_GPU) and not list(Path("/etc/OpenCL/vendors").glob("*pocl*")),
+                                reason="this GPU machine has no PoCL")
+sanitize = pytest.mark.sanitize
+
+on_both = pytest.mark.parametrize("device", [pytest.param(GPU, id="gpu"),
+                                             pytest.param(POCL, id="pocl", marks=needs_pocl)])
+on_both_sanitizing_gpu = pytest.mark.parametrize("device", [pytest.param(GPU, id="gpu", marks=sanitize),
+                                                            pytest.param(POCL, id="pocl", marks=needs_pocl)])
+
+
+def probe(name, *arguments):
+    return [BUILD / "probes" / name, *arguments]
+
+
+def program(name, *arguments):
+    return [BUILD / "tests" / "programs" / name, *arguments]
+
+
+def printed(result):
+    """The name=value lines of a program; of a name that repeats, the last."""
+    return dict(line.split("=", 1) for line in result.stdout.splitlines() if "=" in line)
 
 
 @dataclass

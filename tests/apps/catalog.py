@@ -33,7 +33,7 @@ class App:
     # A pattern for the output that differs between two bare runs.
     volatile: str = ""
 
-    def steady(self, output):
+    def stable(self, output):
         return re.sub(self.volatile, "...", output) if self.volatile else output
 
 

@@ -17,7 +17,7 @@ def test_app(app, tmp_path, capsys):
             if finding["severity"] == "warning":
                 print(f"\n{app.name}: warning[{finding['rule']}]: {finding['message']}")
 
-    assert app.steady(watched.stdout).splitlines() == app.steady(bare.stdout).splitlines(), watched.stderr
+    assert app.stable(watched.stdout).splitlines() == app.stable(bare.stdout).splitlines(), watched.stderr
     assert watched.status == bare.status, watched.stderr
     assert watched.summary["calls"] > 0
     assert watched.summary["launches"] >= app.launches

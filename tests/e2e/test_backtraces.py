@@ -1,8 +1,8 @@
 """Backtraces name the program's own functions and lines, however it was linked."""
 import pytest
 
-from harness import GPU, assert_at, line_of
-from programs.staging import assert_mentions, sanitize, scene
+from assertions import assert_mentions
+from harness import GPU, assert_at, line_of, program, sanitize
 
 SITE = "tests/programs/stack_site.c"
 MAIN = "tests/programs/stack_main.c"
@@ -10,7 +10,7 @@ MAIN = "tests/programs/stack_main.c"
 
 @pytest.mark.parametrize("linkage", ["pie", "fixed_address", pytest.param("shared", marks=sanitize)])
 def test_frames_start_at_the_caller_and_include_inlined_ones(run, linkage):
-    result = run(scene(f"stack_{linkage}"), GPU)
+    result = run(program(f"stack_{linkage}"), GPU)
     stack = result.finding("api-error")["culprit"]["stack"]
     expected = [("create_inlined", SITE, "inner"), ("stack_site", SITE, "outer"), ("main", MAIN, "main")]
     assert len(stack) >= len(expected)
@@ -22,19 +22,19 @@ def test_frames_start_at_the_caller_and_include_inlined_ones(run, linkage):
 
 @sanitize
 def test_cxx_names_are_demangled(run):
-    culprit = run(scene("stack_names"), GPU).finding("api-error")["culprit"]
+    culprit = run(program("stack_names"), GPU).finding("api-error")["culprit"]
     assert "solver::Grid<float>::allocate" in culprit["stack"][0]["function"]
     assert_at(culprit, "tests/programs/stack_names.cpp", "culprit")
 
 
 def test_the_frames_of_opencl_hpp_are_left_out(run):
-    culprit = run(scene("stack_bindings"), GPU).finding("api-error")["culprit"]
+    culprit = run(program("stack_bindings"), GPU).finding("api-error")["culprit"]
     assert [frame["function"] for frame in culprit["stack"]] == ["main"]
     assert_at(culprit, "tests/programs/stack_bindings.cpp", "culprit")
 
 
 def test_a_stripped_program_gets_module_and_offset(run):
-    first, second = (run(scene("stack_stripped"), GPU) for _ in range(2))
+    first, second = (run(program("stack_stripped"), GPU) for _ in range(2))
     frame = first.finding("api-error")["culprit"]["stack"][0]
     assert frame["module"].endswith("stack_stripped") and "line" not in frame
     # An offset, unlike an address, is the same wherever the program was loaded.

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, GPU, ROOT, assert_at
-from programs.staging import assert_mentions, printed, probe, sanitize, scene
+from assertions import assert_mentions
+from harness import BUILD, GPU, ROOT, assert_at, printed, probe, program, sanitize
 
-REPEATS = scene("repeats")
+REPEATS = program("repeats")
 
 
 @pytest.fixture
@@ -65,8 +65,8 @@ def test_a_missing_file_of_suppressions(run):
 
 
 @pytest.mark.parametrize("command, status", [
-    (REPEATS, 42), (scene("repeats", 3), 3), (scene("repeats", "fixed"), 0), (probe("kernel_race"), 0),
-    (scene("faults", "heedless"), 42),
+    (REPEATS, 42), (program("repeats", 3), 3), (program("repeats", "fixed"), 0), (probe("kernel_race"), 0),
+    (program("faults", "ignores-errors"), 42),
 ], ids=["error", "own-status", "correct", "warning", "dead-device"])
 def test_the_exit_status(run, command, status):
     result = run(command, GPU | {"CLBLAME_EXITCODE": 42})

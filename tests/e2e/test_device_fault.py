@@ -1,16 +1,16 @@
 """A kernel kills a GPU, and the error shows later: the launch is named, with no wrong certainty."""
 import pytest
 
-from harness import GPU, assert_at, line_of, simulated
-from programs.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
-                              printed, probe, rules_of, sanitize, scene)
+from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom, rules_of
+from harness import (GPU, assert_at, line_of, on_both, printed, probe, program, sanitize, simulated,
+                     simulated_only)
 
 FAULTS = "tests/programs/faults.c"
 USER_EVENTS = "tests/programs/user_events.c"
 SYNC = {"CLBLAME_SYNC": 1}
-# The variants of the faults scene with several busy queues, and the tag of the launch that faults.
-CROWDED = [("queues", "lane"), ("threads", "lane"), ("older-running", "sandwich"),
-           ("older-waiting", "sandwich")]
+# The variants of the faults program with several busy queues, and the tag of the launch that faults.
+CROWDED = [("queues", "lane"), ("threads", "lane"), ("older-running", "bad-launch"),
+           ("older-waiting", "bad-launch")]
 
 
 def assert_proven(result, source, tag="culprit"):
@@ -28,7 +28,7 @@ def suspects_of(finding):
     return suspects
 
 
-def lines_in_scene(suspects):
+def lines_in_faults(suspects):
     return [next(frame["line"] for frame in suspect["stack"] if frame.get("file", "").endswith(FAULTS))
             for suspect in suspects]
 
@@ -69,16 +69,16 @@ def test_a_null_buffer_is_a_lead(run):
     assert any("NULL" in line and "data" in line for line in details), details
 
 
-@played
+@simulated_only
 def test_a_partial_upload_is_a_lead(run):
     result = run(probe("partial_upload"), simulated())
     assert_proven(result, "probes/partial_upload.c")
     assert_mentions(result, printed(result)["uploaded"], printed(result)["size"])
 
 
-@played
+@simulated_only
 def test_more_work_items_than_elements_is_a_lead(run):
-    result = run(scene("faults", "oversized"), simulated(kill_at_launch=1))
+    result = run(program("faults", "oversized"), simulated(kill_at_launch=1))
     finding = assert_proven(result, FAULTS, "oversized")
     assert any("1024" in line and "1000" in line for line in finding["details"]), result.text
 
@@ -98,7 +98,7 @@ def test_an_overrun_too_near_to_fault_is_no_error_of_the_device(run, device):
 
 @pytest.mark.parametrize("position", [1, pytest.param(2347, marks=sanitize), 10000])
 def test_one_launch_among_ten_thousand(run, position):
-    result = run(scene("faults", "many", position), GPU)
+    result = run(program("faults", "many", position), GPU)
     finding = assert_proven(result, FAULTS, "many")
     assert finding["culprit"]["launch"] == position
     assert_symptom(finding, "clEnqueueReadBuffer", -5, FAULTS, "many-seen")
@@ -108,45 +108,45 @@ def test_one_launch_among_ten_thousand(run, position):
 
 @sanitize
 def test_the_error_shows_in_another_context(run):
-    finding = assert_proven(run(scene("faults", "other-context"), GPU), FAULTS, "sandwich")
+    finding = assert_proven(run(program("faults", "other-context"), GPU), FAULTS, "bad-launch")
     assert_symptom(finding, "clEnqueueReadBuffer", -5, FAULTS, "other-seen")
 
 
 def test_an_out_of_order_queue(run):
-    finding = run(scene("faults", "out-of-order"), GPU).finding("device-fault")
-    assert lines_in_scene(suspects_of(finding)) == [line_of(FAULTS, "sandwich")]
+    finding = run(program("faults", "out-of-order"), GPU).finding("device-fault")
+    assert lines_in_faults(suspects_of(finding)) == [line_of(FAULTS, "bad-launch")]
 
 
 @sanitize
 @pytest.mark.parametrize("variant, tag", CROWDED)
 def test_with_several_busy_queues_the_culprit_is_among_the_suspects(run, variant, tag):
-    result = run(scene("faults", variant), GPU)
-    assert line_of(FAULTS, tag) in lines_in_scene(suspects_of(result.finding("device-fault"))), result.text
+    result = run(program("faults", variant), GPU)
+    assert line_of(FAULTS, tag) in lines_in_faults(suspects_of(result.finding("device-fault"))), result.text
     assert rules_of(result.errors) == {"device-fault"}
 
 
-@played
+@simulated_only
 @pytest.mark.parametrize("launch", [1, 2, 3, 4, 5, 6, 63, 130, 197, 200])
 def test_wherever_the_device_dies_among_four_queues(run, launch):
-    result = run(scene("faults", "queues", "fixed"), simulated(kill_at_launch=launch))
+    result = run(program("faults", "queues", "fixed"), simulated(kill_at_launch=launch))
     assert launch in [suspect["launch"] for suspect in suspects_of(result.finding("device-fault"))]
 
 
 @pytest.mark.parametrize("variant, tag", CROWDED)
 def test_sync_gives_proof(run, variant, tag):
-    assert_proven(run(scene("faults", variant), GPU | SYNC), FAULTS, tag)
+    assert_proven(run(program("faults", variant), GPU | SYNC), FAULTS, tag)
 
 
 @pytest.mark.parametrize("variant", ["many", "other-context", "queues", "threads", "older-waiting",
-                                     "out-of-order", "heedless"])
-def test_the_same_scenes_without_a_fault(run, variant):
-    assert_clean(run(scene("faults", variant, "fixed"), GPU))
+                                     "out-of-order", "ignores-errors"])
+def test_the_same_programs_without_a_fault(run, variant):
+    assert_clean(run(program("faults", variant, "fixed"), GPU))
 
 
 @on_both
 @pytest.mark.parametrize("variant", ["direct", "other-queue", "callback"])
 def test_sync_does_not_deadlock(run, device, variant):
-    result = run(scene("user_events", variant, "fixed"), device | SYNC, timeout=60)
+    result = run(program("user_events", variant, "fixed"), device | SYNC, timeout=60)
     assert_clean(result)
     assert printed(result)["result"] == "1"
 
@@ -154,38 +154,38 @@ def test_sync_does_not_deadlock(run, device, variant):
 @pytest.mark.parametrize("variant", ["direct", pytest.param("other-queue", marks=sanitize),
                                      pytest.param("callback", marks=sanitize)])
 def test_sync_still_gives_proof_afterwards(run, variant):
-    assert_proven(run(scene("user_events", variant), GPU | SYNC, timeout=60), USER_EVENTS)
+    assert_proven(run(program("user_events", variant), GPU | SYNC, timeout=60), USER_EVENTS)
 
 
 @pytest.mark.parametrize("options", [{}, SYNC], ids=["plain", "sync"])
 def test_a_user_event_set_to_an_error_is_no_fault(run, options):
-    result = run(scene("user_events", "cancelled", "fixed"), GPU | options, timeout=60)
+    result = run(program("user_events", "cancelled", "fixed"), GPU | options, timeout=60)
     assert int(printed(result)["wait"]) < 0
     assert not rules_of(result.findings) & {"device-fault", "unexplained"}, result.text
 
 
-@played
+@simulated_only
 def test_a_cancelled_command_is_not_blamed_for_a_later_fault(run):
-    finding = run(scene("user_events", "cancelled"), simulated()).finding("device-fault")
+    finding = run(program("user_events", "cancelled"), simulated()).finding("device-fault")
     assert_at(finding["culprit"], USER_EVENTS, "culprit")
 
 
 @pytest.mark.parametrize("variant", ["unwaited", "polled"])
 def test_a_fault_that_is_never_waited_for(run, variant):
-    result = run(scene("faults", variant), GPU)
-    assert_blames(result, "device-fault", FAULTS, "sandwich")
+    result = run(program("faults", variant), GPU)
+    assert_blames(result, "device-fault", FAULTS, "bad-launch")
     assert (result.status, result.summary["errors"]) == (0, 1)
 
 
 @sanitize
 def test_the_errors_after_a_fault_are_folded_into_it(run):
-    result = run(scene("faults", "heedless"), GPU)
-    assert_proven(result, FAULTS, "sandwich")
+    result = run(program("faults", "ignores-errors"), GPU)
+    assert_proven(result, FAULTS, "bad-launch")
     assert len(result.findings) <= 2
     assert (result.status, printed(result)["failures"], result.summary["errors"]) == (0, "41", 1)
 
 
-@played
+@simulated_only
 def test_a_driver_that_hangs_once_dead_does_not_hold_up_the_report(run):
     result = run(probe("far_write"), simulated(hang_when_dead=1), timeout=60)
     finding = result.finding("device-fault")
@@ -195,18 +195,18 @@ def test_a_driver_that_hangs_once_dead_does_not_hold_up_the_report(run):
     assert result.status == 1
 
 
-@played
+@simulated_only
 def test_a_driver_that_hangs_gives_no_wrong_proof(run):
-    result = run(scene("faults", "many", 2347), simulated(hang_when_dead=1), timeout=60)
+    result = run(program("faults", "many", 2347), simulated(hang_when_dead=1), timeout=60)
     finding = result.finding("device-fault")
     assert finding["certainty"] != "proven" or finding["culprit"]["launch"] == 2347
     assert result.status == 1
 
 
-@played
+@simulated_only
 @sanitize
 def test_an_error_that_no_call_explains(run):
-    result = run(scene("user_events", "direct", "fixed"), simulated(refuse_read=1))
+    result = run(program("user_events", "direct", "fixed"), simulated(refuse_read=1))
     finding = result.finding("unexplained")
     assert "culprit" not in finding and rules_of(result.errors) == {"unexplained"}
     assert (finding["symptom"]["call"], finding["symptom"]["code"]) == ("clEnqueueReadBuffer", -5)

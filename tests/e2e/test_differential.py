@@ -4,7 +4,7 @@ import pytest
 from harness import POCL
 from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, compare
 
-GAME = HOSTS / "random_calls"
+RANDOM_CALLS = HOSTS / "random_calls"
 # One compilation then serves every group size.
 ON_POCL = POCL | {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
 # A stale handle that was given out again could name an event of clblame's own.
@@ -16,24 +16,24 @@ def seeds(quick, total):
             for seed in range(1, total + 1)]
 
 
-def play(run, command, env, extra=None):
-    result = compare(run, command, env, extra, expect=["game over"])
+def assert_same_calls(run, command, env, extra=None):
+    result = compare(run, command, env, extra, expect=["done"])
     assert result.summary["launches"] > 0 and result.summary["errors"] > 0
     assert [finding for finding in result.findings if finding["rule"] in ("device-fault", "hang")] == []
 
 
 @pytest.mark.parametrize("seed", seeds(4, 40))
 def test_on_pocl(run, seed):
-    play(run, [GAME, LOADER, seed, 1000], ON_POCL)
+    assert_same_calls(run, [RANDOM_CALLS, LOADER, seed, 1000], ON_POCL)
 
 
 @pytest.mark.parametrize("seed", seeds(4, 40))
 def test_with_stale_handles(run, seed):
-    play(run, [GAME, MOCK, seed, 2000, "forgiving"], ON_FRESH_MOCK)
+    assert_same_calls(run, [RANDOM_CALLS, MOCK, seed, 2000, "forgiving"], ON_FRESH_MOCK)
 
 
 @pytest.mark.sanitize
 @pytest.mark.parametrize("option", ["CLBLAME_TRACE", "CLBLAME_SYNC"])
 def test_with_an_option_that_does_more_for_each_call(run, option):
-    play(run, [GAME, MOCK, 0, 1000, "forgiving"], ON_FRESH_MOCK, {option: "1"})
-    play(run, [GAME, LOADER, 0, 500], ON_POCL, {option: "1"})
+    assert_same_calls(run, [RANDOM_CALLS, MOCK, 0, 1000, "forgiving"], ON_FRESH_MOCK, {option: "1"})
+    assert_same_calls(run, [RANDOM_CALLS, LOADER, 0, 500], ON_POCL, {option: "1"})

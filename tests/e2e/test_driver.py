@@ -4,10 +4,9 @@ import subprocess
 
 import pytest
 
-from harness import simulated
-from programs.staging import played, printed, probe, scene
+from harness import printed, probe, program, simulated, simulated_only
 
-pytestmark = played
+pytestmark = simulated_only
 
 DEAD = "-9999"
 
@@ -43,7 +42,7 @@ def test_where_a_mistake_shows(bare, arguments, settings, failure):
 
 
 @pytest.mark.parametrize("command", [
-    scene("driver_answers", "near-overruns"), probe("constant_memory"), probe("overcommit"),
+    program("driver_answers", "near-overruns"), probe("constant_memory"), probe("overcommit"),
 ], ids=["near-overruns", "large-constant", "untouched-buffers"])
 def test_mistakes_that_show_nowhere(bare, command):
     assert bare(command).status == 0
@@ -55,29 +54,29 @@ def test_a_light_kernel_runs_with_more_than_its_stated_group_size(bare):
 
 
 def test_exactly_the_local_limit_is_refused_and_the_device_lives(bare):
-    result = bare(scene("driver_answers", "local-memory"))
+    result = bare(program("driver_answers", "local-memory"))
     said = printed(result)
     assert (result.status, said["unset"], said["full"], said["full_launch"]) == (0, "1", "49156", "-5")
 
 
 def test_limits(bare):
-    assert printed(bare(scene("driver_answers", "limits"))) == {
+    assert printed(bare(program("driver_answers", "limits"))) == {
         "device": "Simulated GPU", "is_gpu": "1", "memory": "150109880320", "local_memory": "49152",
         "constant_memory": "65536", "group_size": "1024", "time_limit": "0"}
-    small = printed(bare(scene("driver_answers", "limits"), local_memory=1024, group_size=64, time_limit=2))
+    small = printed(bare(program("driver_answers", "limits"), local_memory=1024, group_size=64, time_limit=2))
     assert (small["local_memory"], small["group_size"], small["time_limit"]) == ("1024", "64", "1")
 
 
 def test_argument_information_needs_the_build_option(bare):
-    plain = printed(bare(scene("program_queries", "other")))
+    plain = printed(bare(program("program_queries", "other")))
     assert (plain["options"], plain["argument_info"]) == ("-DUNUSED=1", "-19")
-    bare_build = printed(bare(scene("program_queries", "none")))
+    bare_build = printed(bare(program("program_queries", "none")))
     assert (bare_build["options"], bare_build["argument_info"]) == ("", "-19")
-    assert printed(bare(scene("program_queries", "asked")))["argument"] == "cells"
+    assert printed(bare(program("program_queries", "asked")))["argument"] == "cells"
 
 
 def test_a_healthy_device_tells_the_truth(bare):
-    said = printed(bare(scene("driver_answers", "statuses")))
+    said = printed(bare(program("driver_answers", "statuses")))
     assert (said["gated"], said["started"], said["waited"], said["took_time"]) == ("3", "1", "0", "1")
 
 
@@ -87,7 +86,7 @@ def test_a_healthy_device_tells_the_truth(bare):
     ("older", [DEAD] * 6),
 ])
 def test_evidence_after_the_fourth_of_six_launches_faults(bare, variant, waits):
-    said = printed(bare(scene("driver_evidence", variant)))
+    said = printed(bare(program("driver_evidence", variant)))
     assert said["waits"].split() == waits
     assert said["statuses"].split() == said["profiles"].split() == [DEAD] * 6
     assert said["callbacks"].split() == ["0"] * 6
@@ -95,27 +94,27 @@ def test_evidence_after_the_fourth_of_six_launches_faults(bare, variant, waits):
 
 
 def test_the_device_is_dead_for_every_context(bare):
-    said = printed(bare(scene("driver_evidence", "alone")))
+    said = printed(bare(program("driver_evidence", "alone")))
     assert (said["finish"], said["later_launch"], said["new_context"]) == ("-36", "0", DEAD)
     assert (said["foreign_read"], said["foreign_data"]) == ("-5", "-1")
     assert "CL_COMMAND_READ_BUFFER" in said["context_callback"]
 
 
 def test_a_driver_that_hangs_once_dead(bare):
-    result = bare(scene("driver_evidence", "hang"), hang_when_dead=1)
+    result = bare(program("driver_evidence", "hang"), hang_when_dead=1)
     assert (result.status, printed(result)["finish"]) == (-signal.SIGALRM, "-36")
     assert "statuses" not in printed(result)
 
 
 def test_a_cancelled_command_leaves_the_device_alive(bare):
-    result = bare(scene("user_events", "cancelled", "fixed"))
+    result = bare(program("user_events", "cancelled", "fixed"))
     assert (result.status, printed(result)["wait"]) == (0, "-14")
 
 
 @pytest.mark.parametrize("variant, status", [("own", -signal.SIGSEGV), ("callback", -signal.SIGSEGV),
                                              ("handler-before", 0)])
 def test_a_crash_of_the_host_is_not_caught(bare, variant, status):
-    assert bare(scene("crashes", variant)).status == status
+    assert bare(program("crashes", variant)).status == status
 
 
 @pytest.mark.parametrize("runtime", ["libasan.so", "libtsan.so"])

@@ -11,10 +11,10 @@ each_enqueue = pytest.mark.parametrize(
 
 
 @pytest.mark.sanitize
-@pytest.mark.parametrize("scene", ["nvidia-buffer", "unknown-buffer", "gl", "egl", "usm", "unknown-enqueue",
-                                   "command-buffer", "il"])
-def test_a_correct_use_gives_no_finding(run, scene):
-    assert_no_complaint(compare(run, [HOST, scene, MOCK], ON_MOCK, expect=["sum 128"]))
+@pytest.mark.parametrize("variant", ["nvidia-buffer", "unknown-buffer", "gl", "egl", "usm", "unknown-enqueue",
+                                     "command-buffer", "il"])
+def test_a_correct_use_gives_no_finding(run, variant):
+    assert_no_complaint(compare(run, [HOST, variant, MOCK], ON_MOCK, expect=["sum 128"]))
 
 
 def test_a_command_buffer_on_pocl_gives_no_finding(run):

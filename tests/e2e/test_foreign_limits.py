@@ -1,8 +1,8 @@
 """CLBLAME_LIMITS: a program that works here is checked against the clinfo output of another device."""
 import pytest
 
-from harness import GPU
-from programs.staging import assert_blames, assert_clean, assert_mentions, probe, sanitize
+from assertions import assert_blames, assert_clean, assert_mentions
+from harness import GPU, probe, sanitize
 
 TINY = "Acme Tiny 100"
 ROOMY = "Acme Roomy 900"

@@ -1,9 +1,8 @@
 """The rules on what the host does with its objects: lifetimes, transfers, threads and processes."""
 import pytest
 
-from harness import GPU, assert_at
-from programs.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, on_both,
-                              on_both_sanitizing_gpu, printed, probe, rules_of, sanitize, severities_of)
+from assertions import assert_blames, assert_clean, assert_figures, assert_mentions, rules_of, severities_of
+from harness import GPU, assert_at, on_both, on_both_sanitizing_gpu, printed, probe, sanitize
 
 # Each variant of the probe, with its call, the driver's error, and the figures that its report needs.
 TRANSFERS = {

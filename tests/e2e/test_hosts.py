@@ -142,10 +142,10 @@ def test_errno_is_what_the_driver_left(run, extra):
 
 
 @pytest.mark.sanitize
-@pytest.mark.parametrize("scene", ["svm", "sub-buffer", "sub-device", "clone", "link", "binary",
-                                   "early-releases"])
-def test_less_usual_objects_give_no_finding(run, scene):
-    result = compare(run, [HOSTS / "features", scene], extra=TRACE, expect=["sum 128"])
+@pytest.mark.parametrize("variant", ["svm", "sub-buffer", "sub-device", "clone", "link", "binary",
+                                     "early-releases"])
+def test_less_usual_objects_give_no_finding(run, variant):
+    result = compare(run, [HOSTS / "features", variant], extra=TRACE, expect=["sum 128"])
     assert_each_call_seen_once(result)
     assert_no_complaint(result)
     assert result.summary["launches"] == 1

@@ -1,10 +1,10 @@
 """The rules on what a launch is made of: its program, kernel, arguments, images and sizes."""
 import pytest
 
-from harness import GPU, POCL, simulated
-from programs.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                              needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of, sanitize,
-                              severities_of)
+from assertions import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
+                        rules_of, severities_of)
+from harness import (GPU, POCL, needs_pocl, on_both, on_both_sanitizing_gpu, probe, sanitize, simulated,
+                     simulated_only)
 
 FEW_IMAGES = simulated(read_images=11, write_images=11, samplers=11)
 # Each variant of the probe, with what its report has to mention.
@@ -36,7 +36,7 @@ def test_a_mistyped_kernel_name(run, device):
     assert_mentions(result, "smoth_image", "smooth_image")
 
 
-@played
+@simulated_only
 def test_a_mistyped_name_that_an_old_driver_accepts(run):
     source = "probes/kernel_name.c"
     result = run(probe("kernel_name"), simulated(any_kernel_name=1))
@@ -73,7 +73,7 @@ def test_image_size(run, device, variant):
     assert_clean(run(probe("image_size", variant, "fixed"), device))
 
 
-@played
+@simulated_only
 @pytest.mark.parametrize("variant", ["read", "write", "samplers"])
 def test_image_count(run, variant):
     source = "probes/image_count.c"
@@ -125,7 +125,7 @@ def test_a_wrong_argument(run, device, variant):
     assert_mentions(result, *WRONG_ARGUMENTS[variant])
 
 
-@played
+@simulated_only
 def test_arguments_over_the_parameter_size(run):
     result = run(probe("parameter_size"), simulated(parameter_size=1024))
     assert_blames(result, "kernel-arg", "probes/parameter_size.c", severity=None)

@@ -83,18 +83,18 @@ def test_a_bundled_loader_with_another_name(run, tmp_path, way):
     name = "libcl-0a1b2.so"
     loader = copy_renamed(system_loader(), tmp_path / name, LOADER, name)
     plugin = copy_renamed(PLUGIN, tmp_path / "libplugin.so", LOADER, name)
-    scene = ["handle", loader] if way == "dlsym" else ["plugins", plugin, "plugin_run"]
-    assert_watched(run, [UNLINKED, *scene], POCL | {"LD_LIBRARY_PATH": tmp_path})
+    variant = ["handle", loader] if way == "dlsym" else ["plugins", plugin, "plugin_run"]
+    assert_watched(run, [UNLINKED, *variant], POCL | {"LD_LIBRARY_PATH": tmp_path})
 
 
-@pytest.mark.parametrize("scene", [
+@pytest.mark.parametrize("variant", [
     ["two-loaders", LOADER, MOCK],
     ["two-loaders", MOCK, LOADER],
     ["plugins", PLUGIN, "plugin_run", MOCK_PLUGIN, "plugin_run"],
     ["plugins", MOCK_PLUGIN, "plugin_run", PLUGIN, "plugin_run"],
 ], ids=["dlsym", "dlsym-reversed", "plugins", "plugins-reversed"])
-def test_two_loaders_each_get_their_own_calls(run, scene):
-    result = assert_watched(run, [UNLINKED, *scene], ON_ANY)
+def test_two_loaders_each_get_their_own_calls(run, variant):
+    result = assert_watched(run, [UNLINKED, *variant], ON_ANY)
     assert len({line for line in result.stdout.splitlines() if line.startswith("platform ")}) == 2
 
 

@@ -12,8 +12,8 @@ TO_STDERR = {"CLBLAME_LOG": "stderr"}
 each_destination = pytest.mark.parametrize("destination", [{}, TO_STDERR], ids=["file", "stderr"])
 
 
-def survive(run, scene, extra=None):
-    return compare(run, [HOST, *scene], ON_MOCK, extra, expect=["survived"])
+def survive(run, variant, extra=None):
+    return compare(run, [HOST, *variant], ON_MOCK, extra, expect=["survived"])
 
 
 @each_destination
@@ -28,9 +28,9 @@ def test_reused_descriptors_are_neither_read_nor_written(run, first, destination
 
 
 @each_destination
-@pytest.mark.parametrize("scene", ["closed-stderr", "broken-stderr"])
-def test_without_a_working_stderr(run, scene, destination):
-    result = survive(run, [scene], destination)
+@pytest.mark.parametrize("variant", ["closed-stderr", "broken-stderr"])
+def test_without_a_working_stderr(run, variant, destination):
+    result = survive(run, [variant], destination)
     assert error_rules(result) == {"kernel-name"}
     assert result.summary["launches"] == 3
 
@@ -55,9 +55,9 @@ def test_a_limit_on_file_size(run, tmp_path, size):
     assert all(log.stat().st_size <= size for log in logs.values())
 
 
-@pytest.mark.parametrize("scene", ["lost-folder", "no-descriptors"])
-def test_errors_reach_stderr_when_no_log_can_be_created(run, scene):
-    assert "kernel-name" in survive(run, [scene]).stderr
+@pytest.mark.parametrize("variant", ["lost-folder", "no-descriptors"])
+def test_errors_reach_stderr_when_no_log_can_be_created(run, variant):
+    assert "kernel-name" in survive(run, [variant]).stderr
 
 
 def test_logs_are_private_whatever_the_umask(run, tmp_path):

@@ -5,8 +5,8 @@ import socket
 
 import pytest
 
-from harness import GPU, assert_at
-from programs.staging import assert_clean, assert_mentions, on_both, printed, probe, sanitize, scene
+from assertions import assert_clean, assert_mentions
+from harness import GPU, assert_at, on_both, printed, probe, program, sanitize
 
 CORRECT = probe("api_error", "fixed")
 FAULTY = probe("api_error")
@@ -90,7 +90,7 @@ def test_a_bad_option_gets_one_line(run, name, value, hint):
 
 @sanitize
 def test_a_repeated_failure_is_one_report_with_a_count(run):
-    result = run(scene("repeats"), GPU)
+    result = run(program("repeats"), GPU)
     often, once = result.findings
     assert_at(often["culprit"], "tests/programs/repeats.c", "often")
     assert_at(once["culprit"], "tests/programs/repeats.c", "once")
@@ -100,14 +100,14 @@ def test_a_repeated_failure_is_one_report_with_a_count(run):
 @on_both
 @pytest.mark.parametrize("options", ["none", "empty", "other", "asked"])
 def test_the_added_build_option_does_not_show(run, device, options):
-    result = run(scene("program_queries", options), device)
-    assert result.stdout == run(scene("program_queries", options), device, preload=False).stdout
+    result = run(program("program_queries", options), device)
+    assert result.stdout == run(program("program_queries", options), device, preload=False).stdout
     assert (result.status, result.errors) == (0, []) and result.summary["calls"] > 0
 
 
 @sanitize
 def test_odd_characters_cannot_break_or_forge_a_record(run):
-    result = run(scene("odd_names", "strange"), GPU)
+    result = run(program("odd_names", "strange"), GPU)
     finding = result.finding("kernel-name")
     assert 'a"b\\c' in finding["message"] and "%s%n" in finding["message"]
     assert finding["culprit"]["stack"][0]["file"].endswith('odd "folder"/na\u00efve\\%s.c')
@@ -116,7 +116,7 @@ def test_odd_characters_cannot_break_or_forge_a_record(run):
 
 @sanitize
 def test_a_very_long_name(run):
-    result = run(scene("odd_names", "long"), GPU)
+    result = run(program("odd_names", "long"), GPU)
     assert "kkkkkkkk" in result.finding("kernel-name")["message"]
     assert (result.status, result.summary["errors"]) == (0, 1)
 

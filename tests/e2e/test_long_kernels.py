@@ -3,9 +3,8 @@ import signal
 
 import pytest
 
-from harness import GPU, assert_at, simulated
-from programs.staging import (assert_blames, assert_clean, assert_mentions, assert_symptom, on_both, played,
-                              probe, rules_of, sanitize, scene)
+from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom, rules_of
+from harness import GPU, assert_at, on_both, probe, program, sanitize, simulated, simulated_only
 
 COUNTDOWN = "probes/countdown.c"
 LONG_WAITS = "tests/programs/long_waits.c"
@@ -23,7 +22,7 @@ def run_warm(run):
     return rehearse_and_run
 
 
-@played
+@simulated_only
 def test_a_kernel_killed_by_the_limit(run_warm):
     result = run_warm(probe("countdown", 30), simulated(time_limit=2))
     finding = assert_blames(result, "watchdog", COUNTDOWN)
@@ -33,39 +32,39 @@ def test_a_kernel_killed_by_the_limit(run_warm):
     assert rules_of(result.errors) == {"watchdog"}
 
 
-@played
+@simulated_only
 def test_a_kernel_that_comes_near_the_limit(run_warm):
     result = run_warm(probe("countdown", 2.5), simulated(time_limit=60))
     assert_blames(result, "watchdog", COUNTDOWN, severity="warning")
     assert (result.status, result.errors) == (0, [])
 
 
-@played
+@simulated_only
 def test_the_corrected_countdown(run_warm):
     assert_clean(run_warm(probe("countdown", "fixed"), simulated(time_limit=2)))
 
 
-@played
+@simulated_only
 def test_a_quick_fault_on_such_a_device_is_not_put_down_to_the_limit(run):
     result = run(probe("far_write", "fixed"), simulated(time_limit=2, kill_at_launch=1))
     assert rules_of(result.errors) == {"device-fault"}
 
 
-@played
+@simulated_only
 def test_no_word_of_a_limit_that_the_device_lacks(run):
     assert_clean(run(probe("countdown", 1.5), simulated() | {"CLBLAME_HANG_SECONDS": 0}))
 
 
 @on_both
 def test_a_hang_is_written_while_the_program_is_blocked(run_warm, device):
-    result = run_warm(scene("long_waits", "blocked", 2), device, IMPATIENT)
+    result = run_warm(program("long_waits", "blocked", 2), device, IMPATIENT)
     assert result.status == -signal.SIGALRM
     assert assert_blames(result, "hang", LONG_WAITS, "slow", severity=None)["culprit"]["kernel"] == "spin"
 
 
 @sanitize
 def test_a_command_behind_a_long_one_does_not_hang(run_warm):
-    result = run_warm(scene("long_waits", "behind", 1.5), GPU, IMPATIENT)
+    result = run_warm(program("long_waits", "behind", 1.5), GPU, IMPATIENT)
     assert (result.status, rules_of(result.findings)) == (0, {"hang"})
     for finding in result.findings:
         assert_at(finding["culprit"], LONG_WAITS, "slow")
@@ -74,4 +73,4 @@ def test_a_command_behind_a_long_one_does_not_hang(run_warm):
 @on_both
 @pytest.mark.parametrize("variant", ["stream", "user-event"])
 def test_a_long_wait_with_no_long_command(run_warm, device, variant):
-    assert_clean(run_warm(scene("long_waits", variant, 1.2), device, IMPATIENT))
+    assert_clean(run_warm(program("long_waits", variant, 1.2), device, IMPATIENT))

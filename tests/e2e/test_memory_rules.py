@@ -3,10 +3,10 @@ import signal
 
 import pytest
 
-from harness import GPU, POCL, line_of, simulated
-from programs.staging import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                              needs_pocl, on_both, on_both_sanitizing_gpu, played, probe, rules_of, sanitize,
-                              scene, severities_of)
+from assertions import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
+                        rules_of, severities_of)
+from harness import (GPU, POCL, line_of, needs_pocl, on_both, on_both_sanitizing_gpu, probe, program,
+                     sanitize, simulated, simulated_only)
 
 SMALL_CARD = simulated(memory=64 << 20)
 
@@ -47,7 +47,7 @@ def test_exactly_the_local_limit_fits_on_pocl(run):
     assert_clean(run(probe("local_limit"), POCL))
 
 
-@played
+@simulated_only
 def test_static_local_memory_blames_the_build(run):
     result = run(probe("local_memory", "static"), simulated())
     finding = assert_blames(result, "local-memory", "probes/local_memory.c", "build")
@@ -73,7 +73,7 @@ def test_constant_memory_is_a_warning_where_it_runs(run, device):
     assert (result.status, result.errors) == (0, [])
 
 
-@played
+@simulated_only
 def test_constant_memory_is_an_error_where_it_is_refused(run):
     source = "probes/constant_memory.c"
     result = run(probe("constant_memory"), simulated(strict_constant=1))
@@ -81,7 +81,7 @@ def test_constant_memory_is_an_error_where_it_is_refused(run):
     assert severities_of(result, "constant-memory") == ["warning", "error"]
 
 
-@played
+@simulated_only
 @sanitize
 def test_overcommit_that_fails_at_a_small_read(run):
     source = "probes/overcommit.c"
@@ -94,23 +94,24 @@ def test_overcommit_that_fails_at_a_small_read(run):
     assert_mentions(result, 64 << 20, 24 << 20, f"overcommit.c:{line_of(source, 'textures')}")
 
 
-@played
+@simulated_only
 def test_overcommit_that_is_never_touched_is_a_warning(run):
     result = run(probe("overcommit"), simulated())
     assert_blames(result, "memory-overcommit", "probes/overcommit.c", severity="warning")
     assert (result.status, result.errors) == (0, [])
 
 
-@played
+@simulated_only
 @pytest.mark.parametrize("command", [
-    probe("overcommit", "fixed"), scene("memory_views", "sub-buffers"), scene("memory_views", "host-backed"),
-    scene("memory_views", "one-at-a-time"), probe("leak", "bytes", "fixed"),
+    probe("overcommit", "fixed"), program("memory_views", "sub-buffers"),
+    program("memory_views", "host-backed"), program("memory_views", "one-at-a-time"),
+    probe("leak", "bytes", "fixed"),
 ], ids=["half", "sub-buffers", "host-backed", "one-at-a-time", "released"])
 def test_what_fits_a_small_card(run, command):
     assert_clean(run(command, SMALL_CARD))
 
 
-@played
+@simulated_only
 @on_both
 def test_a_single_buffer_that_is_too_large(run, device):
     result = run(probe("buffer_size"), device)
@@ -126,7 +127,7 @@ def test_a_site_that_keeps_leaking(run, variant):
     assert (result.status, result.errors) == (0, [])
 
 
-@played
+@simulated_only
 @sanitize
 def test_a_leak_that_exhausts_the_device(run):
     result = run(probe("leak", "bytes"), simulated(memory=256 << 20))

@@ -1,5 +1,5 @@
 /* Crashes that are the host's own, and programs that handle SIGSEGV themselves. */
-#include "scene.h"
+#include "helper.h"
 
 #include <signal.h>
 #include <sys/mman.h>
@@ -35,22 +35,22 @@ static void handle_faults(void)
 
 static void start_long_kernel(void)
 {
-    scene_launch(probe.queue, scene_spinner(0.5), NULL, NULL);
+    helper_launch(probe.queue, helper_spinner(0.5), NULL, NULL);
     CHECK(clFlush(probe.queue));
-    scene_sleep(0.05);
+    helper_sleep(0.05);
 }
 
 /* A second launch is in flight when the first one's callback crashes. */
-static void stage_callback(void)
+static void launch_with_crashing_callback(void)
 {
-    cl_kernel kernel = scene_scatter(NULL, 0);
-    cl_event gate = scene_user_event(), done;
-    scene_launch(probe.queue, kernel, gate, &done);
-    scene_launch(probe.queue, kernel, NULL, NULL);
+    cl_kernel kernel = helper_scatter(NULL, 0);
+    cl_event blocker = helper_user_event(), done;
+    helper_launch(probe.queue, kernel, blocker, &done);
+    helper_launch(probe.queue, kernel, NULL, NULL);
     CHECK(clSetEventCallback(done, CL_COMPLETE, crash_in_callback, NULL));
-    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clSetUserEventStatus(blocker, CL_COMPLETE));
     CHECK(clFlush(probe.queue));
-    scene_sleep(60);
+    helper_sleep(60);
 }
 
 static void fault_and_recover(void)
@@ -60,7 +60,7 @@ static void fault_and_recover(void)
         mprotect((void *)guarded, PAGE, PROT_NONE);
         *guarded = 1;
     }
-    scene_print("recoveries", recoveries);
+    helper_print("recoveries", recoveries);
 }
 
 int main(int argc, char **argv)
@@ -70,7 +70,7 @@ int main(int argc, char **argv)
     if (probe_is("handler-before") || probe_is("handler-and-kernel"))
         handle_faults();
     probe_open();
-    scene_warm_up();
+    helper_warm_up();
     if (probe_is("handler-after"))
         handle_faults();
 
@@ -81,10 +81,10 @@ int main(int argc, char **argv)
     if (probe_is("abort"))
         abort();
     if (probe_is("callback"))
-        stage_callback();
+        launch_with_crashing_callback();
     if (probe_is("handler-before") || probe_is("handler-after"))
         fault_and_recover();
     if (probe_is("handler-and-kernel"))
-        scene_launch(probe.queue, scene_scatter(NULL, SCENE_FAR), NULL, NULL);
-    return scene_end();
+        helper_launch(probe.queue, helper_scatter(NULL, FAR_OFFSET), NULL, NULL);
+    return helper_end();
 }

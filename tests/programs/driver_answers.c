@@ -1,5 +1,5 @@
 /* Prints what a healthy driver says and does, for the tests of the test driver. */
-#include "scene.h"
+#include "helper.h"
 
 #include <CL/cl_ext.h>
 
@@ -28,7 +28,7 @@ static void local_memory(void)
     CHECK(clSetKernelArg(kernel, 2, sizeof index, &index));
     CHECK(clSetKernelArg(kernel, 1, probe_limit(CL_DEVICE_LOCAL_MEM_SIZE), NULL));
     probe_print("full", local_bytes(kernel));
-    scene_print("full_launch", clEnqueueTask(probe.queue, kernel, 0, NULL, NULL));
+    helper_print("full_launch", clEnqueueTask(probe.queue, kernel, 0, NULL, NULL));
 
     /* The device has lived through the refusal, and lives through an index one past the end. */
     CHECK(clSetKernelArg(kernel, 1, index * sizeof(float), NULL));
@@ -38,8 +38,8 @@ static void local_memory(void)
 static void near_overruns(void)
 {
     cl_mem out = probe_buffer(4096);
-    scene_launch(probe.queue, scene_scatter(out, 1024), NULL, NULL);
-    scene_launch(probe.queue, scene_scatter(out, 1024 + 600000), NULL, NULL);
+    helper_launch(probe.queue, helper_scatter(out, 1024), NULL, NULL);
+    helper_launch(probe.queue, helper_scatter(out, 1024 + 600000), NULL, NULL);
 }
 
 static cl_int status_of(cl_event event)
@@ -51,15 +51,15 @@ static cl_int status_of(cl_event event)
 
 static void statuses(void)
 {
-    cl_event gate = scene_user_event(), done;
-    scene_launch(scene_queue(CL_QUEUE_PROFILING_ENABLE), scene_spinner(0.5), gate, &done);
-    scene_print("gated", status_of(done));
+    cl_event gate = helper_user_event(), done;
+    helper_launch(helper_queue(CL_QUEUE_PROFILING_ENABLE), helper_spinner(0.5), gate, &done);
+    helper_print("gated", status_of(done));
     CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
     while (status_of(done) > CL_RUNNING)
-        scene_sleep(0.001);
-    scene_print("started", status_of(done));
+        helper_sleep(0.001);
+    helper_print("started", status_of(done));
     CHECK(clWaitForEvents(1, &done));
-    scene_print("waited", status_of(done));
+    helper_print("waited", status_of(done));
 
     cl_ulong start, end;
     CHECK(clGetEventProfilingInfo(done, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
@@ -88,5 +88,5 @@ int main(int argc, char **argv)
         near_overruns();
     if (probe_is("statuses"))
         statuses();
-    return scene_end();
+    return helper_end();
 }

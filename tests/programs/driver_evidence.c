@@ -4,7 +4,7 @@
  * out-of-order:  the same, on such a queue.
  * older:         another queue of the context has an older unfinished command.
  * hang:          asks one more question after the error, and is ended by SIGALRM if that blocks. */
-#include "scene.h"
+#include "helper.h"
 
 #include <semaphore.h>
 #include <unistd.h>
@@ -41,9 +41,9 @@ static void launch_all(cl_command_queue queue, cl_int marks[LAUNCHES])
     cl_int numbers[LAUNCHES] = {1, 2, 3, 4, 5, 6};
     cl_mem table = probe_buffer(sizeof numbers);
     CHECK(clEnqueueWriteBuffer(queue, table, CL_TRUE, 0, sizeof numbers, numbers, 0, NULL, NULL));
-    cl_kernel good = scene_scatter(NULL, 0), bad = scene_scatter(NULL, SCENE_FAR);
+    cl_kernel good = helper_scatter(NULL, 0), bad = helper_scatter(NULL, FAR_OFFSET);
     for (int i = 0; i < LAUNCHES; i++) {
-        scene_launch(queue, i == BAD ? bad : good, NULL, &events[i]);
+        helper_launch(queue, i == BAD ? bad : good, NULL, &events[i]);
         CHECK(clSetEventCallback(events[i], CL_COMPLETE, note_status, &callback_status[i]));
         CHECK(clEnqueueReadBuffer(queue, table, CL_FALSE, 4 * i, 4, &marks[i], 0, NULL, NULL));
     }
@@ -71,28 +71,28 @@ int main(int argc, char **argv)
     sem_init(&callbacks_run, 0, 0);
     cl_context own = probe.context;
     probe.context = clCreateContext(NULL, 1, &probe.device, note_error, NULL, NULL);
-    cl_command_queue foreign_queue = scene_queue(0);
+    cl_command_queue foreign_queue = helper_queue(0);
     cl_mem foreign_buffer = probe_buffer(64);
     probe.context = own;
 
     cl_command_queue_properties order = probe_is("out-of-order") ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
-    cl_command_queue queue = scene_queue(order | CL_QUEUE_PROFILING_ENABLE);
+    cl_command_queue queue = helper_queue(order | CL_QUEUE_PROFILING_ENABLE);
     if (probe_is("older"))
-        scene_launch(probe.queue, scene_scatter(NULL, 0), scene_user_event(), NULL);
+        helper_launch(probe.queue, helper_scatter(NULL, 0), helper_user_event(), NULL);
     static cl_int marks[LAUNCHES];
     launch_all(queue, marks);
-    scene_print("finish", clFinish(queue));
+    helper_print("finish", clFinish(queue));
     if (probe_is("hang"))
         alarm(1);
     question_events();
 
     float first = -1;
-    scene_print("later_launch", clEnqueueTask(queue, scene_scatter(NULL, 0), 0, NULL, NULL));
-    scene_print("foreign_read", scene_read(foreign_queue, foreign_buffer, &first));
+    helper_print("later_launch", clEnqueueTask(queue, helper_scatter(NULL, 0), 0, NULL, NULL));
+    helper_print("foreign_read", helper_read(foreign_queue, foreign_buffer, &first));
     cl_int code;
     clCreateContext(NULL, 1, &probe.device, NULL, NULL, &code);
-    scene_print("new_context", code);
-    scene_sleep(0.1);
+    helper_print("new_context", code);
+    helper_sleep(0.1);
     print_list("marks", marks);
     printf("foreign_data=%g\n", first);
     return 0;

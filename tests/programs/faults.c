@@ -1,5 +1,5 @@
 /* One launch faults, in company that makes it hard to find. With "fixed" it is harmless. */
-#include "scene.h"
+#include "helper.h"
 
 #include <pthread.h>
 
@@ -7,39 +7,39 @@ enum { QUEUES = 4, ROUNDS = 50 };
 
 static cl_long bad_offset(void)
 {
-    return probe.fixed ? 0 : SCENE_FAR;
+    return probe.fixed ? 0 : FAR_OFFSET;
 }
 
 /* Launch NUMBER of 10,000, all from one line and with one kernel object. */
 static void many(void)
 {
     cl_mem out = probe_buffer(64);
-    cl_kernel kernel = scene_scatter(out, 0);
+    cl_kernel kernel = helper_scatter(out, 0);
     for (int launch = 1; launch <= 10000; launch++) {
         cl_long offset = launch == (int)probe.number ? bad_offset() : launch % 8;
         CHECK(clSetKernelArg(kernel, 1, sizeof offset, &offset));
-        scene_launch(probe.queue, kernel, NULL, NULL); /* @many */
+        helper_launch(probe.queue, kernel, NULL, NULL); /* @many */
     }
     float first;
-    probe_check(scene_read(probe.queue, out, &first), "clEnqueueReadBuffer"); /* @many-seen */
+    probe_check(helper_read(probe.queue, out, &first), "clEnqueueReadBuffer"); /* @many-seen */
 }
 
 /* The bad launch, on the queue given, between good ones. */
-static void sandwich(cl_command_queue queue)
+static void launch_bad_among_good(cl_command_queue queue)
 {
-    cl_kernel good = scene_scatter(NULL, 0), bad = scene_scatter(NULL, bad_offset());
+    cl_kernel good = helper_scatter(NULL, 0), bad = helper_scatter(NULL, bad_offset());
     for (int i = 0; i < 5; i++)
-        scene_launch(queue, good, NULL, NULL);
-    scene_launch(queue, bad, NULL, NULL); /* @sandwich */
+        helper_launch(queue, good, NULL, NULL);
+    helper_launch(queue, bad, NULL, NULL); /* @bad-launch */
     for (int i = 0; i < 5; i++)
-        scene_launch(queue, good, NULL, NULL);
+        helper_launch(queue, good, NULL, NULL);
     CHECK(clFlush(queue));
 }
 
 /* More work-items than the buffer has elements. Too near to fault: the test has the device killed. */
 static void oversized(void)
 {
-    cl_kernel kernel = scene_scatter(probe_buffer(1000 * sizeof(float)), 0);
+    cl_kernel kernel = helper_scatter(probe_buffer(1000 * sizeof(float)), 0);
     size_t global = probe.fixed ? 1000 : 1024;
     CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, 1, NULL, &global, NULL, 0, 0, 0)); /* @oversized */
 }
@@ -52,12 +52,12 @@ static void other_context(void)
     struct probe second = probe;
     probe = first;
 
-    scene_warm_up();
-    sandwich(probe.queue);
+    helper_warm_up();
+    launch_bad_among_good(probe.queue);
     float value;
     for (int i = 0; i < (probe.fixed ? 1 : 1000); i++) {
-        probe_check(scene_read(second.queue, unrelated, &value), "clEnqueueReadBuffer"); /* @other-seen */
-        scene_sleep(0.01);
+        probe_check(helper_read(second.queue, unrelated, &value), "clEnqueueReadBuffer"); /* @other-seen */
+        helper_sleep(0.01);
     }
     CHECK(clReleaseCommandQueue(second.queue));
     CHECK(clReleaseContext(second.context));
@@ -71,9 +71,9 @@ struct lane {
 static void launch_round(const struct lane *lane, int round)
 {
     if (lane->bad && round == ROUNDS / 2)
-        scene_launch(lane->queue, lane->bad, NULL, NULL); /* @lane */
+        helper_launch(lane->queue, lane->bad, NULL, NULL); /* @lane */
     else
-        scene_launch(lane->queue, lane->good, NULL, NULL);
+        helper_launch(lane->queue, lane->good, NULL, NULL);
 }
 
 static void *drive_lane(void *lane)
@@ -88,8 +88,8 @@ static void lanes(bool threaded)
 {
     struct lane lanes[QUEUES];
     for (int i = 0; i < QUEUES; i++)
-        lanes[i] = (struct lane){scene_queue(0), scene_scatter(NULL, 0), NULL};
-    lanes[2].bad = scene_scatter(NULL, bad_offset());
+        lanes[i] = (struct lane){helper_queue(0), helper_scatter(NULL, 0), NULL};
+    lanes[2].bad = helper_scatter(NULL, bad_offset());
 
     pthread_t threads[QUEUES];
     for (int i = 0; threaded && i < QUEUES; i++)
@@ -104,64 +104,64 @@ static void lanes(bool threaded)
 /* An innocent command of another queue is older than the bad launch, and still unfinished. */
 static void behind_older(bool running)
 {
-    scene_warm_up();
-    cl_event gate = running ? NULL : scene_user_event();
-    cl_command_queue other = scene_queue(0);
-    scene_launch(other, running ? scene_spinner(1) : scene_scatter(NULL, 0), gate, NULL);
+    helper_warm_up();
+    cl_event blocker = running ? NULL : helper_user_event();
+    cl_command_queue other = helper_queue(0);
+    helper_launch(other, running ? helper_spinner(1) : helper_scatter(NULL, 0), blocker, NULL);
     CHECK(clFlush(other));
-    sandwich(probe.queue);
+    launch_bad_among_good(probe.queue);
     CHECK(clFinish(probe.queue));
-    if (gate) {
-        CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
-        CHECK(clReleaseEvent(gate));
+    if (blocker) {
+        CHECK(clSetUserEventStatus(blocker, CL_COMPLETE));
+        CHECK(clReleaseEvent(blocker));
     }
 }
 
 /* The program never waits. It may poll an event, and ignores what it hears. */
 static int unwaited(bool polling)
 {
-    scene_warm_up();
-    sandwich(probe.queue);
+    helper_warm_up();
+    launch_bad_among_good(probe.queue);
     cl_event last;
     CHECK(clEnqueueMarkerWithWaitList(probe.queue, 0, NULL, &last));
     cl_int status = CL_QUEUED, code = CL_SUCCESS;
     while (polling && code == CL_SUCCESS && status > CL_COMPLETE) {
-        scene_sleep(0.01);
+        helper_sleep(0.01);
         code = clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     }
     if (!polling)
-        scene_sleep(2);
+        helper_sleep(2);
     return 0;
 }
 
 /* The program ignores every error, and ends as if all were well. */
-static int heedless(void)
+static int ignore_errors(void)
 {
     cl_mem out = probe_buffer(64);
-    cl_kernel good = scene_scatter(out, 0);
-    sandwich(probe.queue);
+    cl_kernel good = helper_scatter(out, 0);
+    launch_bad_among_good(probe.queue);
     float first;
     int failures = 0;
     for (int i = 0; i < 20; i++) {
-        failures += scene_read(probe.queue, out, &first) != CL_SUCCESS;
+        failures += helper_read(probe.queue, out, &first) != CL_SUCCESS;
         failures += clEnqueueTask(probe.queue, good, 0, NULL, NULL) != CL_SUCCESS;
         failures += clFinish(probe.queue) != CL_SUCCESS;
     }
     cl_context context = clCreateContext(NULL, 1, &probe.device, NULL, NULL, NULL);
     failures += !context;
-    scene_print("failures", failures);
+    helper_print("failures", failures);
     if (context)
         CHECK(clReleaseContext(context));
-    return failures ? 0 : scene_end();
+    return failures ? 0 : helper_end();
 }
 
 int main(int argc, char **argv)
 {
     probe_start(argc, argv,
                 "alone many other-context queues threads older-running older-waiting out-of-order unwaited "
-                "polled heedless oversized");
+                "polled ignores-errors oversized");
     if (probe_is("alone"))
-        sandwich(probe.queue);
+        launch_bad_among_good(probe.queue);
     if (probe_is("many"))
         many();
     if (probe_is("oversized"))
@@ -173,8 +173,8 @@ int main(int argc, char **argv)
     if (probe_is("older-running") || probe_is("older-waiting"))
         behind_older(probe_is("older-running"));
     if (probe_is("out-of-order"))
-        sandwich(scene_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+        launch_bad_among_good(helper_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
     if (probe_is("unwaited") || probe_is("polled"))
         return unwaited(probe_is("polled"));
-    return probe_is("heedless") ? heedless() : scene_end();
+    return probe_is("ignores-errors") ? ignore_errors() : helper_end();
 }

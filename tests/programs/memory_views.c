@@ -1,5 +1,5 @@
 /* Correct programs whose buffers add up to four times the device's memory, and never take that much. */
-#include "scene.h"
+#include "helper.h"
 
 enum { PARTS = 8, BUFFERS = 4 * PARTS };
 
@@ -23,5 +23,5 @@ int main(int argc, char **argv)
     }
     for (int i = 0; i < BUFFERS && !probe_is("one-at-a-time"); i++)
         CHECK(clReleaseMemObject(buffers[i]));
-    return scene_end();
+    return helper_end();
 }

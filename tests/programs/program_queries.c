@@ -1,5 +1,5 @@
 /* Prints the answers in which a build option that the program did not give would show. */
-#include "scene.h"
+#include "helper.h"
 
 int main(int argc, char **argv)
 {
@@ -20,8 +20,8 @@ int main(int argc, char **argv)
 
     cl_int code =
         clGetKernelArgInfo(probe_kernel(program, "clear"), 0, CL_KERNEL_ARG_NAME, sizeof text, text, 0);
-    scene_print("argument_info", code);
+    helper_print("argument_info", code);
     if (code == CL_SUCCESS)
         printf("argument=%s\n", text);
-    return scene_end();
+    return helper_end();
 }

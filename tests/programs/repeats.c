@@ -1,5 +1,5 @@
 /* One call fails 57 times and another once. The program carries on, and exits with NUMBER. */
-#include "scene.h"
+#include "helper.h"
 
 #define CONFLICTING_FLAGS (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 
@@ -26,5 +26,5 @@ int main(int argc, char **argv)
     }
     /* Left in the buffer, to show whether exit still flushes it. */
     printf("failures=%d", failures);
-    return scene_end() + (int)probe.number;
+    return helper_end() + (int)probe.number;
 }

@@ -1,31 +1,31 @@
 # make stress [STRESS='PYTEST OPTIONS'] runs these tests, the slow ones too, against the plain library and
 # its ThreadSanitizer and AddressSanitizer builds. See tests/stress/README.md.
 STRESS_DIR := $(BUILD)/tests/stress
-STRESS_PROGRAMS := $(addprefix $(STRESS_DIR)/,distilled routine storm)
+STRESS_PROGRAMS := $(addprefix $(STRESS_DIR)/,regressions routine threads)
 # Beside the real one, so that it finds the rewriter.
-SABOTAGED_LIBRARY := $(BUILD)/libsabotaged.so
-SABOTAGE_SOURCES := $(sort $(wildcard tests/stress/sabotage/*.c))
-TEST_PROGRAMS += $(STRESS_PROGRAMS) $(SABOTAGED_LIBRARY)
+INJECTING_LIBRARY := $(BUILD)/libfault_injection.so
+INJECT_SOURCES := $(sort $(wildcard tests/stress/fault_injection/*.c))
+TEST_PROGRAMS += $(STRESS_PROGRAMS) $(INJECTING_LIBRARY)
 # A sanitized build exists only for the tests, which take their other programs from the plain one.
-PRODUCTS += $(if $(SANITIZE),$(SABOTAGED_LIBRARY))
+PRODUCTS += $(if $(SANITIZE),$(INJECTING_LIBRARY))
 
 .PHONY: stress stress-programs stress-libraries
 stress-programs: $(STRESS_PROGRAMS) $(BUILD)/tests/libsimgpu.so $(BUILD)/bench/libnullcl.so
-stress-libraries: all $(SABOTAGED_LIBRARY)
+stress-libraries: all $(INJECTING_LIBRARY)
 
-$(STRESS_DIR)/storm: $(wildcard tests/stress/storm/*.[ch])
+$(STRESS_DIR)/threads: $(wildcard tests/stress/threads/*.[ch])
 $(STRESS_DIR)/routine: tests/stress/routine.c
-$(STRESS_DIR)/distilled: tests/stress/distilled.c $(STRESS_DIR)/libdawdle.so
+$(STRESS_DIR)/regressions: tests/stress/regressions.c $(STRESS_DIR)/libdelay.so
 $(STRESS_PROGRAMS): probes/probe.h $(PROBE_HELPER)
 	@mkdir -p $(@D)
 	$(CC) $(PROBE_FLAGS) $(filter %.c %.o %.so,$^) -o $@ -Wl,-rpath,'$$ORIGIN' -lOpenCL
 
-$(STRESS_DIR)/libdawdle.so: tests/stress/dawdle.c tests/stress/dawdle.h
+$(STRESS_DIR)/libdelay.so: tests/stress/delay.c tests/stress/delay.h
 	@mkdir -p $(@D)
-	$(CC) $(PROBE_FLAGS) -shared -fPIC -Wl,-soname,libdawdle.so $< -o $@
+	$(CC) $(PROBE_FLAGS) -shared -fPIC -Wl,-soname,libdelay.so $< -o $@
 
 # The library's own objects, unchanged, with two of their functions taken over at link time.
-$(SABOTAGED_LIBRARY): $(SABOTAGE_SOURCES) tests/stress/sabotage/sabotage.h $(SHIM_OBJECTS) shim/entry/exports.map
+$(INJECTING_LIBRARY): $(INJECT_SOURCES) tests/stress/fault_injection/inject.h $(SHIM_OBJECTS) shim/entry/exports.map
 	@mkdir -p $(@D)
 	$(CC) -shared $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=heap_alloc -Wl,--wrap=module_symbol \
 		-Wl,-z,nodelete -Wl,-Bsymbolic -Wl,--version-script=shim/entry/exports.map $(filter %.c %.o,$^) -o $@ -ldl

@@ -66,17 +66,17 @@ static void on_destroyed(cl_mem buffer, void *unused)
 /* Both queues are busy at once, behind a user event. */
 static void use_two_queues(void)
 {
-    cl_event first, second, gate = clCreateUserEvent(probe.context, NULL);
+    cl_event first, second, blocker = clCreateUserEvent(probe.context, NULL);
     cl_command_queue other = clCreateCommandQueue(probe.context, probe.device, 0, NULL);
-    add(other, data, gate, &first);
+    add(other, data, blocker, &first);
     add(probe.queue, data, first, &second);
     SHOW(clSetEventCallback(second, CL_COMPLETE, on_complete, NULL));
     SHOW(clReleaseEvent(first));
-    SHOW(clSetUserEventStatus(gate, CL_COMPLETE));
+    SHOW(clSetUserEventStatus(blocker, CL_COMPLETE));
     SHOW(clReleaseCommandQueue(other));
     SHOW(clWaitForEvents(1, &second));
     SHOW(clReleaseEvent(second));
-    SHOW(clReleaseEvent(gate));
+    SHOW(clReleaseEvent(blocker));
     show_sum();
 }
 

@@ -1,4 +1,4 @@
-#include "props.h"
+#include "fixtures.h"
 
 TEST(a_name_matches_only_whole)
 {
@@ -10,20 +10,20 @@ TEST(a_name_matches_only_whole)
 
 TEST(the_nearest_kernel_is_suggested)
 {
-    struct scene *scene = props_scene();
-    assert_contains(SAYS(scene, 0, check_kernel_name, "scater", "scale;scatter;gather"),
+    struct fixture *fixture = fixture_new();
+    assert_contains(SAYS(fixture, 0, check_kernel_name, "scater", "scale;scatter;gather"),
                     "the nearest is \"scatter\"");
-    assert_contains(SAYS(scene, 0, check_kernel_name, "scater", ""), "no kernels at all");
+    assert_contains(SAYS(fixture, 0, check_kernel_name, "scater", ""), "no kernels at all");
 }
 
 TEST(a_failed_build_leads_with_its_first_error)
 {
-    struct scene *scene = props_scene();
+    struct fixture *fixture = fixture_new();
     struct strbuf log = {0};
     for (int i = 0; i < 500; i++)
         strbuf_add(&log, "a.cl:1: warning: noise\n");
     strbuf_add(&log, "a.cl:9: error: no such name\r\nsecond line\n");
-    const char *said = SAYS(scene, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "-DN=4", unit_take(&log));
+    const char *said = SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "-DN=4", unit_take(&log));
     assert_contains(said, "error[build-failure]: the program did not build: a.cl:9: error: no such name (");
     assert_contains(said, "options: -DN=4");
     assert_lacks(said, "noise");
@@ -31,11 +31,11 @@ TEST(a_failed_build_leads_with_its_first_error)
 
 TEST(an_assemblers_complaint_names_the_resource)
 {
-    struct scene *scene = props_scene();
-    assert_contains(SAYS(scene, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
+    struct fixture *fixture = fixture_new();
+    assert_contains(SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
                          "ptxas error : Entry function 'f' uses too much shared data"),
                     "error[local-memory]");
-    assert_contains(SAYS(scene, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
+    assert_contains(SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
                          "(): Error: Formal parameter space overflowed"),
                     "error[kernel-arg]");
 }
@@ -48,17 +48,17 @@ static void raise_all(struct checker *checker, const struct violation *charges, 
 
 TEST(the_charge_that_best_explains_a_failure_wins)
 {
-    struct scene *scene = props_scene();
+    struct fixture *fixture = fixture_new();
     const struct violation charges[] = {
         {RULE_PRIVATE_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS | ONLY_IF_REFUSED},
         {RULE_LOCAL_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS},
         {RULE_KERNEL_ARG, SEVERITY_ERROR, CL_INVALID_KERNEL_ARGS},
         {RULE_WORK_SIZE, SEVERITY_ERROR, CL_INVALID_WORK_GROUP_SIZE},
     };
-    assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, raise_all, charges, 4), "charge 1 (likely)");
-    assert_contains(SAYS(scene, CL_INVALID_WORK_GROUP_SIZE, raise_all, charges, 4), "charge 3 (proven)");
+    assert_contains(SAYS(fixture, CL_OUT_OF_RESOURCES, raise_all, charges, 4), "charge 1 (likely)");
+    assert_contains(SAYS(fixture, CL_INVALID_WORK_GROUP_SIZE, raise_all, charges, 4), "charge 3 (proven)");
     assert_int_equal(report_total(SEVERITY_ERROR), 1);
-    assert_contains(SAYS(scene, CL_OUT_OF_RESOURCES, raise_all, charges + 2, 2), "charge 0 (likely)");
-    assert_lacks(SAYS(scene, 0, raise_all, charges, 4), "charge 0");
+    assert_contains(SAYS(fixture, CL_OUT_OF_RESOURCES, raise_all, charges + 2, 2), "charge 0 (likely)");
+    assert_lacks(SAYS(fixture, 0, raise_all, charges, 4), "charge 0");
     assert_int_equal(report_total(SEVERITY_ERROR) + report_total(SEVERITY_WARNING), 3);
 }

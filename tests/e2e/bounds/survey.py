@@ -68,7 +68,7 @@ def problems(app, bare, checked):
         yield "the bare run did not do its work"
     if found != KNOWN.get(app.name, set()):
         yield "\n  ".join([f"findings in {sorted(found)}", *(each["message"] for each in accesses[:3])])
-    same = (checked.status, app.steady(checked.stdout)) == (bare.status, app.steady(bare.stdout))
+    same = (checked.status, app.stable(checked.stdout)) == (bare.status, app.stable(bare.stdout))
     if not same and app.name not in CHANGED:
         new = set(checked.stdout.splitlines()) - set(bare.stdout.splitlines())
         yield f"status {checked.status}, bare {bare.status}; new output: {sorted(new)[:3]}"

@@ -3,8 +3,7 @@ import json
 import re
 from pathlib import Path
 
-from harness import BUILD, GPU
-from programs.staging import probe, scene
+from harness import BUILD, GPU, probe, program
 
 FIRST = Path(__file__).parent / "1"
 
@@ -33,7 +32,7 @@ def test_todays_log_has_the_fields_of_a_stored_one(run):
 
 
 def test_stored_suppressions(run):
-    result = run(scene("repeats"), GPU | {"CLBLAME_SUPPRESS": FIRST / "suppressions.txt"})
+    result = run(program("repeats"), GPU | {"CLBLAME_SUPPRESS": FIRST / "suppressions.txt"})
     assert (result.of_type("notice"), result.summary["suppressed"], result.summary["errors"]) == ([], 1, 1)
 
 

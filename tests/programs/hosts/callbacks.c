@@ -42,13 +42,13 @@ int main(void)
     MUST(&job, clReleaseProgram, program);
 
     size_t size = JOB_ITEMS;
-    cl_event gate = CALL(&job, clCreateUserEvent, job.context, NULL);
+    cl_event blocker = CALL(&job, clCreateUserEvent, job.context, NULL);
     cl_event done = NULL;
-    MUST(&job, clEnqueueNDRangeKernel, job.queue, job.kernel, 1, NULL, &size, &size, 1, &gate, &done);
+    MUST(&job, clEnqueueNDRangeKernel, job.queue, job.kernel, 1, NULL, &size, &size, 1, &blocker, &done);
     MUST(&job, clSetEventCallback, done, CL_COMPLETE, on_complete, NULL);
-    MUST(&job, clSetUserEventStatus, gate, CL_COMPLETE);
+    MUST(&job, clSetUserEventStatus, blocker, CL_COMPLETE);
     sem_wait(&called_back);
-    MUST(&job, clReleaseEvent, gate);
+    MUST(&job, clReleaseEvent, blocker);
     MUST(&job, clReleaseEvent, done);
 
     cl_mem first = job_buffer(&job, CL_MEM_READ_WRITE);

@@ -162,7 +162,7 @@ static void open_umask(char **words)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {
+    static const struct variant variants[] = {
         {"reuse", reuse_descriptors},
         {"closed-stderr", close_stderr},
         {"broken-stderr", break_stderr},
@@ -173,5 +173,5 @@ int main(int argc, char **argv)
         {"umask", open_umask},
     };
     (void)argc;
-    return host_play(scenes, COUNT_OF(scenes), argv);
+    return host_run_variant(variants, COUNT_OF(variants), argv);
 }

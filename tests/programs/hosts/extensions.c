@@ -1,4 +1,4 @@
-/* Work that reaches the driver through extensions. The first word of each scene is the loader. */
+/* Work that reaches the driver through extensions. The first word of each variant is the loader. */
 #include "extension_types.h"
 #include "job.h"
 
@@ -225,7 +225,7 @@ static void lose_device(char **words)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {
+    static const struct variant variants[] = {
         {"nvidia-buffer", nvidia_buffer},
         {"unknown-buffer", unknown_buffer},
         {"gl", gl_buffer},
@@ -237,5 +237,5 @@ int main(int argc, char **argv)
         {"lose-device", lose_device},
     };
     (void)argc;
-    return host_play(scenes, COUNT_OF(scenes), argv);
+    return host_run_variant(variants, COUNT_OF(variants), argv);
 }

@@ -146,7 +146,7 @@ static void early_releases(char **words)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {
+    static const struct variant variants[] = {
         {"svm", shared_memory},
         {"sub-buffer", sub_buffer},
         {"sub-device", sub_device},
@@ -156,5 +156,5 @@ int main(int argc, char **argv)
         {"early-releases", early_releases},
     };
     (void)argc;
-    return host_play(scenes, COUNT_OF(scenes), argv);
+    return host_run_variant(variants, COUNT_OF(variants), argv);
 }

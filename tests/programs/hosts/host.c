@@ -1,4 +1,4 @@
-/* Checks, output and scene selection for the test hosts. */
+/* Checks, output and variant selection for the test hosts. */
 #include "host.h"
 
 #include <dlfcn.h>
@@ -10,17 +10,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int host_play(const struct scene *scenes, size_t count, char **argv)
+int host_run_variant(const struct variant *variants, size_t count, char **argv)
 {
     for (size_t i = 0; argv[1] && i < count; i++) {
-        if (strcmp(argv[1], scenes[i].name) == 0) {
-            scenes[i].play(argv + 2);
+        if (strcmp(argv[1], variants[i].name) == 0) {
+            variants[i].run(argv + 2);
             return 0;
         }
     }
-    fprintf(stderr, "usage: %s SCENE [WORD...], where SCENE is one of:\n", argv[0]);
+    fprintf(stderr, "usage: %s VARIANT [WORD...], where VARIANT is one of:\n", argv[0]);
     for (size_t i = 0; i < count; i++)
-        fprintf(stderr, "  %s\n", scenes[i].name);
+        fprintf(stderr, "  %s\n", variants[i].name);
     return 2;
 }
 

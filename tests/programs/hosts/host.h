@@ -1,4 +1,4 @@
-/* What every test host needs apart from OpenCL: checks, output, and the choice of a scene. */
+/* What every test host needs apart from OpenCL: checks, output, and the choice of a variant. */
 #ifndef HOST_H
 #define HOST_H
 
@@ -8,14 +8,14 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define EXPECT(condition) ((condition) ? (void)0 : host_fail(__FILE__, __LINE__, #condition))
 
-/* A scene gets the words that follow its name on the command line. */
-struct scene {
+/* A variant gets the words that follow its name on the command line. */
+struct variant {
     const char *name;
-    void (*play)(char **words);
+    void (*run)(char **words);
 };
 
-/* Plays the scene that argv[1] names, and returns the exit status. */
-int host_play(const struct scene *scenes, size_t count, char **argv);
+/* Runs the variant that argv[1] names, and returns the exit status. */
+int host_run_variant(const struct variant *variants, size_t count, char **argv);
 
 /* Prints a line, unbuffered, so that fork, exec and _exit neither repeat nor lose it. It is no
  * cancellation point and leaves errno alone. */

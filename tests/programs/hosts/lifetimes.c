@@ -82,7 +82,8 @@ static void watch_destructors(char **words)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {{"counts", count_references}, {"destructors", watch_destructors}};
+    static const struct variant variants[] = {{"counts", count_references},
+                                              {"destructors", watch_destructors}};
     (void)argc;
-    return host_play(scenes, COUNT_OF(scenes), argv);
+    return host_run_variant(variants, COUNT_OF(variants), argv);
 }

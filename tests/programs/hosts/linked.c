@@ -169,7 +169,7 @@ static void handle_own_faults(char **words)
 }
 
 /* A thread of clblame that left the signal unblocked would receive it and end the process.
- * PoCL's workers do just that, so this scene is for the mock. */
+ * PoCL's workers do just that, so this variant is for the mock. */
 static void wait_for_signal(char **words)
 {
     (void)words;
@@ -188,7 +188,7 @@ static void wait_for_signal(char **words)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {
+    static const struct variant variants[] = {
         {"plain", plain},
         {"misspell", misspell},
         {"fork-idle", fork_idle_child},
@@ -203,5 +203,5 @@ int main(int argc, char **argv)
         {"sigwait", wait_for_signal},
     };
     (void)argc;
-    return host_play(scenes, COUNT_OF(scenes), argv);
+    return host_run_variant(variants, COUNT_OF(variants), argv);
 }

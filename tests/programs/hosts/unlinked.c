@@ -116,12 +116,12 @@ static void stay_idle(char **words)
 
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {
+    static const struct variant variants[] = {
         {"handle", by_handle},   {"default-scope", by_default_scope},
         {"plugins", by_plugins}, {"two-loaders", by_two_loaders},
         {"reload", reload},      {"look-up", look_up},
         {"chain", ask_chain},    {"idle", stay_idle},
     };
     (void)argc;
-    return host_play(scenes, COUNT_OF(scenes), argv);
+    return host_run_variant(variants, COUNT_OF(variants), argv);
 }

@@ -1,10 +1,10 @@
 # Programs that go on for long. They are built like the benchmarks, whose helper they share.
-STEADY_PROGRAMS := $(addprefix $(BUILD)/tests/stress/long_running/,flood stubborn warm)
-TEST_PROGRAMS += $(STEADY_PROGRAMS)
+LONG_PROGRAMS := $(addprefix $(BUILD)/tests/stress/long_running/,many_in_flight repeat_mistake warm)
+TEST_PROGRAMS += $(LONG_PROGRAMS)
 
-.PHONY: steady-programs
-steady-programs: $(STEADY_PROGRAMS) bench-programs stress-libraries $(BUILD)/tests/libsimgpu.so
+.PHONY: long-programs
+long-programs: $(LONG_PROGRAMS) bench-programs stress-libraries $(BUILD)/tests/libsimgpu.so
 
-$(STEADY_PROGRAMS): $(BUILD)/%: %.c $(BENCH_HELPERS) bench/step.h probes/probe.h
+$(LONG_PROGRAMS): $(BUILD)/%: %.c $(BENCH_HELPERS) bench/step.h probes/probe.h
 	@mkdir -p $(@D)
 	$(CC) $(BENCH_FLAGS) $(filter %.c,$^) -o $@ -lOpenCL -ldl

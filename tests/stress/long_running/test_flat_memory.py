@@ -1,8 +1,7 @@
 """The memory that clblame adds is bounded, whatever the habits of the program."""
 import pytest
 
-from harness import BUILD, POCL
-from programs.staging import printed
+from harness import BUILD, POCL, printed
 from stress.long_running.support import ON_NULL
 
 MOST_ADDED_KIB = 32 * 1024

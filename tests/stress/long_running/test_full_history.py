@@ -1,13 +1,13 @@
 """History is bounded. A fault in what was kept is still proven; one beyond it is not guessed at."""
 from harness import simulated
-from stress.long_running.support import steady
+from stress.long_running.support import long_program
 
 # More than a queue's history holds.
-FLOOD = 20_000
+IN_FLIGHT = 20_000
 
 
 def verdict(run, variant, killed):
-    result = run(steady("flood", variant, FLOOD), simulated(kill_at_launch=killed))
+    result = run(long_program("many_in_flight", variant, IN_FLIGHT), simulated(kill_at_launch=killed))
     assert result.status == 1
     [finding] = result.errors
     return finding
@@ -23,10 +23,10 @@ def test_a_fault_in_the_part_that_was_kept(run):
 
 
 def test_a_fault_in_the_part_that_was_not_kept(run):
-    finding = verdict(run, "once", FLOOD - 1000)
+    finding = verdict(run, "once", IN_FLIGHT - 1000)
     assert "culprit" not in finding and not finding.get("candidates"), finding
     assert any("history" in line for line in [finding["message"], *finding.get("details", [])]), finding
 
 
-def test_proof_returns_once_the_flood_has_drained(run):
-    assert_proves(verdict(run, "resumes", FLOOD + 5), FLOOD + 5)
+def test_proof_returns_once_the_queue_has_drained(run):
+    assert_proves(verdict(run, "resumes", IN_FLIGHT + 5), IN_FLIGHT + 5)

@@ -7,11 +7,14 @@ import time
 
 import pytest
 
-from harness import PRELOAD, simulated
-from programs.staging import printed
-from stress.long_running.support import ON_NULL, steady
+from harness import PRELOAD, printed, simulated
+from stress.long_running.support import ON_NULL, long_program
 
 MILLION = 10**6
+
+
+def repeat_mistake(mistake, times):
+    return long_program("repeat_mistake", mistake, times)
 
 
 def log_sizes(tmp_path):
@@ -27,7 +30,7 @@ def log_sizes(tmp_path):
     ("dead", simulated(kill_at_launch=1), "device-fault"),
 ])
 def test_a_million_repeats_are_one_report(run, tmp_path, mistake, env, rule):
-    result = run(steady("stubborn", mistake, MILLION), env)
+    result = run(repeat_mistake(mistake, MILLION), env)
     assert printed(result)["failures"] == str(MILLION)
     [counted] = result.summary["counts"]
     assert counted["rule"] == rule and counted["count"] >= MILLION
@@ -36,7 +39,7 @@ def test_a_million_repeats_are_one_report(run, tmp_path, mistake, env, rule):
 
 
 def test_one_line_reached_by_endless_stacks_is_a_few_reports(run):
-    few, many = (run(steady("stubborn", "stacks", repeats), ON_NULL) for repeats in (100, MILLION // 10))
+    few, many = (run(repeat_mistake("stacks", repeats), ON_NULL) for repeats in (100, MILLION // 10))
     assert sum(counted["count"] for counted in many.summary["counts"]) == MILLION // 10
     assert len(many.summary["counts"]) <= 20
     assert len(many.text) - len(few.text) < 100 and len(many.records) == len(few.records)
@@ -48,7 +51,7 @@ def kill_at_work(folder, delay):
     any two instructions or system calls, but not inside a write."""
     env = os.environ | ON_NULL | {"LD_PRELOAD": PRELOAD, "CLBLAME_LOG": "text", "CLBLAME_JSON": "json",
                                   "CLBLAME_TRACE": "1"}
-    with subprocess.Popen(map(str, steady("stubborn", "threads", MILLION)), cwd=folder, env=env, text=True,
+    with subprocess.Popen(map(str, repeat_mistake("threads", MILLION)), cwd=folder, env=env, text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:
             assert "under_way=1\n" in process.stdout

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from stress.long_running.support import ON_NULL, SABOTAGED, steady
+from stress.long_running.support import ON_NULL, WITH_INJECTION, long_program
 
 ROUNDS = 30
 LAUNCHES_PER_ROUND = 1000
@@ -22,7 +22,7 @@ def assert_settles_at_zero(counts):
 
 @each_habit
 def test_no_allocation(run, habit):
-    result = run(steady("warm", habit), ON_NULL | SABOTAGED)
+    result = run(long_program("warm", habit), ON_NULL | WITH_INJECTION)
     rounds = re.findall(r"round malloc=(\d+) heap=(\d+)", result.stdout)
     assert_settles_at_zero([int(malloc) for malloc, _ in rounds])
     assert_settles_at_zero([int(heap) for _, heap in rounds])
@@ -32,7 +32,7 @@ def test_no_allocation(run, habit):
 @each_habit
 def test_no_system_call(run, tmp_path, habit):
     trace = tmp_path / "trace"
-    result = run(["strace", "-o", trace, *steady("warm", habit)], ON_NULL)
+    result = run(["strace", "-o", trace, *long_program("warm", habit)], ON_NULL)
     assert result.status == 0, result.stderr
     rounds = re.split(r'^write\(1, "round.*\n', trace.read_text(), flags=re.MULTILINE)[:-1]
     assert_settles_at_zero([calls.count("\n") for calls in rounds])

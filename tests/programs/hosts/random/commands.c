@@ -1,5 +1,5 @@
 /* Moves that enqueue commands and wait for them. */
-#include "game.h"
+#include "sequence.h"
 
 #include <limits.h>
 #include <string.h>
@@ -13,11 +13,11 @@ struct tail {
 
 static cl_event made;
 
-#define ENQUEUE(name, ...)                                                                       \
-    __extension__({                                                                              \
-        struct tail tail = draw_tail(#name);                                                     \
-        cl_command_queue queue = pick_queue();                                                   \
-        finish_enqueue(PLAY(name, queue, __VA_ARGS__, tail.waits, tail.wait_list, tail.output)); \
+#define ENQUEUE(name, ...)                                                                      \
+    __extension__({                                                                             \
+        struct tail tail = draw_tail(#name);                                                    \
+        cl_command_queue queue = pick_queue();                                                  \
+        finish_enqueue(TRY(name, queue, __VA_ARGS__, tail.waits, tail.wait_list, tail.output)); \
     })
 
 /* A huge count is safe, since a driver stops at the NULL that ends the list. */
@@ -29,7 +29,7 @@ static struct tail draw_tail(const char *call)
         return tail;
     cl_event events[] = {pick(EVENT), NULL};
     /* PoCL uses the wait list of a launch without checking it. */
-    bool checked = game.forgiving || strcmp(call, "clEnqueueNDRangeKernel") != 0;
+    bool checked = sequence.forgiving || strcmp(call, "clEnqueueNDRangeKernel") != 0;
     if (checked || events[0]) {
         tail.waits = checked ? MOSTLY(cl_uint, 1, 0, 2, UINT_MAX) : 1;
         tail.wait_list = checked && rarely() ? NULL : fenced(events, sizeof events);
@@ -68,10 +68,10 @@ static void launch(void)
     size_t items = group == JOB_ITEMS ? MOSTLY(size_t, JOB_ITEMS, 0) : ONE_OF(size_t, JOB_ITEMS, HUGE_SIZE);
     const size_t *local = items == JOB_ITEMS && rarely() ? NULL : triple(group, 1, 1);
     /* PoCL crashes on a NULL kernel or range. */
-    cl_kernel kernel = game.forgiving ? pick(KERNEL) : pick_live(KERNEL);
-    ENQUEUE(clEnqueueNDRangeKernel, draw(2) ? game.job.kernel : kernel,
+    cl_kernel kernel = sequence.forgiving ? pick(KERNEL) : pick_live(KERNEL);
+    ENQUEUE(clEnqueueNDRangeKernel, draw(2) ? sequence.job.kernel : kernel,
             MOSTLY(cl_uint, 1 + draw(3), 0, 4, 99, UINT_MAX), draw(4) ? NULL : triple(0, 0, 0),
-            game.forgiving && rarely() ? NULL : triple(items, 1, 1), local);
+            sequence.forgiving && rarely() ? NULL : triple(items, 1, 1), local);
 }
 
 static void read_buffer(void)
@@ -88,7 +88,7 @@ static void read_buffer(void)
 static void write_buffer(void)
 {
     ENQUEUE(clEnqueueWriteBuffer, pick(BUFFER), draw(2), draw_offset(), draw_size(),
-            rarely() ? NULL : game.pattern + draw(JOB_BYTES));
+            rarely() ? NULL : sequence.pattern + draw(JOB_BYTES));
 }
 
 static void read_rectangle(void)
@@ -123,7 +123,7 @@ static void map_buffer(void)
     report("clEnqueueMapBuffer", code);
     if (mapped)
         report_bytes(mapped, size);
-    PLAY(clEnqueueUnmapMemObject, queue, buffer, mapped, 0, NULL, NULL);
+    TRY(clEnqueueUnmapMemObject, queue, buffer, mapped, 0, NULL, NULL);
     finish_work();
 }
 
@@ -139,38 +139,37 @@ static void read_image(void)
 static void mark(void)
 {
     struct tail tail = draw_tail("clEnqueueMarkerWithWaitList");
-    finish_enqueue(PLAY(clEnqueueMarkerWithWaitList, pick_queue(), tail.waits, tail.wait_list, tail.output));
+    finish_enqueue(TRY(clEnqueueMarkerWithWaitList, pick_queue(), tail.waits, tail.wait_list, tail.output));
 }
 
 /* A wait slipped in between the write and the setting of the event would never return. */
 static void write_behind_user_event(void)
 {
     finish_work();
-    cl_event gate = CREATE(EVENT, clCreateUserEvent, rarely() ? NULL : game.job.context);
-    PLAY(clEnqueueWriteBuffer, game.job.queue, game.job.buffer, CL_FALSE, 0, JOB_BYTES, game.pattern, 1,
-         &gate, NULL);
-    PLAY(clFlush, game.job.queue);
-    if (PLAY(clSetUserEventStatus, gate, MOSTLY(cl_int, CL_COMPLETE, CL_RUNNING)) != CL_SUCCESS)
-        PLAY(clSetUserEventStatus, gate, CL_COMPLETE);
-    PLAY(clFinish, game.job.queue);
+    cl_event blocker = CREATE(EVENT, clCreateUserEvent, rarely() ? NULL : sequence.job.context);
+    TRY(clEnqueueWriteBuffer, sequence.job.queue, sequence.job.buffer, CL_FALSE, 0, JOB_BYTES,
+        sequence.pattern, 1, &blocker, NULL);
+    TRY(clFlush, sequence.job.queue);
+    if (TRY(clSetUserEventStatus, blocker, MOSTLY(cl_int, CL_COMPLETE, CL_RUNNING)) != CL_SUCCESS)
+        TRY(clSetUserEventStatus, blocker, CL_COMPLETE);
+    TRY(clFinish, sequence.job.queue);
 }
 
 static void wait_for_event(void)
 {
     cl_event events[] = {pick(EVENT), NULL};
-    PLAY(clWaitForEvents, MOSTLY(cl_uint, 1, 0, 2, UINT_MAX),
-         rarely() ? NULL : fenced(events, sizeof events));
+    TRY(clWaitForEvents, MOSTLY(cl_uint, 1, 0, 2, UINT_MAX), rarely() ? NULL : fenced(events, sizeof events));
 }
 
 static void flush_or_finish(void)
 {
     if (draw(2))
-        PLAY(clFlush, pick(QUEUE));
+        TRY(clFlush, pick(QUEUE));
     else
-        PLAY(clFinish, pick(QUEUE));
+        TRY(clFinish, pick(QUEUE));
 }
 
-const struct move command_moves[] = {
+const struct action command_actions[] = {
     {"clEnqueueNDRangeKernel", launch, 14},
     {"clEnqueueReadBuffer", read_buffer, 8},
     {"clEnqueueWriteBuffer", write_buffer, 5},

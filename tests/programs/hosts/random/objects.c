@@ -1,27 +1,27 @@
 /* Moves that create objects and set arguments. */
-#include "game.h"
+#include "sequence.h"
 
 #include <limits.h>
 #include <string.h>
 
 static cl_device_id pick_device(void)
 {
-    return rarely() ? NULL : game.job.device;
+    return rarely() ? NULL : sequence.job.device;
 }
 
 /* A second context is enough to mix objects up, and more would leave few calls that succeed. */
 static cl_context pick_context(void)
 {
-    return draw(4) ? game.job.context : pick(CONTEXT);
+    return draw(4) ? sequence.job.context : pick(CONTEXT);
 }
 
 static void list_devices(void)
 {
     cl_device_id devices[1] = {NULL};
     cl_uint count = 99;
-    PLAY(clGetDeviceIDs, game.job.platform,
-         MOSTLY(cl_device_type, CL_DEVICE_TYPE_ALL, 0, CL_DEVICE_TYPE_CUSTOM), draw(2),
-         draw(3) ? fenced(devices, sizeof devices) : NULL, draw(3) ? &count : NULL);
+    TRY(clGetDeviceIDs, sequence.job.platform,
+        MOSTLY(cl_device_type, CL_DEVICE_TYPE_ALL, 0, CL_DEVICE_TYPE_CUSTOM), draw(2),
+        draw(3) ? fenced(devices, sizeof devices) : NULL, draw(3) ? &count : NULL);
     host_say("  count %u", count);
 }
 
@@ -29,7 +29,7 @@ static void create_context(void)
 {
     cl_device_id device = pick_device();
     CREATE(CONTEXT, clCreateContext, NULL, MOSTLY(cl_uint, 1, 0),
-           rarely() ? NULL : fenced(&device, sizeof device), NULL, rarely() ? &game : NULL);
+           rarely() ? NULL : fenced(&device, sizeof device), NULL, rarely() ? &sequence : NULL);
 }
 
 static void create_queue(void)
@@ -46,7 +46,7 @@ static void create_buffer(void)
                                  CL_MEM_HOST_NO_ACCESS, (cl_mem_flags)1 << 40);
     bool copies = !rarely();
     CREATE(BUFFER, clCreateBuffer, pick_context(), access | (copies ? CL_MEM_COPY_HOST_PTR : 0), size,
-           copies && rarely() ? NULL : fenced(game.pattern, sizeof game.pattern));
+           copies && rarely() ? NULL : fenced(sequence.pattern, sizeof sequence.pattern));
 }
 
 static void create_sub_buffer(void)
@@ -65,7 +65,7 @@ static void create_image(void)
                            .image_height = MOSTLY(size_t, 8, 1 << 30)};
     CREATE(IMAGE, clCreateImage, pick_context(), CL_MEM_COPY_HOST_PTR,
            rarely() ? NULL : fenced(&format, sizeof format), rarely() ? NULL : fenced(&shape, sizeof shape),
-           rarely() ? NULL : game.pattern);
+           rarely() ? NULL : sequence.pattern);
 }
 
 static void create_sampler(void)
@@ -80,17 +80,17 @@ static void create_program(void)
 {
     size_t lengths[] = {draw(2) ? strlen(job_source) : 0, 0};
     const char *strings[] = {fenced(job_source, strlen(job_source) + !lengths[0]), NULL};
-    cl_uint count = game.forgiving ? MOSTLY(cl_uint, 1, 0, 2, UINT_MAX) : MOSTLY(cl_uint, 1, 0, 2);
+    cl_uint count = sequence.forgiving ? MOSTLY(cl_uint, 1, 0, 2, UINT_MAX) : MOSTLY(cl_uint, 1, 0, 2);
     cl_program program = CREATE(PROGRAM, clCreateProgramWithSource, pick_context(), count,
-                                game.forgiving && rarely() ? NULL : fenced(strings, sizeof strings),
+                                sequence.forgiving && rarely() ? NULL : fenced(strings, sizeof strings),
                                 lengths[0] || draw(2) ? fenced(lengths, sizeof lengths) : NULL);
     if (draw(2))
-        PLAY(clBuildProgram, program, MOSTLY(cl_uint, 0, 1, UINT_MAX), NULL, draw(2) ? "" : NULL, NULL, NULL);
+        TRY(clBuildProgram, program, MOSTLY(cl_uint, 0, 1, UINT_MAX), NULL, draw(2) ? "" : NULL, NULL, NULL);
 }
 
 static void create_kernel(void)
 {
-    cl_program program = draw(2) ? game.job.program : pick(PROGRAM);
+    cl_program program = draw(2) ? sequence.job.program : pick(PROGRAM);
     CREATE(KERNEL, clCreateKernel, program, MOSTLY(const char *, "twice", NULL, "", "twise", "%s%n\"\xff\n"));
 }
 
@@ -98,24 +98,24 @@ static void create_kernel(void)
 static void clone_kernel(void)
 {
     cl_kernel clone = CREATE(KERNEL, clCloneKernel, pick(KERNEL));
-    PLAY(clSetKernelArg, clone, 0, sizeof(cl_mem), &game.job.buffer);
+    TRY(clSetKernelArg, clone, 0, sizeof(cl_mem), &sequence.job.buffer);
 }
 
 static void set_buffer_argument(void)
 {
     cl_mem buffer = pick(BUFFER);
-    PLAY(clSetKernelArg, pick(KERNEL), MOSTLY(cl_uint, 0, 2, 99, UINT_MAX),
-         MOSTLY(size_t, sizeof buffer, 0, 9, HUGE_SIZE), rarely() ? NULL : fenced(&buffer, sizeof buffer));
+    TRY(clSetKernelArg, pick(KERNEL), MOSTLY(cl_uint, 0, 2, 99, UINT_MAX),
+        MOSTLY(size_t, sizeof buffer, 0, 9, HUGE_SIZE), rarely() ? NULL : fenced(&buffer, sizeof buffer));
 }
 
 static void set_count_argument(void)
 {
     cl_int count = (cl_int)draw(JOB_ITEMS + 1);
-    PLAY(clSetKernelArg, pick(KERNEL), MOSTLY(cl_uint, 1, 2, UINT_MAX),
-         MOSTLY(size_t, sizeof count, 0, 8, HUGE_SIZE), rarely() ? NULL : fenced(&count, sizeof count));
+    TRY(clSetKernelArg, pick(KERNEL), MOSTLY(cl_uint, 1, 2, UINT_MAX),
+        MOSTLY(size_t, sizeof count, 0, 8, HUGE_SIZE), rarely() ? NULL : fenced(&count, sizeof count));
 }
 
-const struct move object_moves[] = {
+const struct action object_actions[] = {
     {"clGetDeviceIDs", list_devices, 1},
     {"clCreateContext", create_context, 1},
     {"clCreateCommandQueue", create_queue, 1},

@@ -1,5 +1,5 @@
-/* The objects that the game has made, and how many references it holds to each. */
-#include "game.h"
+/* The objects that the sequence has made, and how many references it holds to each. */
+#include "sequence.h"
 
 enum { CAPACITY = 8192, UNTOUCHED = 12345 };
 
@@ -61,7 +61,7 @@ void *pick(enum kind kind)
 {
     if (!rarely())
         return pick_live(kind);
-    if (!game.forgiving || draw(3) == 0)
+    if (!sequence.forgiving || draw(3) == 0)
         return NULL;
     const struct held *held = draw(3) ? draw_held(kind, false) : draw_held((kind + 1) % KINDS, true);
     return held ? held->handle : NULL;
@@ -70,7 +70,7 @@ void *pick(enum kind kind)
 void finish_work(void)
 {
     if (busy_queue)
-        PLAY(clFinish, busy_queue);
+        TRY(clFinish, busy_queue);
     busy_queue = NULL;
 }
 
@@ -93,14 +93,14 @@ int number_of(const void *handle)
     return number;
 }
 
-#define COUNT_REFERENCE(Verb, kind, handle)                     \
-    ((kind) == CONTEXT   ? PLAY(cl##Verb##Context, handle)      \
-     : (kind) == QUEUE   ? PLAY(cl##Verb##CommandQueue, handle) \
-     : (kind) == SAMPLER ? PLAY(cl##Verb##Sampler, handle)      \
-     : (kind) == PROGRAM ? PLAY(cl##Verb##Program, handle)      \
-     : (kind) == KERNEL  ? PLAY(cl##Verb##Kernel, handle)       \
-     : (kind) == EVENT   ? PLAY(cl##Verb##Event, handle)        \
-                         : PLAY(cl##Verb##MemObject, handle))
+#define COUNT_REFERENCE(Verb, kind, handle)                    \
+    ((kind) == CONTEXT   ? TRY(cl##Verb##Context, handle)      \
+     : (kind) == QUEUE   ? TRY(cl##Verb##CommandQueue, handle) \
+     : (kind) == SAMPLER ? TRY(cl##Verb##Sampler, handle)      \
+     : (kind) == PROGRAM ? TRY(cl##Verb##Program, handle)      \
+     : (kind) == KERNEL  ? TRY(cl##Verb##Kernel, handle)       \
+     : (kind) == EVENT   ? TRY(cl##Verb##Event, handle)        \
+                         : TRY(cl##Verb##MemObject, handle))
 
 static enum kind draw_kind(void)
 {
@@ -122,7 +122,7 @@ static void prepare_for_death(const struct held *dying)
         finish_work();
     for (struct held *held = pool; dying->kind == BUFFER && held < pool + pool_size; held++)
         if (held->kind == KERNEL && held->references > 0)
-            PLAY(clSetKernelArg, held->handle, 0, sizeof(cl_mem), NULL);
+            TRY(clSetKernelArg, held->handle, 0, sizeof(cl_mem), NULL);
 }
 
 void release_one(void)
@@ -132,10 +132,10 @@ void release_one(void)
     struct held *held = handle ? &pool[number_of(handle)] : NULL;
     if (held && held->references == 1) {
         /* The objects of the job stay, so that right calls remain possible. */
-        if (handle == game.job.context || handle == game.job.queue || handle == game.job.buffer ||
-            handle == game.job.program || handle == game.job.kernel)
+        if (handle == sequence.job.context || handle == sequence.job.queue || handle == sequence.job.buffer ||
+            handle == sequence.job.program || handle == sequence.job.kernel)
             return;
-        if (!game.forgiving)
+        if (!sequence.forgiving)
             prepare_for_death(held);
     }
     if (COUNT_REFERENCE(Release, kind, handle) == CL_SUCCESS && held)

@@ -1,5 +1,5 @@
 /* Moves that ask about objects, with room for the answer that may be missing or too small. */
-#include "game.h"
+#include "sequence.h"
 
 #include <string.h>
 
@@ -8,13 +8,13 @@ enum { ROOM = 512, NO_SUCH_NAME = 0x7777 };
 static unsigned char answer[ROOM];
 static size_t answer_size;
 
-#define ASK(function, name, ...)                                                             \
-    do {                                                                                     \
-        cl_uint asked = MOSTLY(cl_uint, name, NO_SUCH_NAME);                                 \
-        memset(answer, 0xaa, sizeof answer);                                                 \
-        answer_size = 0;                                                                     \
-        report_answer(asked, PLAY(function, __VA_ARGS__, asked, MOSTLY(size_t, ROOM, 0, 1),  \
-                                  rarely() ? NULL : answer, draw(3) ? &answer_size : NULL)); \
+#define ASK(function, name, ...)                                                            \
+    do {                                                                                    \
+        cl_uint asked = MOSTLY(cl_uint, name, NO_SUCH_NAME);                                \
+        memset(answer, 0xaa, sizeof answer);                                                \
+        answer_size = 0;                                                                    \
+        report_answer(asked, TRY(function, __VA_ARGS__, asked, MOSTLY(size_t, ROOM, 0, 1),  \
+                                 rarely() ? NULL : answer, draw(3) ? &answer_size : NULL)); \
     } while (0)
 
 static bool is_handle(cl_uint name)
@@ -38,7 +38,7 @@ static void report_answer(cl_uint name, cl_int code)
 /* A real driver's counts include commands in flight, so they differ from run to run. */
 static cl_uint if_repeatable(cl_uint name)
 {
-    return game.forgiving ? name : NO_SUCH_NAME;
+    return sequence.forgiving ? name : NO_SUCH_NAME;
 }
 
 static void ask_device(void)
@@ -46,7 +46,7 @@ static void ask_device(void)
     ASK(clGetDeviceInfo,
         ONE_OF(cl_uint, CL_DEVICE_NAME, CL_DEVICE_EXTENSIONS, CL_DEVICE_LOCAL_MEM_SIZE,
                CL_DEVICE_MAX_WORK_ITEM_SIZES),
-        rarely() ? NULL : game.job.device);
+        rarely() ? NULL : sequence.job.device);
 }
 
 static void ask_context(void)
@@ -86,7 +86,7 @@ static void ask_program(void)
 static void ask_build(void)
 {
     ASK(clGetProgramBuildInfo, ONE_OF(cl_uint, CL_PROGRAM_BUILD_OPTIONS, CL_PROGRAM_BUILD_STATUS),
-        pick(PROGRAM), game.job.device);
+        pick(PROGRAM), sequence.job.device);
 }
 
 static void ask_kernel(void)
@@ -107,7 +107,7 @@ static void ask_argument(void)
 static void ask_work_group(void)
 {
     ASK(clGetKernelWorkGroupInfo, ONE_OF(cl_uint, CL_KERNEL_WORK_GROUP_SIZE, CL_KERNEL_LOCAL_MEM_SIZE),
-        pick(KERNEL), draw(2) ? NULL : game.job.device);
+        pick(KERNEL), draw(2) ? NULL : sequence.job.device);
 }
 
 static void ask_event(void)
@@ -124,10 +124,10 @@ static void ask_profile(void)
 {
     cl_ulong time = 0;
     finish_work();
-    PLAY(clGetEventProfilingInfo, pick(EVENT), CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
+    TRY(clGetEventProfilingInfo, pick(EVENT), CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
 }
 
-const struct move query_moves[] = {
+const struct action query_actions[] = {
     {"clGetDeviceInfo", ask_device, 1},
     {"clGetContextInfo", ask_context, 1},
     {"clGetCommandQueueInfo", ask_queue, 2},

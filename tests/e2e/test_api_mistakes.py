@@ -1,56 +1,55 @@
-"""Slips whose harm shows somewhere else are traced back, and what only looks like one is left alone."""
+"""Mistakes whose harm shows somewhere else are traced back, and what only looks like one is left alone."""
 import pytest
 
-from harness import GPU, POCL, simulated
-from programs.staging import (assert_blames, assert_clean, needs_pocl, on_both, played, printed, rules_of,
-                              scene)
+from assertions import assert_blames, assert_clean, rules_of
+from harness import GPU, POCL, needs_pocl, on_both, printed, program, simulated, simulated_only
 
-SOURCE = "tests/programs/slips.c"
+SOURCE = "tests/programs/api_mistakes.c"
 
 
-@played
+@simulated_only
 @on_both
 def test_an_array_freed_under_its_read(run, device):
-    result = run(scene("slips", "freed-array"), device)
+    result = run(program("api_mistakes", "freed-array"), device)
     assert_blames(result, "host-memory", SOURCE, "read")
     assert rules_of(result.errors) == {"host-memory"}
-    assert_clean(run(scene("slips", "freed-array", "fixed"), device))
+    assert_clean(run(program("api_mistakes", "freed-array", "fixed"), device))
 
 
 @on_both
 def test_a_host_pointer_in_place_of_a_buffer(run, device):
-    result = run(scene("slips", "no-handle"), device)
+    result = run(program("api_mistakes", "no-handle"), device)
     assert_blames(result, "kernel-arg", SOURCE, "set", severity="error" if device is POCL else None)
     assert rules_of(result.findings) == {"kernel-arg"}
-    assert_clean(run(scene("slips", "no-handle", "fixed"), device))
+    assert_clean(run(program("api_mistakes", "no-handle", "fixed"), device))
 
 
 @on_both
 def test_the_failures_after_an_ignored_error_are_notes(run, device):
-    result = run(scene("slips", "heedless"), device)
+    result = run(program("api_mistakes", "ignores-errors"), device)
     assert result.errors == [assert_blames(result, "build-failure", SOURCE, "build")]
     assert [note["related"][0]["call"] for note in result.findings[1:]] == ["clBuildProgram"] * 3
-    assert_clean(run(scene("slips", "heedless", "fixed"), device))
+    assert_clean(run(program("api_mistakes", "ignores-errors", "fixed"), device))
 
 
 @on_both
 def test_a_map_behind_a_user_event_does_not_bar_a_launch(run, device):
-    assert_clean(run(scene("slips", "later-map"), device))
+    assert_clean(run(program("api_mistakes", "later-map"), device))
 
 
-@played
+@simulated_only
 def test_a_cancelled_event_at_the_end_of_a_long_list(run):
-    result = run(scene("slips", "cancelled"), simulated())
+    result = run(program("api_mistakes", "cancelled"), simulated())
     assert int(printed(result)["wait"]) < 0 and result.errors == []
 
 
 @needs_pocl
 @pytest.mark.parametrize("name", ["liberate", "a_workgroup_b", "long-name"])
 def test_a_crash_is_blamed_whatever_the_kernel_is_called(run, name):
-    assert_blames(run(scene("slips", name), POCL), "device-fault", SOURCE, "named")
+    assert_blames(run(program("api_mistakes", name), POCL), "device-fault", SOURCE, "named")
 
 
 def test_a_build_with_a_callback_runs_once_and_still_gives_names(run):
-    result = run(scene("slips", "callback"), GPU)
+    result = run(program("api_mistakes", "callback"), GPU)
     assert (result.status, printed(result)["callbacks"]) == (0, "1")
     assert '"count"' in result.finding("kernel-arg")["message"]

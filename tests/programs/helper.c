@@ -1,5 +1,6 @@
-/* The scenes' props. All their kernels are in one program, so that a test run compiles it once. */
-#include "scene.h"
+/* Ready kernels, queues and events. All their kernels are in one program, so that a test run compiles it
+ * once. */
+#include "helper.h"
 
 #include <time.h>
 
@@ -33,7 +34,7 @@ static cl_kernel ready_kernel(const char *name, cl_mem data, cl_long number)
     return kernel;
 }
 
-cl_kernel scene_scatter(cl_mem out, cl_long offset)
+cl_kernel helper_scatter(cl_mem out, cl_long offset)
 {
     return ready_kernel("scatter", out, offset);
 }
@@ -45,14 +46,14 @@ static double now(void)
     return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
-cl_kernel scene_spinner(double seconds)
+cl_kernel helper_spinner(double seconds)
 {
     cl_long steps = 2000000;
     cl_kernel kernel = ready_kernel("spin", NULL, steps);
     double shortest = 1e9;
-    for (int i = 0; i < SCENE_TRIAL_LAUNCHES; i++) {
+    for (int i = 0; i < HELPER_TRIAL_LAUNCHES; i++) {
         double start = now();
-        scene_launch(probe.queue, kernel, NULL, NULL);
+        helper_launch(probe.queue, kernel, NULL, NULL);
         CHECK(clFinish(probe.queue));
         double taken = now() - start;
         shortest = taken < shortest ? taken : shortest;
@@ -62,25 +63,25 @@ cl_kernel scene_spinner(double seconds)
     return kernel;
 }
 
-void scene_warm_up(void)
+void helper_warm_up(void)
 {
-    scene_launch(probe.queue, scene_scatter(NULL, 0), NULL, NULL);
+    helper_launch(probe.queue, helper_scatter(NULL, 0), NULL, NULL);
     CHECK(clFinish(probe.queue));
 }
 
-void scene_launch(cl_command_queue queue, cl_kernel kernel, cl_event wait, cl_event *done)
+void helper_launch(cl_command_queue queue, cl_kernel kernel, cl_event wait, cl_event *done)
 {
     size_t one = 1;
     CHECK(
         clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, wait ? 1 : 0, wait ? &wait : NULL, done));
 }
 
-cl_int scene_read(cl_command_queue queue, cl_mem buffer, float *first)
+cl_int helper_read(cl_command_queue queue, cl_mem buffer, float *first)
 {
     return clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof *first, first, 0, NULL, NULL);
 }
 
-cl_command_queue scene_queue(cl_command_queue_properties properties)
+cl_command_queue helper_queue(cl_command_queue_properties properties)
 {
     cl_int code;
     cl_command_queue queue = clCreateCommandQueue(probe.context, probe.device, properties, &code);
@@ -91,7 +92,7 @@ cl_command_queue scene_queue(cl_command_queue_properties properties)
     return queue;
 }
 
-cl_event scene_user_event(void)
+cl_event helper_user_event(void)
 {
     cl_int code;
     cl_event event = clCreateUserEvent(probe.context, &code);
@@ -99,18 +100,18 @@ cl_event scene_user_event(void)
     return event;
 }
 
-void scene_sleep(double seconds)
+void helper_sleep(double seconds)
 {
     time_t whole = (time_t)seconds;
     nanosleep(&(struct timespec){whole, (long)((seconds - whole) * 1e9)}, NULL);
 }
 
-void scene_print(const char *name, cl_int code)
+void helper_print(const char *name, cl_int code)
 {
     printf("%s=%d\n", name, code);
 }
 
-int scene_end(void)
+int helper_end(void)
 {
     while (queue_count > 0) {
         CHECK(clFinish(queues[--queue_count]));

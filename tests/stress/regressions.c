@@ -1,6 +1,6 @@
-/* Orders of events that clblame once got wrong, and that a storm hits only by chance. The test driver
- * is to kill the third launch. */
-#include "dawdle.h"
+/* Orders of events that clblame once got wrong, and that the threads test hits only by chance. The test
+ * driver is to kill the third launch. */
+#include "delay.h"
 #include "probe.h"
 
 #include <pthread.h>
@@ -45,7 +45,7 @@ static void kill_from_another_thread(void)
 /* A read succeeds just before the device dies, and returns only after the report. */
 static void late_success(void)
 {
-    dawdle_after_next_command(kill_from_another_thread);
+    delay_after_next_command(kill_from_another_thread);
     CHECK(read_back());
     launch_four(probe.queue);
 }
@@ -71,7 +71,7 @@ static void early_error(void)
     for (int i = 0; i < 2; i++)
         CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
     CHECK(clFinish(probe.queue));
-    dawdle_after_next_command(let_another_thread_notice);
+    delay_after_next_command(let_another_thread_notice);
     CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
     pthread_join(other, NULL);
 }
@@ -104,13 +104,13 @@ static void stuck_marker(void)
 /* The launches wait for two user events, and a third that was made between those is never set. */
 static void bystanding_event(void)
 {
-    cl_event gates[3];
+    cl_event blockers[3];
     for (int i = 0; i < 3; i++)
-        gates[i] = clCreateUserEvent(probe.context, NULL);
-    CHECK(clEnqueueMarkerWithWaitList(probe.queue, 2, (cl_event[]){gates[0], gates[2]}, NULL));
+        blockers[i] = clCreateUserEvent(probe.context, NULL);
+    CHECK(clEnqueueMarkerWithWaitList(probe.queue, 2, (cl_event[]){blockers[0], blockers[2]}, NULL));
     launch_four(probe.queue);
-    CHECK(clSetUserEventStatus(gates[0], CL_COMPLETE));
-    CHECK(clSetUserEventStatus(gates[2], CL_COMPLETE));
+    CHECK(clSetUserEventStatus(blockers[0], CL_COMPLETE));
+    CHECK(clSetUserEventStatus(blockers[2], CL_COMPLETE));
 }
 
 int main(int argc, char **argv)

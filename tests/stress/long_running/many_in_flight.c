@@ -7,12 +7,12 @@ int main(int argc, char **argv)
     probe_start(argc, argv, "once resumes");
     struct lane lane = {probe.queue, probe_kernel(step_program(probe.context), "empty"),
                         step_buffer(probe.context)};
-    cl_event gate = clCreateUserEvent(probe.context, NULL);
-    MUST(clEnqueueMarkerWithWaitList(lane.queue, 1, &gate, NULL));
+    cl_event blocker = clCreateUserEvent(probe.context, NULL);
+    MUST(clEnqueueMarkerWithWaitList(lane.queue, 1, &blocker, NULL));
     step_set(&lane, 0);
     for (long i = 0; i < probe.number; i++)
         step_launch(&lane, NULL);
-    MUST(clSetUserEventStatus(gate, CL_COMPLETE));
+    MUST(clSetUserEventStatus(blocker, CL_COMPLETE));
     MUST(clFinish(lane.queue));
     for (int i = 0; i < 10 && probe_is("resumes"); i++)
         step_launch(&lane, NULL);

@@ -1,5 +1,5 @@
 /* Stands in for heap_alloc, through the linker's --wrap. */
-#include "sabotage.h"
+#include "inject.h"
 
 #include "base/thread.h"
 
@@ -21,5 +21,5 @@ long clblame_test_allocations(void)
 void *__wrap_heap_alloc(size_t size)
 {
     allocations++;
-    return __real_heap_alloc(sabotage_strikes(SABOTAGE_ALLOCATION) ? SIZE_MAX : size);
+    return __real_heap_alloc(inject_now(INJECT_ALLOCATION) ? SIZE_MAX : size);
 }

@@ -1,16 +1,16 @@
-#include "dawdle.h"
+#include "delay.h"
 
 #include <CL/cl_icd.h>
 #include <stdatomic.h>
 
 static void (*_Atomic pending)(void);
 
-void dawdle_after_next_command(void (*meanwhile)(void))
+void delay_after_next_command(void (*meanwhile)(void))
 {
     pending = meanwhile;
 }
 
-static cl_int dawdle(cl_int code)
+static cl_int delay(cl_int code)
 {
     void (*meanwhile)(void) = atomic_exchange(&pending, NULL);
     if (meanwhile)
@@ -26,7 +26,7 @@ static const cl_icd_dispatch *driver_of(cl_command_queue queue)
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *waits,
                      cl_event *event)
 {
-    return dawdle(driver_of(queue)->clEnqueueTask(queue, kernel, wait_count, waits, event));
+    return delay(driver_of(queue)->clEnqueueTask(queue, kernel, wait_count, waits, event));
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -35,5 +35,5 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 {
     cl_int code = driver_of(queue)->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host,
                                                         wait_count, waits, event);
-    return blocking ? dawdle(code) : code;
+    return blocking ? delay(code) : code;
 }

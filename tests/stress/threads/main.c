@@ -1,18 +1,18 @@
-#include "storm.h"
+#include "workload.h"
 
 #include <string.h>
 #include <unistd.h>
 
 enum { MOST_THREADS = 16, DEAD_DEVICE = -9999 };
 
-struct storm storm;
+struct workload workload;
 
-void storm_expect(cl_int code, const char *call)
+void workload_expect(cl_int code, const char *call)
 {
     bool of_dead_device =
         code == CL_OUT_OF_RESOURCES || code == CL_INVALID_COMMAND_QUEUE || code == DEAD_DEVICE;
-    if (of_dead_device && (storm.far_launch || storm.killed_launch)) {
-        storm.dead = true;
+    if (of_dead_device && (workload.far_launch || workload.killed_launch)) {
+        workload.dead = true;
     } else if (code != CL_SUCCESS) {
         fprintf(stderr, "%s returned %d\n", call, code);
         _exit(1);
@@ -22,29 +22,30 @@ void storm_expect(cl_int code, const char *call)
 static bool take_word(const char *word)
 {
     static const char *const features[] = {"queues",       "handover", "callbacks",
-                                           "gates",        "contexts", "shared-queue",
+                                           "blockers",     "contexts", "shared-queue",
                                            "out-of-order", "forks",    "calling-forks"};
     for (unsigned bit = 0; bit < sizeof features / sizeof *features; bit++) {
         if (strcmp(word, features[bit]) == 0) {
-            storm.features |= 1u << bit;
+            workload.features |= 1u << bit;
             return true;
         }
     }
-    return sscanf(word, "far=%ld", &storm.far_launch) == 1;
+    return sscanf(word, "far=%ld", &workload.far_launch) == 1;
 }
 
-static void run_workers(struct realm *realms, int realm_count, uint64_t seed, int threads, long launches)
+static void run_workers(struct shared_state *shared_states, int shared_count, uint64_t seed, int threads,
+                        long launches)
 {
     struct worker workers[MOST_THREADS];
     for (int i = 0; i < threads; i++) {
         workers[i] = (struct worker){
-            .dice = seed * MOST_THREADS + i, .launches = launches, .realm = &realms[i % realm_count]};
+            .rng = seed * MOST_THREADS + i, .launches = launches, .shared = &shared_states[i % shared_count]};
         if (pthread_create(&workers[i].thread, NULL, actions_run, &workers[i]) != 0)
             abort();
     }
     for (int i = 0; i < threads; i++)
         pthread_join(workers[i].thread, NULL);
-    while (storm.callbacks_due)
+    while (workload.callbacks_due)
         usleep(1000);
 }
 
@@ -59,21 +60,21 @@ int main(int argc, char **argv)
         return 2;
     }
     const char *killed = getenv("SIMGPU_KILL_AT_LAUNCH");
-    storm.killed_launch = killed ? atol(killed) : 0;
+    workload.killed_launch = killed ? atol(killed) : 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
     probe_open();
 
-    static struct realm realms[2];
-    int realm_count = storm.features & FEATURE_CONTEXTS ? 2 : 1;
-    for (int i = 0; i < realm_count; i++)
-        realm_open(&realms[i]);
-    run_workers(realms, realm_count, strtoull(argv[1], NULL, 10), threads, atol(argv[3]));
+    static struct shared_state shared_states[2];
+    int shared_count = workload.features & FEATURE_CONTEXTS ? 2 : 1;
+    for (int i = 0; i < shared_count; i++)
+        shared_state_open(&shared_states[i]);
+    run_workers(shared_states, shared_count, strtoull(argv[1], NULL, 10), threads, atol(argv[3]));
     long missing = 0;
-    for (int i = 0; i < realm_count; i++)
-        missing += realms[i].expected_tally - realm_close(&realms[i]);
+    for (int i = 0; i < shared_count; i++)
+        missing += shared_states[i].expected_tally - shared_state_close(&shared_states[i]);
 
     printf("pid=%d\nlaunches=%ld\nmissing=%ld\ndead=%d\nspared=%d\n", (int)getpid(), launch_count(), missing,
-           storm.dead, storm.spared);
+           workload.dead, workload.spared);
     EXPECT(clReleaseCommandQueue(probe.queue));
     EXPECT(clReleaseContext(probe.context));
     return 0;

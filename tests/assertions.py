@@ -1,33 +1,7 @@
-"""What the end-to-end tests need to run a probe or a scene, and to judge the outcome."""
+"""What the end-to-end tests assert about a run."""
 import re
-from pathlib import Path
 
-import pytest
-
-from harness import BUILD, GPU, POCL, REAL_GPU, assert_at
-
-played = pytest.mark.skipif(bool(REAL_GPU), reason="needs the test driver, or is unsafe on a real GPU")
-needs_pocl = pytest.mark.skipif(bool(REAL_GPU) and not list(Path("/etc/OpenCL/vendors").glob("*pocl*")),
-                                reason="this GPU machine has no PoCL")
-sanitize = pytest.mark.sanitize
-
-on_both = pytest.mark.parametrize("device", [pytest.param(GPU, id="gpu"),
-                                             pytest.param(POCL, id="pocl", marks=needs_pocl)])
-on_both_sanitizing_gpu = pytest.mark.parametrize("device", [pytest.param(GPU, id="gpu", marks=sanitize),
-                                                            pytest.param(POCL, id="pocl", marks=needs_pocl)])
-
-
-def probe(name, *arguments):
-    return [BUILD / "probes" / name, *arguments]
-
-
-def scene(name, *arguments):
-    return [BUILD / "tests" / "programs" / name, *arguments]
-
-
-def printed(result):
-    """The name=value lines of a program; of a name that repeats, the last."""
-    return dict(line.split("=", 1) for line in result.stdout.splitlines() if "=" in line)
+from harness import assert_at, printed
 
 
 def assert_mentions(result, *values):

@@ -19,7 +19,7 @@ def admits_a_neighbour(finding):
                for line in finding.get("details", []))
 
 
-def assert_true(finding, is_culprit, orderly=True):
+def assert_verdict_fits(finding, is_culprit, orderly=True):
     """A named culprit is the real one; candidates include it, and no queue has two.
 
     A queue that is out of order, or fed by threads at once, has no one launch that must come first.

@@ -1,5 +1,5 @@
-/* The game's random numbers, fenced arguments and output. */
-#include "game.h"
+/* The sequence's random numbers, fenced arguments and output. */
+#include "sequence.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -12,7 +12,7 @@ enum { FENCES = 16 };
 
 static uint64_t state;
 
-void seed_dice(unsigned long seed)
+void seed_rng(unsigned long seed)
 {
     state = seed;
 }
@@ -44,7 +44,7 @@ void *fenced(const void *bytes, size_t size)
 
 cl_int report(const char *call, cl_int code)
 {
-    if (game.forgiving)
+    if (sequence.forgiving)
         host_say("%s %d errno %d", call, code, errno);
     else
         host_say("%s %d", call, code);

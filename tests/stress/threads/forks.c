@@ -1,5 +1,5 @@
 /* Forks while the other threads are at work, and so at times inside clblame with a lock held. */
-#include "storm.h"
+#include "workload.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,12 +8,12 @@ enum { PATIENCE_SECONDS = 20 };
 
 static void carry_on(const struct worker *worker)
 {
-    struct realm *realm = worker->realm;
-    cl_mem buffer = realm_buffer(realm);
-    cl_command_queue queue = realm_queue(realm, true);
-    launch(realm, (struct order){queue, realm_kernel(realm), buffer});
-    launch(realm, (struct order){realm->common_queue, worker->kernel, buffer});
-    EXPECT(clFinish(realm->common_queue));
+    struct shared_state *shared = worker->shared;
+    cl_mem buffer = shared_state_buffer(shared);
+    cl_command_queue queue = shared_state_queue(shared, true);
+    launch(shared, (struct order){queue, shared_state_kernel(shared), buffer});
+    launch(shared, (struct order){shared->common_queue, worker->kernel, buffer});
+    EXPECT(clFinish(shared->common_queue));
     EXPECT(clReleaseMemObject(buffer));
     EXPECT(clReleaseCommandQueue(queue));
 }

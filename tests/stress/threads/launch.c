@@ -1,6 +1,6 @@
 /* Counts the launches, and makes the chosen one the fault. Only atomics are used, which ThreadSanitizer
  * does not see in this uninstrumented program: a mutex would order the threads and hide races. */
-#include "storm.h"
+#include "workload.h"
 
 #include <unistd.h>
 
@@ -14,21 +14,21 @@ long launch_count(void)
 /* The launch to be killed waits until all before it have returned, and those after it wait for it. */
 static void await_turn(long number)
 {
-    long killed = storm.killed_launch;
+    long killed = workload.killed_launch;
     while (killed && number >= killed && returned < (number == killed ? killed - 1 : killed))
         usleep(50);
 }
 
-void launch(struct realm *realm, struct order order)
+void launch(struct shared_state *shared, struct order order)
 {
     static const size_t one = 1;
     long number = ++begun;
-    cl_int far = number == storm.far_launch;
+    cl_int far = number == workload.far_launch;
     cl_uint waits = order.after ? 1 : 0;
     const cl_event *after = order.after ? &order.after : NULL;
-    if (order.cancelled && (far || number == storm.killed_launch))
-        storm.spared = true;
-    realm->expected_tally += order.buffer == realm->tally;
+    if (order.cancelled && (far || number == workload.killed_launch))
+        workload.spared = true;
+    shared->expected_tally += order.buffer == shared->tally;
     CHECK(clSetKernelArg(order.kernel, 0, sizeof order.buffer, &order.buffer));
     CHECK(clSetKernelArg(order.kernel, 1, sizeof far, &far));
 

@@ -8,8 +8,8 @@ from itertools import zip_longest
 import pytest
 
 from harness import BUILD, simulated
-from stress.long_running.support import SABOTAGED
-from stress.verdicts import assert_true, at_line
+from stress.long_running.support import WITH_INJECTION
+from stress.injected_fault import assert_verdict_fits, at_line
 
 ROUTINE = BUILD / "tests" / "stress" / "routine"
 SOURCE = "tests/stress/routine.c"
@@ -19,16 +19,16 @@ SAMPLE = 4
 STRIDE = int(os.environ.get("STRESS_STRIDE", 1))
 
 PLANS = {
-    "allocation": {"SABOTAGE": "allocation"},
-    "allocations-onward": {"SABOTAGE": "allocation", "SABOTAGE_ONWARD": 1},
-    "call": {"SABOTAGE": "call", "SABOTAGE_CODE": -6},
-    "call-as-if-dead": {"SABOTAGE": "call", "SABOTAGE_CODE": -5},
-    "calls-onward": {"SABOTAGE": "call", "SABOTAGE_CODE": -6, "SABOTAGE_ONWARD": 1},
+    "allocation": {"INJECT": "allocation"},
+    "allocations-onward": {"INJECT": "allocation", "INJECT_ONWARD": 1},
+    "call": {"INJECT": "call", "INJECT_CODE": -6},
+    "call-as-if-dead": {"INJECT": "call", "INJECT_CODE": -5},
+    "calls-onward": {"INJECT": "call", "INJECT_CODE": -6, "INJECT_ONWARD": 1},
 }
 
 
 def chances_in(result):
-    return int(re.search(r"sabotage_chances=(\d+)", result.stderr)[1])
+    return int(re.search(r"inject_chances=(\d+)", result.stderr)[1])
 
 
 def fits_the_fault(site):
@@ -44,11 +44,11 @@ def assert_unharmed(result, bare):
             if lines[0] != lines[1]] == []
     for finding in result.findings:
         if finding["rule"] == "device-fault":
-            assert_true(finding, fits_the_fault)
+            assert_verdict_fits(finding, fits_the_fault)
 
 
 def sweep(run, plan, pick, words=(), options=None):
-    command, env = [ROUTINE, *words], simulated() | SABOTAGED | PLANS[plan] | (options or {})
+    command, env = [ROUTINE, *words], simulated() | WITH_INJECTION | PLANS[plan] | (options or {})
     bare, spared = run(command, simulated(), preload=False), run(command, env)
     assert_unharmed(spared, bare)
     assert ("device-fault" in {finding["rule"] for finding in spared.findings}) == ("fixed" not in words)
@@ -56,9 +56,9 @@ def sweep(run, plan, pick, words=(), options=None):
     harmed = []
     for chance in pick(range(1, chances_in(spared) + 1)):
         try:
-            assert_unharmed(run(command, env | {"SABOTAGE_AT": chance}, timeout=30), bare)
+            assert_unharmed(run(command, env | {"INJECT_AT": chance}, timeout=30), bare)
         except AssertionError as failure:
-            harmed.append(f"SABOTAGE_AT={chance}: {failure}")
+            harmed.append(f"INJECT_AT={chance}: {failure}")
     if harmed:
         pytest.fail("\n".join(harmed), pytrace=False)
 

@@ -1,13 +1,13 @@
-#include "sabotage.h"
+#include "inject.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-int sabotage_code;
-static enum sabotage_target chosen;
-static long victim;
+int inject_code;
+static enum inject_target chosen;
+static long fault_at;
 static bool onward;
 static atomic_long chances;
 
@@ -19,24 +19,24 @@ static long setting(const char *name)
 
 __attribute__((constructor(101))) static void read_plan(void)
 {
-    const char *target = getenv("SABOTAGE");
-    chosen = !target ? SABOTAGE_NOTHING : strcmp(target, "call") == 0 ? SABOTAGE_CALL : SABOTAGE_ALLOCATION;
-    victim = setting("SABOTAGE_AT");
-    onward = setting("SABOTAGE_ONWARD");
-    sabotage_code = (int)setting("SABOTAGE_CODE");
+    const char *target = getenv("INJECT");
+    chosen = !target ? INJECT_NOTHING : strcmp(target, "call") == 0 ? INJECT_CALL : INJECT_ALLOCATION;
+    fault_at = setting("INJECT_AT");
+    onward = setting("INJECT_ONWARD");
+    inject_code = (int)setting("INJECT_CODE");
 }
 
-bool sabotage_strikes(enum sabotage_target target)
+bool inject_now(enum inject_target target)
 {
     if (target != chosen)
         return false;
     long chance = atomic_fetch_add_explicit(&chances, 1, memory_order_relaxed) + 1;
-    return victim && (chance == victim || (onward && chance > victim));
+    return fault_at && (chance == fault_at || (onward && chance > fault_at));
 }
 
 __attribute__((destructor(101))) static void print_chances(void)
 {
     /* Not in the linker that PoCL starts, which inherits the preload. */
     if (chances)
-        fprintf(stderr, "sabotage_chances=%ld\n", (long)chances);
+        fprintf(stderr, "inject_chances=%ld\n", (long)chances);
 }

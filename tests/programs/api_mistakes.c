@@ -1,6 +1,6 @@
-/* Slips whose harm shows somewhere else, and correct programs that look like slips. No result is checked
- * where the slip is to carry on after an error. */
-#include "scene.h"
+/* Mistakes whose harm shows somewhere else, and correct programs that look like them. No result is checked
+ * where the mistake is to carry on after an error. */
+#include "helper.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -15,28 +15,28 @@ static void *map_pages(void)
 /* The array goes while its read is waiting, with an innocent launch behind it. */
 static void freed_array(void)
 {
-    cl_kernel kernel = scene_scatter(NULL, 0);
+    cl_kernel kernel = helper_scatter(NULL, 0);
     cl_mem buffer = probe_buffer(BYTES);
-    cl_event gate = scene_user_event();
-    scene_warm_up();
+    cl_event blocker = helper_user_event();
+    helper_warm_up();
     void *array = map_pages();
-    CHECK(clEnqueueReadBuffer(probe.queue, buffer, CL_FALSE, 0, BYTES, array, 1, &gate, NULL)); /* @read */
-    scene_launch(probe.queue, kernel, NULL, NULL);
+    CHECK(clEnqueueReadBuffer(probe.queue, buffer, CL_FALSE, 0, BYTES, array, 1, &blocker, NULL)); /* @read */
+    helper_launch(probe.queue, kernel, NULL, NULL);
     if (!probe.fixed)
         munmap((char *)array + BYTES / 2, 4096);
-    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clSetUserEventStatus(blocker, CL_COMPLETE));
 }
 
 static void no_handle(void)
 {
     static char host[4096];
-    cl_kernel kernel = scene_scatter(NULL, 0);
+    cl_kernel kernel = helper_scatter(NULL, 0);
     void *value = probe.fixed ? (void *)probe_buffer(sizeof host) : host;
     clSetKernelArg(kernel, 0, sizeof value, &value); /* @set */
-    scene_launch(probe.queue, kernel, NULL, NULL);
+    helper_launch(probe.queue, kernel, NULL, NULL);
 }
 
-static void heedless(void)
+static void ignore_errors(void)
 {
     const char *source = probe.fixed ? "kernel void k(int n) {}" : "kernel void k(int n) { typo }";
     cl_program program = clCreateProgramWithSource(probe.context, 1, &source, NULL, NULL);
@@ -51,12 +51,12 @@ static void heedless(void)
 static void later_map(void)
 {
     cl_mem buffer = probe_buffer(64);
-    cl_command_queue other = scene_queue(0);
-    cl_event gate = scene_user_event();
-    void *view = clEnqueueMapBuffer(other, buffer, CL_FALSE, CL_MAP_WRITE, 0, 64, 1, &gate, NULL, NULL);
-    scene_launch(probe.queue, scene_scatter(buffer, 0), NULL, NULL);
+    cl_command_queue other = helper_queue(0);
+    cl_event blocker = helper_user_event();
+    void *view = clEnqueueMapBuffer(other, buffer, CL_FALSE, CL_MAP_WRITE, 0, 64, 1, &blocker, NULL, NULL);
+    helper_launch(probe.queue, helper_scatter(buffer, 0), NULL, NULL);
     CHECK(clFinish(probe.queue));
-    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clSetUserEventStatus(blocker, CL_COMPLETE));
     CHECK(clEnqueueUnmapMemObject(other, buffer, view, 0, NULL, NULL));
 }
 
@@ -64,10 +64,10 @@ static void last_event_cancelled(void)
 {
     cl_event events[MANY_EVENTS];
     for (int i = 0; i < MANY_EVENTS; i++) {
-        events[i] = scene_user_event();
+        events[i] = helper_user_event();
         CHECK(clSetUserEventStatus(events[i], i + 1 < MANY_EVENTS ? CL_COMPLETE : -1));
     }
-    scene_print("wait", clWaitForEvents(MANY_EVENTS, events));
+    helper_print("wait", clWaitForEvents(MANY_EVENTS, events));
 }
 
 static void crash_in_helper_of(const char *name)
@@ -96,7 +96,7 @@ static void build_with_callback(void)
     int calls = 0;
     cl_program program = clCreateProgramWithSource(probe.context, 1, &source, NULL, NULL);
     CHECK(clBuildProgram(program, 0, NULL, NULL, on_built, &calls));
-    scene_print("callbacks", calls);
+    helper_print("callbacks", calls);
     clSetKernelArg(probe_kernel(program, "k"), 0, sizeof(cl_long), &(cl_long){1});
     CHECK(clReleaseProgram(program));
 }
@@ -105,15 +105,15 @@ int main(int argc, char **argv)
 {
     probe_start(
         argc, argv,
-        "freed-array no-handle heedless later-map cancelled liberate a_workgroup_b long-name callback");
+        "freed-array no-handle ignores-errors later-map cancelled liberate a_workgroup_b long-name callback");
     char long_name[LONG_NAME + 1] = "";
     memset(long_name, 'k', LONG_NAME);
     if (probe_is("freed-array"))
         freed_array();
     else if (probe_is("no-handle"))
         no_handle();
-    else if (probe_is("heedless"))
-        heedless();
+    else if (probe_is("ignores-errors"))
+        ignore_errors();
     else if (probe_is("later-map"))
         later_map();
     else if (probe_is("cancelled"))
@@ -122,5 +122,5 @@ int main(int argc, char **argv)
         build_with_callback();
     else
         crash_in_helper_of(probe_is("long-name") ? long_name : probe.variant);
-    return scene_end();
+    return helper_end();
 }

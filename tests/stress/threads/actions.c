@@ -1,12 +1,12 @@
 /* What a worker may do next, and the loop that picks. */
-#include "storm.h"
+#include "workload.h"
 
 enum { HEAVIEST = 60 };
 
 /* splitmix64 */
-static unsigned roll(struct worker *worker, unsigned sides)
+static unsigned draw(struct worker *worker, unsigned sides)
 {
-    uint64_t bits = worker->dice += UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t bits = worker->rng += UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return (bits ^ bits >> 31) % sides;
@@ -14,24 +14,24 @@ static unsigned roll(struct worker *worker, unsigned sides)
 
 static cl_command_queue new_queue(struct worker *worker)
 {
-    return realm_queue(worker->realm, !(storm.features & FEATURE_OUT_OF_ORDER) || roll(worker, 2));
+    return shared_state_queue(worker->shared, !(workload.features & FEATURE_OUT_OF_ORDER) || draw(worker, 2));
 }
 
 static void launch_own(struct worker *worker, cl_mem buffer, cl_event after, cl_event *done)
 {
     worker->launches--;
-    launch(worker->realm, (struct order){worker->queue, worker->kernel, buffer, after, done});
+    launch(worker->shared, (struct order){worker->queue, worker->kernel, buffer, after, done});
 }
 
 static void launch_several(struct worker *worker)
 {
-    for (unsigned left = 1 + roll(worker, 4); left > 0; left--)
-        launch_own(worker, worker->realm->tally, NULL, NULL);
+    for (unsigned left = 1 + draw(worker, 4); left > 0; left--)
+        launch_own(worker, worker->shared->tally, NULL, NULL);
 }
 
 static void launch_on_brief_buffer(struct worker *worker)
 {
-    cl_mem buffer = realm_buffer(worker->realm);
+    cl_mem buffer = shared_state_buffer(worker->shared);
     launch_own(worker, buffer, NULL, NULL);
     EXPECT(clReleaseMemObject(buffer));
 }
@@ -40,11 +40,11 @@ static void launch_and_look(struct worker *worker)
 {
     cl_event done;
     cl_int status;
-    launch_own(worker, worker->realm->tally, NULL, &done);
-    unsigned look = roll(worker, 4);
+    launch_own(worker, worker->shared->tally, NULL, &done);
+    unsigned look = draw(worker, 4);
     if (look == 0)
         EXPECT(clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
-    if (look == 1 && !worker->gate)
+    if (look == 1 && !worker->blocker)
         EXPECT(clWaitForEvents(1, &done));
     EXPECT(clReleaseEvent(done));
 }
@@ -52,24 +52,24 @@ static void launch_and_look(struct worker *worker)
 static void replace_kernel(struct worker *worker)
 {
     EXPECT(clReleaseKernel(worker->kernel));
-    worker->kernel = realm_kernel(worker->realm);
+    worker->kernel = shared_state_kernel(worker->shared);
 }
 
 static void transfer(struct worker *worker)
 {
     static const cl_int seven = 7;
     cl_int found;
-    cl_mem buffer = realm_buffer(worker->realm);
+    cl_mem buffer = shared_state_buffer(worker->shared);
     EXPECT(clEnqueueWriteBuffer(worker->queue, buffer, CL_FALSE, 0, sizeof seven, &seven, 0, NULL, NULL));
     EXPECT(clEnqueueBarrierWithWaitList(worker->queue, 0, NULL, NULL));
-    if (!worker->gate && roll(worker, 2))
+    if (!worker->blocker && draw(worker, 2))
         EXPECT(clEnqueueReadBuffer(worker->queue, buffer, CL_TRUE, 0, sizeof found, &found, 0, NULL, NULL));
     EXPECT(clReleaseMemObject(buffer));
 }
 
 static void flush_or_finish(struct worker *worker)
 {
-    EXPECT(worker->gate || roll(worker, 2) ? clFlush(worker->queue) : clFinish(worker->queue));
+    EXPECT(worker->blocker || draw(worker, 2) ? clFlush(worker->queue) : clFinish(worker->queue));
 }
 
 static void await_leftover(struct worker *worker)
@@ -82,7 +82,7 @@ static void await_leftover(struct worker *worker)
 
 static void replace_queue(struct worker *worker)
 {
-    if (worker->gate)
+    if (worker->blocker)
         return;
     await_leftover(worker);
     CHECK(clEnqueueMarkerWithWaitList(worker->queue, 0, NULL, &worker->leftover));
@@ -93,18 +93,18 @@ static void replace_queue(struct worker *worker)
 /* Takes what another thread left, leaves an event and a buffer, and launches behind the one taken. */
 static void hand_over(struct worker *worker)
 {
-    struct realm *realm = worker->realm;
+    struct shared_state *shared = worker->shared;
     cl_event own_event;
-    cl_mem own_buffer = realm_buffer(realm);
+    cl_mem own_buffer = shared_state_buffer(shared);
     launch_own(worker, own_buffer, NULL, &own_event);
     EXPECT(clFlush(worker->queue));
     EXPECT(clRetainEvent(own_event));
-    pthread_mutex_lock(&realm->lock);
-    cl_event event = realm->offered_event;
-    cl_mem buffer = realm->offered_buffer;
-    realm->offered_event = own_event;
-    realm->offered_buffer = own_buffer;
-    pthread_mutex_unlock(&realm->lock);
+    pthread_mutex_lock(&shared->lock);
+    cl_event event = shared->offered_event;
+    cl_mem buffer = shared->offered_buffer;
+    shared->offered_event = own_event;
+    shared->offered_buffer = own_buffer;
+    pthread_mutex_unlock(&shared->lock);
     EXPECT(clReleaseEvent(own_event));
     if (!event)
         return;
@@ -115,54 +115,54 @@ static void hand_over(struct worker *worker)
 
 static void launch_from_callback(cl_event event, cl_int status, void *data)
 {
-    struct realm *realm = data;
-    cl_kernel kernel = realm_kernel(realm);
+    struct shared_state *shared = data;
+    cl_kernel kernel = shared_state_kernel(shared);
     (void)status;
-    launch(realm, (struct order){realm->callback_queue, kernel, realm->tally});
+    launch(shared, (struct order){shared->callback_queue, kernel, shared->tally});
     EXPECT(clReleaseKernel(kernel));
     EXPECT(clReleaseEvent(event));
-    storm.callbacks_due--;
+    workload.callbacks_due--;
 }
 
 static void launch_with_callback(struct worker *worker)
 {
     cl_event done;
-    launch_own(worker, worker->realm->tally, NULL, &done);
-    storm.callbacks_due++;
-    CHECK(clSetEventCallback(done, CL_COMPLETE, launch_from_callback, worker->realm));
+    launch_own(worker, worker->shared->tally, NULL, &done);
+    workload.callbacks_due++;
+    CHECK(clSetEventCallback(done, CL_COMPLETE, launch_from_callback, worker->shared));
 }
 
-static cl_event new_gate(const struct worker *worker)
+static cl_event new_blocker(const struct worker *worker)
 {
     cl_int code;
-    cl_event gate = clCreateUserEvent(worker->realm->context, &code);
+    cl_event blocker = clCreateUserEvent(worker->shared->context, &code);
     probe_check(code, "clCreateUserEvent");
-    return gate;
+    return blocker;
 }
 
-static void open_gate(struct worker *worker)
+static void set_blocker(struct worker *worker)
 {
-    if (!worker->gate)
+    if (!worker->blocker)
         return;
-    EXPECT(clSetUserEventStatus(worker->gate, CL_COMPLETE));
-    EXPECT(clReleaseEvent(worker->gate));
-    worker->gate = NULL;
+    EXPECT(clSetUserEventStatus(worker->blocker, CL_COMPLETE));
+    EXPECT(clReleaseEvent(worker->blocker));
+    worker->blocker = NULL;
 }
 
-static void launch_behind_gate(struct worker *worker)
+static void launch_behind_blocker(struct worker *worker)
 {
-    if (!worker->gate)
-        worker->gate = new_gate(worker);
-    launch_own(worker, worker->realm->tally, worker->gate, NULL);
+    if (!worker->blocker)
+        worker->blocker = new_blocker(worker);
+    launch_own(worker, worker->shared->tally, worker->blocker, NULL);
 }
 
 /* On a queue and buffer of its own: what becomes of commands behind a cancelled one is up to the driver. */
 static void launch_and_cancel(struct worker *worker)
 {
-    struct realm *realm = worker->realm;
-    struct order order = {realm_queue(realm, true), worker->kernel, realm_buffer(realm), new_gate(worker),
-                          .cancelled = true};
-    launch(realm, order);
+    struct shared_state *shared = worker->shared;
+    struct order order = {shared_state_queue(shared, true), worker->kernel, shared_state_buffer(shared),
+                          new_blocker(worker), .cancelled = true};
+    launch(shared, order);
     EXPECT(clSetUserEventStatus(order.after, -1));
     EXPECT(clReleaseEvent(order.after));
     EXPECT(clReleaseMemObject(order.buffer));
@@ -171,21 +171,21 @@ static void launch_and_cancel(struct worker *worker)
 
 static void visit_brief_context(struct worker *worker)
 {
-    struct realm realm;
-    if (worker->gate || !realm_open(&realm))
+    struct shared_state shared;
+    if (worker->blocker || !shared_state_open(&shared))
         return;
-    cl_kernel kernel = realm_kernel(&realm);
-    launch(&realm, (struct order){realm.common_queue, kernel, realm.tally});
+    cl_kernel kernel = shared_state_kernel(&shared);
+    launch(&shared, (struct order){shared.common_queue, kernel, shared.tally});
     EXPECT(clReleaseKernel(kernel));
-    realm_close(&realm);
+    shared_state_close(&shared);
 }
 
 static void launch_on_common_queue(struct worker *worker)
 {
-    struct realm *realm = worker->realm;
-    launch(realm, (struct order){realm->common_queue, worker->kernel, realm->tally});
-    if (!worker->gate && roll(worker, 8) == 0)
-        EXPECT(clFinish(realm->common_queue));
+    struct shared_state *shared = worker->shared;
+    launch(shared, (struct order){shared->common_queue, worker->kernel, shared->tally});
+    if (!worker->blocker && draw(worker, 8) == 0)
+        EXPECT(clFinish(shared->common_queue));
 }
 
 static void fork_idle(struct worker *worker)
@@ -212,9 +212,9 @@ static const struct action {
     {10, FEATURE_QUEUES, replace_queue},
     {20, FEATURE_HANDOVER, hand_over},
     {20, FEATURE_CALLBACKS, launch_with_callback},
-    {8, FEATURE_GATES, launch_behind_gate},
-    {30, FEATURE_GATES, open_gate},
-    {3, FEATURE_GATES, launch_and_cancel},
+    {8, FEATURE_BLOCKERS, launch_behind_blocker},
+    {30, FEATURE_BLOCKERS, set_blocker},
+    {3, FEATURE_BLOCKERS, launch_and_cancel},
     {1, FEATURE_CONTEXTS, visit_brief_context},
     {40, FEATURE_SHARED_QUEUE, launch_on_common_queue},
     {1, FEATURE_FORKS, fork_idle},
@@ -223,8 +223,8 @@ static const struct action {
 
 static void act(struct worker *worker)
 {
-    const struct action *action = &actions[roll(worker, sizeof actions / sizeof *actions)];
-    if ((storm.features & action->needs) == action->needs && roll(worker, HEAVIEST) < action->weight)
+    const struct action *action = &actions[draw(worker, sizeof actions / sizeof *actions)];
+    if ((workload.features & action->needs) == action->needs && draw(worker, HEAVIEST) < action->weight)
         action->run(worker);
 }
 
@@ -232,10 +232,10 @@ void *actions_run(void *argument)
 {
     struct worker *worker = argument;
     worker->queue = new_queue(worker);
-    worker->kernel = realm_kernel(worker->realm);
-    while (worker->launches > 0 && !storm.dead)
+    worker->kernel = shared_state_kernel(worker->shared);
+    while (worker->launches > 0 && !workload.dead)
         act(worker);
-    open_gate(worker);
+    set_blocker(worker);
     await_leftover(worker);
     EXPECT(clFinish(worker->queue));
     EXPECT(clReleaseKernel(worker->kernel));

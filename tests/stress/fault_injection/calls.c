@@ -1,6 +1,6 @@
 /* Puts a stand-in before each of the loader's functions, by wrapping the look-up that fills clblame's
  * table. A call is private when the thread is at clblame's own work, and not forwarding. */
-#include "sabotage.h"
+#include "inject.h"
 
 #include "base/thread.h"
 #include "driver/driver.h"
@@ -15,9 +15,9 @@ static struct driver real;
 
 static bool refuses(enum function_id id)
 {
-    bool refused = thread_state.activity == ACTIVITY_OWN && sabotage_strikes(SABOTAGE_CALL);
+    bool refused = thread_state.activity == ACTIVITY_OWN && inject_now(INJECT_CALL);
     if (refused)
-        fprintf(stderr, "sabotage_refused=%s\n", function_table[id].name);
+        fprintf(stderr, "inject_refused=%s\n", function_table[id].name);
     return refused;
 }
 
@@ -26,14 +26,14 @@ static void *refuse_creation(enum function_id id, void *const *arguments)
     const struct parameter *parameters = function_table[id].parameters;
     for (int i = 0; parameters[i].role != ROLE_NONE; i++)
         if (parameters[i].role == ROLE_ERROR_OUT && *(cl_int **)arguments[i])
-            **(cl_int **)arguments[i] = sabotage_code;
+            **(cl_int **)arguments[i] = inject_code;
     return NULL;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define AS_ARGUMENT(index, type, name, role) name
 #define AS_ADDRESS(index, type, name, role) UNLESS_NONE(role)((void *)&name)
-#define UNLESS_REFUSED_STATUS(id, ...) return refuses(id) ? sabotage_code:
+#define UNLESS_REFUSED_STATUS(id, ...) return refuses(id) ? inject_code:
 #define UNLESS_REFUSED_POINTER(id, ...) \
     return refuses(id) ? refuse_creation(id, (void *const[]){EACH(AS_ADDRESS, __VA_ARGS__)}):
 #define UNLESS_REFUSED_NOTHING(id, ...)

@@ -10,13 +10,13 @@ static struct event *user_event(void)
     return event;
 }
 
-TEST(no_gate_is_open)
+TEST(no_blocker_blocks_nothing)
 {
     assert_int_equal(block_state((struct blockers){0}), NOT_BLOCKED);
     assert_int_equal(blockers_unknown().last, 0);
 }
 
-TEST(a_gate_opens_once)
+TEST(a_blocker_is_set_once)
 {
     struct event *event = user_event();
     assert_int_equal(block_state(event->position.blockers), BLOCKED);
@@ -27,7 +27,7 @@ TEST(a_gate_opens_once)
     assert_int_equal(event_unset_count, 0);
 }
 
-TEST(joined_gates_open_with_the_last_event_in_either_order)
+TEST(joined_blockers_open_with_the_last_event_in_either_order)
 {
     for (int first = 0; first < 2; first++) {
         struct event *events[] = {user_event(), user_event()};
@@ -53,7 +53,7 @@ TEST(an_event_between_the_ends_leaves_it_unsure)
     event_note_set(after, false);
 }
 
-TEST(joining_drops_a_gate_that_is_open)
+TEST(joining_drops_a_blocker_that_is_open)
 {
     struct event *done = user_event(), *unset = user_event();
     event_note_set(done, false);
@@ -76,7 +76,7 @@ TEST(an_unknown_event_may_wait_for_any_earlier_one)
     event_note_set(later, false);
 }
 
-TEST(an_error_cancels_only_its_own_gate)
+TEST(an_error_cancels_only_its_own_blocker)
 {
     struct event *failed = user_event(), *fine = user_event();
     event_note_set(failed, true);
