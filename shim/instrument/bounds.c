@@ -3,7 +3,7 @@
 
 #include "common/cl_names.h"
 #include "common/heap.h"
-#include "instrument/run.h"
+#include "instrument/readback.h"
 #include "instrument/svm.h"
 #include "report/log.h"
 
@@ -14,7 +14,7 @@ struct attempt {
     struct twin *twin;
     struct twin_kernel *described;
     cl_kernel kernel;
-    struct run *run;
+    struct checked_launch *checked;
     cl_uint wait_count;
     const cl_event *wait_list;
     struct strbuf why; /* it failed */
@@ -25,6 +25,16 @@ static _Atomic uint64_t checked_launches;
 uint64_t bounds_checked_launches(void)
 {
     return checked_launches;
+}
+
+void bounds_program_built(struct program *program)
+{
+    twin_build_all(program);
+}
+
+void bounds_collect(bool at_exit)
+{
+    readback_collect(at_exit);
 }
 
 static bool succeeded(struct attempt *attempt, cl_int code, const char *step)
@@ -98,11 +108,12 @@ static void measure(const struct attempt *attempt, unsigned index, cl_ulong exte
 static bool set_arguments(struct attempt *attempt)
 {
     const struct driver *driver = attempt->driver;
-    const struct run *run = attempt->run;
-    cl_uint count = run->signature->count, next = count, ledger[] = {run->room.offset, run->slots};
-    cl_int code = driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem), &run->room.buffer);
-    for (size_t i = 0; !code && i < COUNT_OF(ledger); i++)
-        code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *ledger, &ledger[i]);
+    const struct checked_launch *checked = attempt->checked;
+    cl_uint count = checked->signature->count, next = count,
+            results[] = {checked->space.offset, checked->slots};
+    cl_int code = driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem), &checked->space.buffer);
+    for (size_t i = 0; !code && i < COUNT_OF(results); i++)
+        code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *results, &results[i]);
     for (cl_uint index = 0; !code && index < count; index++) {
         code = copy_argument(attempt, index);
         if (attempt->described->parameters[index] == 'v')
@@ -136,11 +147,11 @@ static cl_int enqueue_after(const struct attempt *attempt, cl_uint wait_count, c
     cl_command_queue queue = attempt->launch->queue->object.handle;
     if (strcmp(attempt->launch->call, "clEnqueueTask") == 0)
         return attempt->driver->clEnqueueTask(queue, attempt->kernel, wait_count, wait_list,
-                                              &attempt->run->launched);
+                                              &attempt->checked->launched);
     return attempt->driver->clEnqueueNDRangeKernel(
         queue, attempt->kernel, work->dimensions, work->has_offset ? work->offset : NULL,
         work->has_global ? work->global : NULL, work->has_local ? work->local : NULL, wait_count, wait_list,
-        &attempt->run->launched);
+        &attempt->checked->launched);
 }
 
 static cl_int enqueue_after_upload(const struct attempt *attempt)
@@ -154,7 +165,7 @@ static cl_int enqueue_after_upload(const struct attempt *attempt)
     if (count)
         memcpy(events, attempt->wait_list, count * sizeof(cl_event));
     cl_int code =
-        svm_upload(attempt->run, attempt->launch->queue->object.handle, attempt->kernel, &events[count]);
+        svm_upload(attempt->checked, attempt->launch->queue->object.handle, attempt->kernel, &events[count]);
     if (code == CL_SUCCESS) {
         code = enqueue_after(attempt, count + 1, events);
         attempt->driver->clReleaseEvent(events[count]);
@@ -167,7 +178,7 @@ static cl_int enqueue_after_upload(const struct attempt *attempt)
  * tried. */
 static bool enqueue(struct attempt *attempt)
 {
-    cl_int code = attempt->run->allocation_count
+    cl_int code = attempt->checked->allocation_count
                       ? enqueue_after_upload(attempt)
                       : enqueue_after(attempt, attempt->wait_count, attempt->wait_list);
     if (succeeded(attempt, code, "its twin was launched"))
@@ -177,28 +188,29 @@ static bool enqueue(struct attempt *attempt)
     return false;
 }
 
-static bool prepare_run(struct attempt *attempt)
+static bool prepare_launch(struct attempt *attempt)
 {
     const struct launch *launch = attempt->launch;
     const struct signature *signature = launch->kernel->signature;
-    struct run *run = heap_alloc(sizeof *run + signature->count * sizeof *run->notes);
-    if (run) {
-        *run = (struct run){.twin = attempt->twin,
-                            .slots = attempt->described->slots,
-                            .in_order = launch->queue->in_order,
-                            .site = finding_launch_site(launch),
-                            .signature = signature,
-                            .work = launch->work};
-        twin_pin(run->twin);
-        launch_take_notes(launch, run->notes);
-        if (svm_list(run, launch->queue->object.context) &&
-            slab_reserve(launch->queue,
-                         run_ledger_bytes(run) + (run->allocation_count + 1) * sizeof(struct clb_allocation),
-                         run->twin->needs.global_sink, &run->room)) {
-            attempt->run = run;
+    struct checked_launch *checked = heap_alloc(sizeof *checked + signature->count * sizeof *checked->notes);
+    if (checked) {
+        *checked = (struct checked_launch){.twin = attempt->twin,
+                                           .slots = attempt->described->slots,
+                                           .in_order = launch->queue->in_order,
+                                           .site = finding_launch_site(launch),
+                                           .signature = signature,
+                                           .work = launch->work};
+        twin_pin(checked->twin);
+        launch_take_notes(launch, checked->notes);
+        if (svm_list(checked, launch->queue->object.context) &&
+            result_pool_reserve(launch->queue,
+                                checked_launch_result_bytes(checked) +
+                                    (checked->allocation_count + 1) * sizeof(struct clb_allocation),
+                                checked->twin->needs.global_sink, &checked->space)) {
+            attempt->checked = checked;
             return true;
         }
-        results_free(run);
+        checked_launch_free(checked);
     }
     strbuf_add(
         &attempt->why,
@@ -215,12 +227,12 @@ static bool launch_twin(struct attempt *attempt)
             attempt->driver->clCreateKernel(attempt->twin->program, attempt->described->name, &code);
     if (!succeeded(attempt, code, "its twin was created"))
         return false;
-    bool launched = prepare_run(attempt) && set_arguments(attempt) && enqueue(attempt);
-    if (!launched && attempt->run) {
-        /* An upload may still be reading from the room, which is then not given back. */
-        if (!attempt->run->allocation_count)
-            slab_give_back(&attempt->run->room, false);
-        results_free(attempt->run);
+    bool launched = prepare_launch(attempt) && set_arguments(attempt) && enqueue(attempt);
+    if (!launched && attempt->checked) {
+        /* An upload may still be reading from the space, which is then not given back. */
+        if (!attempt->checked->allocation_count)
+            result_pool_give_back(&attempt->checked->space, false);
+        checked_launch_free(attempt->checked);
     }
     cl_kernel spare = atomic_exchange(&attempt->described->idle, attempt->kernel);
     if (spare)
@@ -253,7 +265,7 @@ static bool find_twin(struct attempt *attempt)
 bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
                    cl_event *event)
 {
-    results_collect_oldest();
+    readback_collect_oldest();
     struct attempt attempt = {launch, launch->kernel->object.context->driver, .wait_count = wait_count,
                               .wait_list = wait_list};
     if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) ||
@@ -271,12 +283,12 @@ bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_eve
     checked_launches++;
     twin_log_gaps(attempt.twin);
     if (event) {
-        *event = attempt.run->launched;
+        *event = attempt.checked->launched;
         /* The program will release its event, so it cannot share one that we hold only once. */
         if (attempt.driver->clRetainEvent(*event) != CL_SUCCESS)
             attempt.driver->clEnqueueMarkerWithWaitList(launch->queue->object.handle, 1,
-                                                        &attempt.run->launched, event);
+                                                        &attempt.checked->launched, event);
     }
-    results_await(attempt.run, launch->queue->object.handle);
+    readback_start(attempt.checked, launch->queue->object.handle);
     return true;
 }

@@ -1,10 +1,10 @@
 /* CLBLAME_BOUNDS: runs a checked twin in place of each kernel, and reports the bad accesses that it
  * recorded. All of these are called with no lock held, and only when the option is on.
  *
- *     twin.c     builds the twin of a program, from its units
- *     unit.c     rewrites one source: through cache.c, or helper.c and probe.c
- *     bounds.c   launches a twin, with a ledger from slab.c
- *     results.c  fetches ledgers, which describe.c turns into findings */
+ *     twin.c              builds the twin of a program, from one rewritten source for each that was linked
+ *     rewritten_source.c  gets one of those from cache.c, or from rewriter_process.c and macro_query.c
+ *     bounds.c            launches a twin, with space for its results from result_pool.c
+ *     readback.c          fetches the results, which findings.c reports */
 #ifndef INSTRUMENT_BOUNDS_H
 #define INSTRUMENT_BOUNDS_H
 

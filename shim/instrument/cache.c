@@ -2,7 +2,7 @@
 #include "instrument/cache.h"
 
 #include "base/thread.h"
-#include "instrument/message.h"
+#include "instrument/protocol_io.h"
 #include "report/log.h"
 
 #include <dirent.h>
@@ -139,11 +139,13 @@ void cache_store(const struct strbuf *key, const struct strbuf *reply)
     message_add_string(&entry, "hash", hash_of(reply->bytes, reply->length).string);
 
     struct phrase name = hash_of(key->bytes, key->length);
-    struct phrase draft = phrase_printf("%s.%d.%u", name.string, (int)getpid(), thread_number());
-    int descriptor = openat(folder, draft.string, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    struct phrase temporary = phrase_printf("%s.%d.%u", name.string, (int)getpid(), thread_number());
+    int descriptor =
+        openat(folder, temporary.string, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (descriptor >= 0) {
-        if (!message_write(&entry, descriptor) || renameat(folder, draft.string, folder, name.string) != 0)
-            unlinkat(folder, draft.string, 0);
+        if (!message_write(&entry, descriptor) ||
+            renameat(folder, temporary.string, folder, name.string) != 0)
+            unlinkat(folder, temporary.string, 0);
         close(descriptor);
     }
     strbuf_free(&entry);

@@ -2,12 +2,12 @@
 #ifndef INSTRUMENT_SVM_H
 #define INSTRUMENT_SVM_H
 
-#include "instrument/run.h"
+#include "instrument/checked_launch.h"
 
-/* Lists the context's allocations in the run, if its twin follows stored pointers. False when out of memory.
- */
-bool svm_list(struct run *run, const struct context *context);
-/* Puts the list behind the ledger, and names the allocations to the driver as the program had to. */
-cl_int svm_upload(const struct run *run, cl_command_queue queue, cl_kernel kernel, cl_event *uploaded);
+/* Notes the context's allocations, if the twin follows stored pointers. False when out of memory. */
+bool svm_list(struct checked_launch *checked, const struct context *context);
+/* Puts the list behind the records, and names the allocations to the driver as the program had to. */
+cl_int svm_upload(const struct checked_launch *checked, cl_command_queue queue, cl_kernel kernel,
+                  cl_event *uploaded);
 
 #endif

@@ -4,14 +4,13 @@
 #include "common/device_abi.h"
 #include "common/heap.h"
 #include "common/intern.h"
-#include "instrument/bounds.h"
-#include "instrument/message.h"
+#include "instrument/protocol_io.h"
 #include "report/log.h"
 #include "report/render_json.h"
 
 #include <pthread.h>
 
-enum { MOST_UNITS = CLB_UNIT_MASK + 1, MOST_SLOTS = 512, MOST_GAPS_LOGGED = 8 };
+enum { MOST_SOURCES = CLB_UNIT_MASK + 1, MOST_SLOTS = 512, MOST_GAPS_LOGGED = 8 };
 
 /* The attachment of a program. */
 struct twins {
@@ -45,14 +44,15 @@ static size_t count_sources(const struct program *program)
 }
 
 /* Libraries are taken apart: all sources go into one link. */
-static bool add_units(struct twin *twin, const struct program *program, bool is_alone)
+static bool add_sources(struct twin *twin, const struct program *program, bool is_alone)
 {
     if (!has_source(program, &twin->why))
         return false;
     if (program->made_from == FROM_SOURCE)
-        return unit_rewrite(&twin->units[twin->unit_count++], &twin->target, program, is_alone, &twin->why);
+        return rewritten_source_make(&twin->sources[twin->source_count++], &twin->target, program, is_alone,
+                                     &twin->why);
     for (unsigned i = 0; i < program->part_count; i++)
-        if (!add_units(twin, program->parts[i].program, is_alone))
+        if (!add_sources(twin, program->parts[i].program, is_alone))
             return false;
     return true;
 }
@@ -60,14 +60,15 @@ static bool add_units(struct twin *twin, const struct program *program, bool is_
 static void merge_needs(struct twin *twin)
 {
     struct unit_needs *all = &twin->needs;
-    for (const struct unit *unit = twin->units; unit < twin->units + twin->unit_count; unit++) {
-        if (unit->needs.global_sink > all->global_sink)
-            all->global_sink = unit->needs.global_sink;
-        if (unit->needs.local_sink > all->local_sink)
-            all->local_sink = unit->needs.local_sink;
-        all->lookup |= unit->needs.lookup;
-        all->open |= unit->needs.open;
-        all->stateful |= unit->needs.stateful;
+    for (const struct rewritten_source *rewritten = twin->sources;
+         rewritten < twin->sources + twin->source_count; rewritten++) {
+        if (rewritten->needs.global_sink > all->global_sink)
+            all->global_sink = rewritten->needs.global_sink;
+        if (rewritten->needs.local_sink > all->local_sink)
+            all->local_sink = rewritten->needs.local_sink;
+        all->lookup |= rewritten->needs.lookup;
+        all->open |= rewritten->needs.open;
+        all->stateful |= rewritten->needs.stateful;
     }
 }
 
@@ -90,46 +91,46 @@ static struct twin_kernel read_kernel(const char *description, unsigned all_site
 static bool list_kernels(struct twin *twin)
 {
     unsigned count = 0, sites = 0;
-    for (unsigned i = 0; i < twin->unit_count; i++) {
-        count += twin->units[i].kernels.count;
-        sites += twin->units[i].sites.count;
+    for (unsigned i = 0; i < twin->source_count; i++) {
+        count += twin->sources[i].kernels.count;
+        sites += twin->sources[i].sites.count;
     }
     twin->kernels = heap_alloc((count + 1) * sizeof *twin->kernels);
-    for (unsigned i = 0; twin->kernels && i < twin->unit_count; i++)
-        for (unsigned j = 0; j < twin->units[i].kernels.count; j++)
-            twin->kernels[twin->kernel_count++] = read_kernel(twin->units[i].kernels.at[j], sites);
+    for (unsigned i = 0; twin->kernels && i < twin->source_count; i++)
+        for (unsigned j = 0; j < twin->sources[i].kernels.count; j++)
+            twin->kernels[twin->kernel_count++] = read_kernel(twin->sources[i].kernels.at[j], sites);
     return twin->kernels != NULL;
 }
 
-static cl_program compile_unit(const struct twin *twin, unsigned index, bool to_link, struct strbuf *error)
+static cl_program compile_source(const struct twin *twin, unsigned index, bool to_link, struct strbuf *error)
 {
     struct strbuf source = {0};
     strbuf_printf(&source,
                   "#define __CLB_UNIT %u\n#define __CLB_LOCAL_SINK %zu\n#define __CLB_LOOKUP %d\n#define "
                   "__CLB_OPEN %d\n",
                   index, twin->needs.local_sink, twin->needs.lookup, twin->needs.open);
-    for (unsigned i = 0; i < twin->unit_count; i++) {
+    for (unsigned i = 0; i < twin->source_count; i++) {
         struct protocol_field field;
-        for (size_t at = 0; message_next(&twin->units[i].reply, &at, &field);)
+        for (size_t at = 0; message_next(&twin->sources[i].reply, &at, &field);)
             if (protocol_is(&field, "calls"))
                 strbuf_printf(&source, "#define __CLB_CALLS_%s\n", field.value);
     }
-    const struct unit *unit = &twin->units[index];
-    strbuf_add(&source, unit->twin);
+    const struct rewritten_source *rewritten = &twin->sources[index];
+    strbuf_add(&source, rewritten->twin);
     cl_program program =
-        target_compile(&twin->target, &source, strbuf_string(&unit->options), to_link, error);
+        private_build_compile(&twin->target, &source, strbuf_string(&rewritten->options), to_link, error);
     strbuf_free(&source);
     return program;
 }
 
-static cl_program link_units(const struct twin *twin, const char *link_options, struct strbuf *error)
+static cl_program link_sources(const struct twin *twin, const char *link_options, struct strbuf *error)
 {
-    cl_program parts[MOST_UNITS], linked = NULL;
+    cl_program parts[MOST_SOURCES], linked = NULL;
     unsigned count = 0;
-    while (count < twin->unit_count && (parts[count] = compile_unit(twin, count, true, error)))
+    while (count < twin->source_count && (parts[count] = compile_source(twin, count, true, error)))
         count++;
-    if (count == twin->unit_count)
-        linked = target_link(&twin->target, parts, count, link_options, error);
+    if (count == twin->source_count)
+        linked = private_build_link(&twin->target, parts, count, link_options, error);
     while (count)
         twin->target.driver->clReleaseProgram(parts[--count]);
     return linked;
@@ -137,20 +138,20 @@ static cl_program link_units(const struct twin *twin, const char *link_options, 
 
 static void build(struct twin *twin, const struct program *program)
 {
-    size_t sources = count_sources(program);
-    if (sources > MOST_UNITS) {
-        strbuf_printf(&twin->why, "it is linked from more than %d sources", MOST_UNITS);
+    size_t count = count_sources(program);
+    if (count > MOST_SOURCES) {
+        strbuf_printf(&twin->why, "it is linked from more than %d sources", MOST_SOURCES);
         return;
     }
-    twin->units = heap_alloc((sources + 1) * sizeof *twin->units);
-    if (!twin->units || !add_units(twin, program, sources == 1) || !list_kernels(twin))
+    twin->sources = heap_alloc((count + 1) * sizeof *twin->sources);
+    if (!twin->sources || !add_sources(twin, program, count == 1) || !list_kernels(twin))
         return;
     merge_needs(twin);
     struct strbuf error = {0};
     uint64_t start = clock_now();
     twin->program = program->made_from == FROM_LINK
-                        ? link_units(twin, strbuf_string(&program->options), &error)
-                        : compile_unit(twin, 0, false, &error);
+                        ? link_sources(twin, strbuf_string(&program->options), &error)
+                        : compile_source(twin, 0, false, &error);
     twin->compile_time = clock_now() - start;
     if (!twin->program)
         strbuf_printf(&twin->why,
@@ -184,8 +185,8 @@ static struct twin *twin_new(const struct program *program, unsigned device_inde
         return NULL;
     twin->pins = 1;
     twin->target =
-        (struct target){context->driver, context->object.handle, context->devices[device_index].handle,
-                        context->devices[device_index].device};
+        (struct build_target){context->driver, context->object.handle, context->devices[device_index].handle,
+                              context->devices[device_index].device};
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     uint64_t start = clock_now();
@@ -206,9 +207,9 @@ void twin_unpin(struct twin *twin)
 {
     if (--twin->pins > 0)
         return;
-    for (unsigned i = 0; i < twin->unit_count; i++)
-        unit_free(&twin->units[i]);
-    heap_free(twin->units);
+    for (unsigned i = 0; i < twin->source_count; i++)
+        rewritten_source_free(&twin->sources[i]);
+    heap_free(twin->sources);
     heap_free(twin->kernels);
     strbuf_free(&twin->why);
     heap_free(twin);
@@ -272,7 +273,7 @@ static bool is_executable(const struct program *program, cl_device_id device)
            !strstr(strbuf_string(&program->options), "-create-library");
 }
 
-void bounds_program_built(struct program *program)
+void twin_build_all(struct program *program)
 {
     /* With kernels, this is a build whose callback has already launched one: that twin is the current one. */
     struct attachment *stale =
@@ -293,10 +294,10 @@ struct twin_kernel *twin_find_kernel(const struct twin *twin, const char *name)
     return NULL;
 }
 
-const struct unit *twin_unit(const struct twin *twin, uint32_t id)
+const struct rewritten_source *twin_source(const struct twin *twin, uint32_t id)
 {
     unsigned index = id >> CLB_UNIT_SHIFT & CLB_UNIT_MASK;
-    return index < twin->unit_count ? &twin->units[index] : NULL;
+    return index < twin->source_count ? &twin->sources[index] : NULL;
 }
 
 void twin_log_gaps(struct twin *twin)
@@ -304,9 +305,9 @@ void twin_log_gaps(struct twin *twin)
     if (twin->gaps_logged || atomic_exchange(&twin->gaps_logged, true))
         return;
     unsigned count = 0;
-    for (unsigned i = 0; i < twin->unit_count; i++) {
+    for (unsigned i = 0; i < twin->source_count; i++) {
         struct protocol_field field;
-        for (size_t at = 0; message_next(&twin->units[i].reply, &at, &field);)
+        for (size_t at = 0; message_next(&twin->sources[i].reply, &at, &field);)
             if (protocol_is(&field, "gap") && ++count <= MOST_GAPS_LOGGED)
                 log_notice("not checked: %s", field.value);
     }

@@ -2,37 +2,39 @@
 #ifndef INSTRUMENT_TWIN_H
 #define INSTRUMENT_TWIN_H
 
-#include "instrument/unit.h"
+#include "instrument/rewritten_source.h"
 
 struct twin_kernel {
     const char *name;       /* interned */
     const char *parameters; /* a letter each, see protocol.h */
-    unsigned slots;         /* in its ledger; a power of two */
+    unsigned slots;         /* for records in its results; a power of two */
     cl_kernel _Atomic
         idle; /* a launch takes it while it sets the arguments, since threads may share a kernel */
 };
 
 struct twin {
     atomic_int pins; /* results that are on their way need the descriptions, after the program is gone */
-    struct target target;
+    struct build_target target;
     cl_program program; /* NULL if there is no twin */
     struct strbuf why;  /* and then the reason */
     struct unit_needs needs;
     uint64_t compile_time;
     atomic_bool gaps_logged;
-    unsigned unit_count, kernel_count;
-    struct unit *units;
+    unsigned source_count, kernel_count;
+    struct rewritten_source *sources;
     struct twin_kernel *kernels;
 };
 
+/* Builds a twin for each device on which the program is executable, in place of those of an earlier build. */
+void twin_build_all(struct program *program);
 /* Builds it if need be. NULL when out of memory. */
 struct twin *twin_get(struct program *program, unsigned device_index);
 void twin_pin(struct twin *twin);
 void twin_unpin(struct twin *twin);
 
 struct twin_kernel *twin_find_kernel(const struct twin *twin, const char *name);
-/* The unit that a site or object id belongs to, or NULL. */
-const struct unit *twin_unit(const struct twin *twin, uint32_t id);
+/* The source that a site or object id belongs to, or NULL. */
+const struct rewritten_source *twin_source(const struct twin *twin, uint32_t id);
 /* Says, once, which accesses the rewriter left unchecked. */
 void twin_log_gaps(struct twin *twin);
 

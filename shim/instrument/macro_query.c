@@ -1,8 +1,8 @@
-/* The probe is a program with one empty kernel for each bit that is set in an answer. Its list of kernel
+/* The query is a program with one empty kernel for each bit that is set in an answer. Its list of kernel
  * names then gives the answers, with no launch and no diagnostic on the program's stderr. */
-#include "instrument/probe.h"
+#include "instrument/macro_query.h"
 
-#include "instrument/message.h"
+#include "instrument/protocol_io.h"
 
 #include <inttypes.h>
 
@@ -28,7 +28,7 @@ static struct phrase kernel_name(size_t question, unsigned bit)
     return phrase_printf("clblame_%zu_%u_set", question, bit);
 }
 
-static void write_probe(struct strbuf *source, const struct strbuf *reply)
+static void write_query(struct strbuf *source, const struct strbuf *reply)
 {
     strbuf_add(source, "__kernel void clblame_probe(void) {}\n");
     struct protocol_field field;
@@ -55,12 +55,12 @@ static void read_answers(const struct strbuf *reply, const char *names, struct s
     }
 }
 
-bool probe_answer(const struct target *target, const char *build_options, const struct strbuf *reply,
-                  struct strbuf *request, struct strbuf *why)
+bool macro_query_answer(const struct build_target *target, const char *build_options,
+                        const struct strbuf *reply, struct strbuf *request, struct strbuf *why)
 {
     struct strbuf source = {0}, names = {0}, error = {0};
-    write_probe(&source, reply);
-    cl_program program = target_compile(target, &source, build_options, false, &error);
+    write_query(&source, reply);
+    cl_program program = private_build_compile(target, &source, build_options, false, &error);
     bool answered = program &&
                     driver_ask_text(&names, ask_names, &(struct names_question){target->driver, program}) &&
                     !names.cut && strstr(strbuf_string(&names), "clblame_probe");

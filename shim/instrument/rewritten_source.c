@@ -1,17 +1,17 @@
-#include "instrument/unit.h"
+#include "instrument/rewritten_source.h"
 
 #include "common/heap.h"
 #include "common/intern.h"
 #include "instrument/cache.h"
-#include "instrument/helper.h"
-#include "instrument/message.h"
-#include "instrument/probe.h"
+#include "instrument/macro_query.h"
+#include "instrument/protocol_io.h"
+#include "instrument/rewriter_process.h"
 
 /* Each round of questions can only uncover conditions that are nested deeper. */
 enum { MOST_ROUNDS = 12 };
 
-static void write_request(struct strbuf *request, const struct target *target, const struct program *program,
-                          bool is_alone)
+static void write_request(struct strbuf *request, const struct build_target *target,
+                          const struct program *program, bool is_alone)
 {
     cl_uint bits = 64;
     target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
@@ -34,29 +34,29 @@ static void write_request(struct strbuf *request, const struct target *target, c
 }
 
 /* The answers are not in the key: it has the compiler that gave them instead. */
-static bool write_key(struct strbuf *key, const struct target *target, const struct strbuf *request,
+static bool write_key(struct strbuf *key, const struct build_target *target, const struct strbuf *request,
                       struct strbuf *why)
 {
     const struct device *device = target->device;
     const char *pocl_options = getenv("POCL_EXTRA_BUILD_FLAGS");
     strbuf_printf(key, "%s\n%s\n%s\n%s\n%s\n", device->platform_name, device->limits.name, device->version,
                   device->driver_version, pocl_options ? pocl_options : "");
-    if (!helper_identify(key, why))
+    if (!rewriter_process_identify(key, why))
         return false;
     strbuf_append(key, request->bytes, request->length);
     return !key->cut && !request->cut;
 }
 
-static bool converse(struct unit *unit, const struct target *target, struct strbuf *request,
-                     struct strbuf *why)
+static bool rewrite_until_answered(struct rewritten_source *rewritten, const struct build_target *target,
+                                   struct strbuf *request, struct strbuf *why)
 {
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        strbuf_free(&unit->reply);
-        if (!helper_run(request, &unit->reply, why))
+        strbuf_free(&rewritten->reply);
+        if (!rewriter_process_run(request, &rewritten->reply, why))
             return false;
-        if (!message_find(&unit->reply, "question"))
+        if (!message_find(&rewritten->reply, "question"))
             return true;
-        if (!probe_answer(target, strbuf_string(&unit->options), &unit->reply, request, why))
+        if (!macro_query_answer(target, strbuf_string(&rewritten->options), &rewritten->reply, request, why))
             return false;
     }
     strbuf_add(why, "its conditions on the driver's macros are nested too deeply");
@@ -95,29 +95,30 @@ static const char *take_line(const char **at)
     return kept;
 }
 
-static bool read_reply(struct unit *unit, struct strbuf *why)
+static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
 {
-    const char *refusal = message_find(&unit->reply, "refusal"), *needs = message_find(&unit->reply, "needs");
-    unit->twin = message_find(&unit->reply, "twin");
-    if (refusal || !needs || !unit->twin) {
+    const char *refusal = message_find(&rewritten->reply, "refusal"),
+               *needs = message_find(&rewritten->reply, "needs");
+    rewritten->twin = message_find(&rewritten->reply, "twin");
+    if (refusal || !needs || !rewritten->twin) {
         strbuf_printf(why,
                       "its source could not be rewritten: %s; to check the rest, move that part to a program "
                       "of its own",
                       refusal ? refusal : "the rewriter's reply is damaged");
         return false;
     }
-    unit->needs.global_sink = take_number(&needs);
-    unit->needs.local_sink = take_number(&needs);
-    unit->needs.lookup = take_number(&needs);
-    unit->needs.open = take_number(&needs);
-    unit->needs.stateful = take_number(&needs);
-    return build_index(&unit->sites, &unit->reply, "site") &&
-           build_index(&unit->objects, &unit->reply, "object") &&
-           build_index(&unit->kernels, &unit->reply, "kernel");
+    rewritten->needs.global_sink = take_number(&needs);
+    rewritten->needs.local_sink = take_number(&needs);
+    rewritten->needs.lookup = take_number(&needs);
+    rewritten->needs.open = take_number(&needs);
+    rewritten->needs.stateful = take_number(&needs);
+    return build_index(&rewritten->sites, &rewritten->reply, "site") &&
+           build_index(&rewritten->objects, &rewritten->reply, "object") &&
+           build_index(&rewritten->kernels, &rewritten->reply, "kernel");
 }
 
-bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program,
-                  bool is_alone, struct strbuf *why)
+bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
+                           const struct program *program, bool is_alone, struct strbuf *why)
 {
     if (program->source.length > (size_t)PROTOCOL_SOURCE_LIMIT_MIB << 20) {
         strbuf_printf(why, "its source, %s, is over the limit of %d MiB; split the program",
@@ -125,33 +126,33 @@ bool unit_rewrite(struct unit *unit, const struct target *target, const struct p
         return false;
     }
     struct strbuf request = {0}, key = {0};
-    strbuf_add(&unit->options, strbuf_string(&program->options));
+    strbuf_add(&rewritten->options, strbuf_string(&program->options));
     write_request(&request, target, program, is_alone);
     bool ready = write_key(&key, target, &request, why);
-    bool cached = ready && cache_load(&key, &unit->reply);
-    ready = cached || (ready && converse(unit, target, &request, why));
-    ready = ready && read_reply(unit, why);
+    bool cached = ready && cache_load(&key, &rewritten->reply);
+    ready = cached || (ready && rewrite_until_answered(rewritten, target, &request, why));
+    ready = ready && read_reply(rewritten, why);
     if (ready && !cached)
-        cache_store(&key, &unit->reply);
+        cache_store(&key, &rewritten->reply);
     strbuf_free(&request);
     strbuf_free(&key);
     return ready;
 }
 
-void unit_free(struct unit *unit)
+void rewritten_source_free(struct rewritten_source *rewritten)
 {
-    strbuf_free(&unit->reply);
-    strbuf_free(&unit->options);
-    heap_free(unit->sites.at);
-    heap_free(unit->objects.at);
-    heap_free(unit->kernels.at);
+    strbuf_free(&rewritten->reply);
+    strbuf_free(&rewritten->options);
+    heap_free(rewritten->sites.at);
+    heap_free(rewritten->objects.at);
+    heap_free(rewritten->kernels.at);
 }
 
-bool unit_site(const struct unit *unit, unsigned index, struct unit_site *site)
+bool unit_site(const struct rewritten_source *rewritten, unsigned index, struct unit_site *site)
 {
-    if (!unit || index >= unit->sites.count)
+    if (!rewritten || index >= rewritten->sites.count)
         return false;
-    const char *at = unit->sites.at[index];
+    const char *at = rewritten->sites.at[index];
     site->alignment = take_number(&at);
     site->line = take_number(&at);
     site->kind = take_line(&at);
@@ -162,11 +163,11 @@ bool unit_site(const struct unit *unit, unsigned index, struct unit_site *site)
     return true;
 }
 
-bool unit_object(const struct unit *unit, unsigned index, struct unit_object *object)
+bool unit_object(const struct rewritten_source *rewritten, unsigned index, struct unit_object *object)
 {
-    if (!unit || index >= unit->objects.count)
+    if (!rewritten || index >= rewritten->objects.count)
         return false;
-    const char *at = unit->objects.at[index];
+    const char *at = rewritten->objects.at[index];
     object->argument = (int)take_number(&at);
     object->element_size = take_number(&at);
     object->line = take_number(&at);

@@ -1,8 +1,8 @@
 /* One rewritten source: the rewriter's reply, and an index into it. */
-#ifndef INSTRUMENT_UNIT_H
-#define INSTRUMENT_UNIT_H
+#ifndef INSTRUMENT_REWRITTEN_SOURCE_H
+#define INSTRUMENT_REWRITTEN_SOURCE_H
 
-#include "instrument/target.h"
+#include "instrument/private_build.h"
 #include "model/program.h"
 
 struct unit_needs {
@@ -12,7 +12,7 @@ struct unit_needs {
     bool stateful;                  /* it has variables that outlive a launch */
 };
 
-struct unit {
+struct rewritten_source {
     struct strbuf reply, options;
     const char *twin;
     struct unit_needs needs;
@@ -36,12 +36,12 @@ struct unit_object {
 
 /* `is_alone` says that no other source is linked with this one.
  * False, with the reason in `why`, if the program has no twin. The unit must be freed either way. */
-bool unit_rewrite(struct unit *unit, const struct target *target, const struct program *program,
-                  bool is_alone, struct strbuf *why);
-void unit_free(struct unit *unit);
+bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
+                           const struct program *program, bool is_alone, struct strbuf *why);
+void rewritten_source_free(struct rewritten_source *rewritten);
 
 /* The numbers come from the device, so these check them. */
-bool unit_site(const struct unit *unit, unsigned index, struct unit_site *site);
-bool unit_object(const struct unit *unit, unsigned index, struct unit_object *object);
+bool unit_site(const struct rewritten_source *rewritten, unsigned index, struct unit_site *site);
+bool unit_object(const struct rewritten_source *rewritten, unsigned index, struct unit_object *object);
 
 #endif

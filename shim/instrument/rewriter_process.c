@@ -1,15 +1,16 @@
-/* A child that calls execve always signals its end with SIGCHLD. So the rewriter is the child of a keeper: a
- * process that shares our memory, never calls execve, and ends with no signal. The keeper also holds the
- * deadline. Both run on this thread's thread-local storage, so they make raw system calls and nothing else.
+/* A child that calls execve always signals its end with SIGCHLD. So the rewriter is the child of a
+ * supervisor: a process that shares our memory, never calls execve, and ends with no signal. The supervisor
+ * also holds the deadline. Both run on this thread's thread-local storage, so they make raw system calls and
+ * nothing else.
  */
-#include "instrument/helper.h"
+#include "instrument/rewriter_process.h"
 
 #include "base/module.h"
 #include "common/cl_names.h"
 #include "common/clock.h"
 #include "common/heap.h"
 #include "common/options.h"
-#include "instrument/message.h"
+#include "instrument/protocol_io.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,7 +34,7 @@ enum { STACK_BYTES = 64 << 10, KERNEL_SIGSET_BYTES = 8, NOT_STARTED = 127 };
 struct job {
     char *arguments[2], *environment[2];
     int request, reply;
-    struct timespec patience;
+    struct timespec time_limit;
     int status; /* as wait gives it */
     bool too_slow;
     char stacks[2][STACK_BYTES];
@@ -55,7 +56,7 @@ static bool locate(struct strbuf *path, struct stat *status, struct strbuf *why)
     return false;
 }
 
-bool helper_identify(struct strbuf *identity, struct strbuf *why)
+bool rewriter_process_identify(struct strbuf *identity, struct strbuf *why)
 {
     struct strbuf path = {0};
     struct stat status;
@@ -96,7 +97,7 @@ IN_CHILD static int become_rewriter(void *closure)
     return NOT_STARTED;
 }
 
-IN_CHILD static int keep(void *closure)
+IN_CHILD static int supervise(void *closure)
 {
     /* The program may ignore SIGCHLD, and then there would be no status to wait for. */
     static const uint64_t default_action[4], child_ended = UINT64_C(1) << (SIGCHLD - 1);
@@ -106,10 +107,11 @@ IN_CHILD static int keep(void *closure)
     keep_only_own_descriptors(job);
     int child = __clone(become_rewriter, stack_top(job->stacks[1]), CLONE_VM | CLONE_VFORK | SIGCHLD, job);
     while (child > 0 && syscall(SYS_wait4, child, &job->status, job->too_slow ? 0 : WNOHANG, NULL) == 0) {
-        const struct timespec *patience =
-            job->patience.tv_sec || job->patience.tv_nsec ? &job->patience : NULL;
-        job->too_slow = syscall(SYS_rt_sigtimedwait, &child_ended, NULL, patience, KERNEL_SIGSET_BYTES) < 0 &&
-                        errno != EINTR;
+        const struct timespec *time_limit =
+            job->time_limit.tv_sec || job->time_limit.tv_nsec ? &job->time_limit : NULL;
+        job->too_slow =
+            syscall(SYS_rt_sigtimedwait, &child_ended, NULL, time_limit, KERNEL_SIGSET_BYTES) < 0 &&
+            errno != EINTR;
         if (job->too_slow)
             syscall(SYS_kill, child, SIGKILL);
     }
@@ -118,13 +120,13 @@ IN_CHILD static int keep(void *closure)
 
 static void run_job(struct job *job)
 {
-    /* The program's handlers must not run in the keeper. */
+    /* The program's handlers must not run in the supervisor. */
     const uint64_t all = UINT64_MAX;
     uint64_t before;
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, KERNEL_SIGSET_BYTES);
-    int keeper = __clone(keep, stack_top(job->stacks[0]), CLONE_VM, job);
+    int supervisor = __clone(supervise, stack_top(job->stacks[0]), CLONE_VM, job);
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, KERNEL_SIGSET_BYTES);
-    while (keeper > 0 && syscall(SYS_wait4, keeper, NULL, __WCLONE, NULL) < 0 && errno != ECHILD)
+    while (supervisor > 0 && syscall(SYS_wait4, supervisor, NULL, __WCLONE, NULL) < 0 && errno != ECHILD)
         continue;
 }
 
@@ -163,7 +165,7 @@ static bool exchange(struct job *job, const struct strbuf *request, struct strbu
     return succeeded;
 }
 
-bool helper_run(const struct strbuf *request, struct strbuf *reply, struct strbuf *why)
+bool rewriter_process_run(const struct strbuf *request, struct strbuf *reply, struct strbuf *why)
 {
     struct strbuf path = {0}, search = {0};
     struct stat status;
@@ -174,7 +176,7 @@ bool helper_run(const struct strbuf *request, struct strbuf *reply, struct strbu
             strbuf_printf(&search, "LD_LIBRARY_PATH=%s", getenv("LD_LIBRARY_PATH"));
         job->arguments[0] = path.bytes;
         job->environment[0] = search.bytes;
-        job->patience =
+        job->time_limit =
             (struct timespec){(time_t)(options.rewrite / SECOND), (long)(options.rewrite % SECOND)};
         job->status = W_EXITCODE(NOT_STARTED, 0);
         succeeded = exchange(job, request, reply, why);

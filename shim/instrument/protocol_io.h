@@ -1,6 +1,6 @@
 /* The library's end of protocol.h: writing fields, and moving messages through files. */
-#ifndef INSTRUMENT_MESSAGE_H
-#define INSTRUMENT_MESSAGE_H
+#ifndef INSTRUMENT_PROTOCOL_IO_H
+#define INSTRUMENT_PROTOCOL_IO_H
 
 #include "common/protocol.h"
 #include "common/strbuf.h"

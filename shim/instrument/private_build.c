@@ -1,9 +1,9 @@
-#include "instrument/target.h"
+#include "instrument/private_build.h"
 
 #include "common/cl_names.h"
 
 struct log_question {
-    const struct target *target;
+    const struct build_target *target;
     cl_program program;
 };
 
@@ -14,7 +14,7 @@ static cl_int ask_log(const void *closure, size_t size, void *value, size_t *siz
                                                            CL_PROGRAM_BUILD_LOG, size, value, size_ret);
 }
 
-static cl_program unless_failed(const struct target *target, cl_program program, cl_int code,
+static cl_program unless_failed(const struct build_target *target, cl_program program, cl_int code,
                                 struct strbuf *error)
 {
     if (code == CL_SUCCESS)
@@ -33,8 +33,8 @@ static cl_program unless_failed(const struct target *target, cl_program program,
     return NULL;
 }
 
-cl_program target_compile(const struct target *target, const struct strbuf *source, const char *build_options,
-                          bool to_link, struct strbuf *error)
+cl_program private_build_compile(const struct build_target *target, const struct strbuf *source,
+                                 const char *build_options, bool to_link, struct strbuf *error)
 {
     const struct driver *driver = target->driver;
     const char *string = strbuf_string(source);
@@ -53,8 +53,8 @@ cl_program target_compile(const struct target *target, const struct strbuf *sour
     return unless_failed(target, program, code, error);
 }
 
-cl_program target_link(const struct target *target, const cl_program *parts, unsigned count,
-                       const char *link_options, struct strbuf *error)
+cl_program private_build_link(const struct build_target *target, const cl_program *parts, unsigned count,
+                              const char *link_options, struct strbuf *error)
 {
     cl_int code;
     cl_program program = target->driver->clLinkProgram(target->context, 1, &target->handle, link_options,

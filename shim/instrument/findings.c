@@ -1,5 +1,4 @@
-/* Turns the records of a ledger into findings. */
-#include "instrument/run.h"
+#include "instrument/findings.h"
 
 #include "common/hash_map.h"
 #include "report/log.h"
@@ -13,11 +12,12 @@ struct fault {
     struct clb_record record;
     struct unit_site site;
     struct unit_object object;               /* its name is NULL unless it is an argument or variable */
-    const struct run_allocation *allocation; /* or NULL */
+    const struct svm_allocation *allocation; /* or NULL */
     bool misaligned, nearest, is_null;
 };
 
-static bool look_up(const struct run *run, const struct clb_record *record, struct fault *fault)
+static bool look_up(const struct checked_launch *checked, const struct clb_record *record,
+                    struct fault *fault)
 {
     uint32_t site = (record->key & ~CLB_MISALIGNED) - 1, object = record->object & ~CLB_NEAREST;
     unsigned space = object >> CLB_SPACE_SHIFT, index = object & ((1u << CLB_SPACE_SHIFT) - 1);
@@ -26,15 +26,15 @@ static bool look_up(const struct run *run, const struct clb_record *record, stru
                             .misaligned = record->key & CLB_MISALIGNED,
                             .nearest = record->object & CLB_NEAREST,
                             .is_null = object == CLB_NULL};
-    if (!record->key || !unit_site(twin_unit(run->twin, site), site & CLB_INDEX_MASK, &fault->site))
+    if (!record->key || !unit_site(twin_source(checked->twin, site), site & CLB_INDEX_MASK, &fault->site))
         return false;
     if (space == CLB_SVM) {
-        fault->allocation = index < run->allocation_count ? &run->allocations[index] : NULL;
+        fault->allocation = index < checked->allocation_count ? &checked->allocations[index] : NULL;
         return fault->allocation != NULL;
     }
     return fault->is_null ||
-           (unit_object(twin_unit(run->twin, object), object & CLB_INDEX_MASK, &fault->object) &&
-            fault->object.argument < (int)run->signature->count);
+           (unit_object(twin_source(checked->twin, object), object & CLB_INDEX_MASK, &fault->object) &&
+            fault->object.argument < (int)checked->signature->count);
 }
 
 /* Faults of one kind on one object at one line make one finding. The strings are interned. */
@@ -73,10 +73,10 @@ static void add_relation(struct strbuf *text, const struct fault *fault)
                       phrase_bytes(record->bytes - (record->extent - record->offset)).string);
 }
 
-static void add_object(struct strbuf *text, const struct run *run, const struct fault *fault)
+static void add_object(struct strbuf *text, const struct checked_launch *checked, const struct fault *fault)
 {
     const struct unit_object *object = &fault->object;
-    const struct argument_note *note = object->argument >= 0 ? &run->notes[object->argument] : NULL;
+    const struct argument_note *note = object->argument >= 0 ? &checked->notes[object->argument] : NULL;
     const struct stack *created = note && note->passed == PASSED_OBJECT ? note->created : NULL;
     if (fault->allocation) {
         strbuf_add(text,
@@ -101,7 +101,7 @@ static void add_object(struct strbuf *text, const struct run *run, const struct 
     strbuf_add(text, ")");
 }
 
-static void add_message(struct strbuf *text, const struct run *run, const struct fault *fault)
+static void add_message(struct strbuf *text, const struct checked_launch *checked, const struct fault *fault)
 {
     const struct clb_record *record = &fault->record;
     char kind = *fault->site.kind;
@@ -120,17 +120,17 @@ static void add_message(struct strbuf *text, const struct run *run, const struct
         strbuf_add(text, ", ");
         add_relation(text, fault);
         strbuf_add(text, " ");
-        add_object(text, run, fault);
+        add_object(text, checked, fault);
     }
 }
 
-static void file_fault(const struct run *run, const struct fault *fault, uint64_t count)
+static void file_fault(const struct checked_launch *checked, const struct fault *fault, uint64_t count)
 {
     enum rule rule = fault->misaligned ? RULE_MISALIGNED : RULE_OUT_OF_BOUNDS;
-    const char *device = run->twin->target.device->limits.name;
-    if (report_repeat(report_key(rule, &run->site, device, variant_of(fault))))
+    const char *device = checked->twin->target.device->limits.name;
+    if (report_repeat(report_key(rule, &checked->site, device, variant_of(fault))))
         return;
-    struct finding *finding = finding_new(rule, SEVERITY_ERROR, CERTAINTY_PROVEN, run->site);
+    struct finding *finding = finding_new(rule, SEVERITY_ERROR, CERTAINTY_PROVEN, checked->site);
     if (!finding)
         return;
     const struct clb_record *record = &fault->record;
@@ -143,8 +143,8 @@ static void file_fault(const struct run *run, const struct fault *fault, uint64_
                         site->line,    (int64_t)record->offset,
                         record->bytes, record->extent,
                         count,         {record->work_item[0], record->work_item[1], record->work_item[2]}};
-    add_message(&finding->message, run, fault);
-    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", run->site.kernel, site->file, site->line,
+    add_message(&finding->message, checked, fault);
+    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", checked->site.kernel, site->file, site->line,
                    site->source);
     if (*site->macro)
         finding_detail(finding, "through the macro at %s", site->macro);
@@ -155,20 +155,20 @@ static void file_fault(const struct run *run, const struct fault *fault, uint64_
             finding,
             "the pointer was kept in memory, so the object named is the nearest that it could be from");
     finding_detail(finding, "%" PRIu64 " such access%s at this line in launch %" PRIu64 ", %s skipped", count,
-                   count == 1 ? "" : "es", run->site.launch, count == 1 ? "which was" : "all");
-    finding_describe_launch(finding, run->signature, &run->work, run->notes);
+                   count == 1 ? "" : "es", checked->site.launch, count == 1 ? "which was" : "all");
+    finding_describe_launch(finding, checked->signature, &checked->work, checked->notes);
     report_file(finding);
 }
 
 /* Folds the later records of the same finding into this one, and keeps the access that is nearest the object.
  */
-static uint64_t merge_later(const struct run *run, struct clb_record *records, unsigned first,
+static uint64_t merge_later(const struct checked_launch *checked, struct clb_record *records, unsigned first,
                             struct fault *fault)
 {
     uint64_t count = fault->record.count;
-    for (unsigned i = first + 1; i < run->slots; i++) {
+    for (unsigned i = first + 1; i < checked->slots; i++) {
         struct fault other;
-        if (!look_up(run, &records[i], &other) || variant_of(&other) != variant_of(fault))
+        if (!look_up(checked, &records[i], &other) || variant_of(&other) != variant_of(fault))
             continue;
         count += other.record.count;
         records[i].key = 0;
@@ -178,23 +178,24 @@ static uint64_t merge_later(const struct run *run, struct clb_record *records, u
     return count;
 }
 
-void describe_ledger(const struct run *run, struct clb_ledger *ledger)
+void findings_file_all(const struct checked_launch *checked, struct clb_ledger *results)
 {
-    struct clb_record *records = (struct clb_record *)(ledger + 1);
-    for (unsigned i = 0; i < run->slots; i++) {
+    struct clb_record *records = (struct clb_record *)(results + 1);
+    for (unsigned i = 0; i < checked->slots; i++) {
         struct fault fault;
-        if (look_up(run, &records[i], &fault)) {
-            uint64_t count = merge_later(run, records, i, &fault);
-            file_fault(run, &fault, count);
+        if (look_up(checked, &records[i], &fault)) {
+            uint64_t count = merge_later(checked, records, i, &fault);
+            file_fault(checked, &fault, count);
         }
     }
-    if (ledger->lost)
+    if (results->lost)
         log_notice("kernel \"%s\" has bad accesses in more than %u places; mend those shown to see the rest",
-                   run->site.kernel, run->slots);
+                   checked->site.kernel, checked->slots);
     struct unit_site site;
-    uint32_t unjudged = ledger->unjudged - 1;
-    if (ledger->unjudged && unit_site(twin_unit(run->twin, unjudged), unjudged & CLB_INDEX_MASK, &site))
+    uint32_t unjudged = results->unjudged - 1;
+    if (results->unjudged &&
+        unit_site(twin_source(checked->twin, unjudged), unjudged & CLB_INDEX_MASK, &site))
         log_notice(
             "not checked: %s:%u: an access in kernel \"%s\" through a pointer that leads to no known object",
-            site.file, site.line, run->site.kernel);
+            site.file, site.line, checked->site.kernel);
 }

@@ -1,4 +1,4 @@
-#include "instrument/message.h"
+#include "instrument/protocol_io.h"
 
 #include <errno.h>
 #include <sys/resource.h>

@@ -1,0 +1,43 @@
+/* One launch of a twin, from its enqueue until its results have been read. */
+#ifndef INSTRUMENT_CHECKED_LAUNCH_H
+#define INSTRUMENT_CHECKED_LAUNCH_H
+
+#include "common/device_abi.h"
+#include "instrument/result_pool.h"
+#include "instrument/twin.h"
+#include "report/finding.h"
+
+/* An SVM allocation that was live at the launch. */
+struct svm_allocation {
+    struct clb_allocation range;
+    uint64_t number;
+    const char *name;
+    const struct stack *created;
+};
+
+struct checked_launch {
+    struct twin *twin; /* pinned */
+    struct result_space space;
+    unsigned slots;
+    cl_event launched, fetched;
+    bool in_order;
+    int process;
+    struct checked_launch *next;
+
+    struct site site;
+    const struct signature *signature;
+    struct work work;
+    unsigned allocation_count;
+    struct svm_allocation *allocations; /* in order of address */
+    struct argument_note notes[];
+};
+
+/* Does not give back its space in the pool. */
+void checked_launch_free(struct checked_launch *checked);
+
+static inline size_t checked_launch_result_bytes(const struct checked_launch *checked)
+{
+    return sizeof(struct clb_ledger) + checked->slots * sizeof(struct clb_record);
+}
+
+#endif

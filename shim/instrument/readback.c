@@ -1,0 +1,194 @@
+#include "instrument/readback.h"
+
+#include "base/host_memory.h"
+#include "base/process.h"
+#include "common/cl_names.h"
+#include "common/clock.h"
+#include "common/heap.h"
+#include "instrument/findings.h"
+#include "report/log.h"
+
+#include <inttypes.h>
+#include <sched.h>
+
+/* How long to wait for a read whose kernel has finished, or at exit for all that is left. */
+#define LONGEST_WAIT (100 * MILLISECOND)
+/* Put in the last word of the host's copy, which no work-item's id can fill, to see the read arrive. */
+#define NOT_ARRIVED UINT64_MAX
+
+enum { MOST_BUSY_QUEUES = 16 };
+
+struct launch_list {
+    struct checked_launch *first, *last;
+};
+
+static struct lock lock;
+static struct launch_list awaited;
+
+static struct launch_list joined(struct launch_list front, struct launch_list back)
+{
+    if (!front.first || !back.first)
+        return front.first ? front : back;
+    front.last->next = back.first;
+    return (struct launch_list){front.first, back.last};
+}
+
+static struct launch_list alone(struct checked_launch *checked)
+{
+    checked->next = NULL;
+    return (struct launch_list){checked, checked};
+}
+
+/* The list is taken whole, so that no lock is held while the driver is asked about it. */
+static struct launch_list take_all(void)
+{
+    lock_take(&lock);
+    struct launch_list all = awaited;
+    awaited = (struct launch_list){0};
+    lock_drop(&lock);
+    return all;
+}
+
+static void put_back(struct launch_list launches)
+{
+    lock_take(&lock);
+    awaited = joined(launches, awaited);
+    lock_drop(&lock);
+}
+
+static uint64_t *last_word(const struct checked_launch *checked)
+{
+    return (uint64_t *)(checked->space.host + checked_launch_result_bytes(checked)) - 1;
+}
+
+static bool has_entries(const struct checked_launch *checked, const struct clb_ledger *results)
+{
+    const struct clb_record *records = (const struct clb_record *)(results + 1);
+    bool found = results->lost || results->unjudged;
+    for (unsigned i = 0; !found && i < checked->slots; i++)
+        found = records[i].key != 0;
+    return found;
+}
+
+static void finish(struct checked_launch *checked, bool arrived)
+{
+    const struct driver *driver = checked->twin->target.driver;
+    struct clb_ledger *results = (struct clb_ledger *)checked->space.host;
+    bool written = arrived && has_entries(checked, results);
+    if (written)
+        findings_file_all(checked, results);
+    result_pool_give_back(&checked->space, written || !arrived || checked->allocation_count);
+    driver->clReleaseEvent(checked->launched);
+    if (checked->fetched)
+        driver->clReleaseEvent(checked->fetched);
+    checked_launch_free(checked);
+}
+
+void readback_start(struct checked_launch *checked, cl_command_queue queue)
+{
+    const struct driver *driver = checked->twin->target.driver;
+    checked->process = process_id();
+    *last_word(checked) = NOT_ARRIVED;
+    cl_int code = driver->clEnqueueReadBuffer(queue, checked->space.buffer, CL_FALSE, checked->space.offset,
+                                              checked_launch_result_bytes(checked), checked->space.host, 1,
+                                              &checked->launched, &checked->fetched);
+    if (code != CL_SUCCESS) {
+        log_notice("the checks of kernel \"%s\" could not be read back: %s", checked->site.kernel,
+                   names_error(code).string);
+        checked->fetched = NULL;
+        finish(checked, false);
+        return;
+    }
+    /* The program's wait for the launch alone would not send the read on its way. */
+    driver->clFlush(queue);
+    lock_take(&lock);
+    awaited = joined(awaited, alone(checked));
+    lock_drop(&lock);
+}
+
+/* Negative for a command that failed, and on a device that has died. */
+static cl_int status_of(const struct checked_launch *checked, cl_event event)
+{
+    cl_int status;
+    cl_int code = checked->twin->target.driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                               sizeof status, &status, NULL);
+    return code == CL_SUCCESS ? status : code;
+}
+
+/* A wait for the launch's own event returns a moment before the read is done. The read is not simply waited
+ * for, because another thread may have put a command that never ends in front of it. */
+static bool try_to_finish(struct checked_launch *checked, uint64_t deadline)
+{
+    if (checked->process != process_id())
+        return true;
+    cl_int status = status_of(checked, checked->fetched);
+    if (status > CL_COMPLETE && deadline && status_of(checked, checked->launched) == CL_COMPLETE)
+        while ((status = status_of(checked, checked->fetched)) > CL_COMPLETE && clock_now() < deadline)
+            sched_yield();
+    if (status <= CL_COMPLETE)
+        finish(checked, status == CL_COMPLETE);
+    return status <= CL_COMPLETE;
+}
+
+void readback_collect_oldest(void)
+{
+    struct launch_list launches = take_all();
+    bool any = false;
+    for (struct checked_launch *next; launches.first; launches.first = next, any = true) {
+        next = launches.first->next;
+        if (!try_to_finish(launches.first, 0))
+            break;
+    }
+    put_back(launches);
+    if (any)
+        result_pool_sweep();
+}
+
+static void collect_all(void)
+{
+    uint64_t busy[MOST_BUSY_QUEUES], deadline = clock_now() + LONGEST_WAIT;
+    unsigned busy_count = 0;
+    struct launch_list left = {0};
+    for (struct checked_launch *checked = take_all().first, *next; checked; checked = next) {
+        next = checked->next;
+        bool is_behind = false;
+        for (unsigned i = 0; i < busy_count; i++)
+            is_behind |= busy[i] == checked->site.queue;
+        if (!is_behind && try_to_finish(checked, deadline))
+            continue;
+        if (!is_behind && checked->in_order && busy_count < MOST_BUSY_QUEUES)
+            busy[busy_count++] = checked->site.queue;
+        left = joined(left, alone(checked));
+    }
+    put_back(left);
+    result_pool_sweep();
+}
+
+/* The driver may already have unmapped the host's copy. */
+static bool report_at_exit(const struct checked_launch *checked, uint64_t deadline)
+{
+    uint64_t word = NOT_ARRIVED;
+    while (host_memory_read(&word, last_word(checked), sizeof word) && word == NOT_ARRIVED &&
+           clock_now() < deadline)
+        clock_sleep(MILLISECOND);
+    struct clb_ledger *copy = word == NOT_ARRIVED ? NULL : heap_alloc(checked_launch_result_bytes(checked));
+    bool arrived = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));
+    if (arrived && has_entries(checked, copy))
+        findings_file_all(checked, copy);
+    heap_free(copy);
+    return arrived;
+}
+
+void readback_collect(bool at_exit)
+{
+    if (!at_exit) {
+        collect_all();
+        return;
+    }
+    uint64_t missing = 0, deadline = clock_now() + LONGEST_WAIT;
+    for (const struct checked_launch *checked = take_all().first; checked; checked = checked->next)
+        missing += checked->process == process_id() && !report_at_exit(checked, deadline);
+    if (missing)
+        log_notice("the checks of %s were not read: the program crashed, or exited without waiting for them",
+                   phrase_count(missing, "launch").string);
+}
