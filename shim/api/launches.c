@@ -77,6 +77,7 @@ static void run_launch(struct call *call, struct enqueue *enqueue, struct launch
 {
     launch->facts = &launch->kernel->facts[launch->queue->device_index];
     launch->blocked = enqueue_is_blocked(enqueue);
+    launch->is_task = call->id == FN_clEnqueueTask;
     read_work(call, &launch->work);
     enqueue->launch = launch;
     enqueue->facts.launch = launch->number;

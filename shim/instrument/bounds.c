@@ -145,7 +145,7 @@ static cl_int enqueue_after(const struct attempt *attempt, cl_uint wait_count, c
 {
     const struct work *work = &attempt->launch->work;
     cl_command_queue queue = attempt->launch->queue->object.handle;
-    if (strcmp(attempt->launch->call, "clEnqueueTask") == 0)
+    if (attempt->launch->is_task)
         return attempt->driver->clEnqueueTask(queue, attempt->kernel, wait_count, wait_list,
                                               &attempt->checked->launched);
     return attempt->driver->clEnqueueNDRangeKernel(

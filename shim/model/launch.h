@@ -20,6 +20,7 @@ struct launch {
     struct work work;
     const struct argument *arguments; /* one for each in the kernel's signature */
     bool blocked;                     /* it waits behind a user event that is not set yet */
+    bool is_task;                     /* it was made with clEnqueueTask */
 };
 
 /* What a report says of an argument. It points to nothing that can be freed. */
