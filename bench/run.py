@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what clblame costs, and prints Markdown tables beside the goals."""
+"""Measures what clblame costs, and prints Markdown tables."""
 from __future__ import annotations
 
 import argparse

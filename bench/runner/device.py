@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Iterator, Sequence
 
-from runner.figures import against, ratios, spread, table
+from runner.figures import ratios, spread, table
 from runner.rig import BARE, Failure, Process, Rig, Tool
 
 # A process keeps its luck with cores and addresses for life, so the rounds are shared among several.
@@ -18,13 +18,10 @@ CALIBRATION_TRIES = 8
 class Kernel:
     name: str
     nanoseconds: float
-    goal: float
-    goal_is_over_floor: bool = False
 
 
-GPU_KERNELS = [Kernel("empty", 0, 1.10, goal_is_over_floor=True), Kernel("25 µs", 25e3, 1.10),
-               Kernel("250 µs", 250e3, 1.015)]
-CPU_KERNELS = [Kernel("empty", 0, 1.6), Kernel("1.5 ms", 1.5e6, 1.02)]
+GPU_KERNELS = [Kernel("empty", 0), Kernel("25 µs", 25e3), Kernel("250 µs", 250e3)]
+CPU_KERNELS = [Kernel("empty", 0), Kernel("1.5 ms", 1.5e6)]
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Contender:
 
 
 BASE = Contender("bare")
-FLOOR = Contender("an event on each launch (the floor)", evidence="event 1")
+EVENTS = Contender("an event on each launch", evidence="event 1")
 SPARSE = [Contender(f"{what} every {stride} launches", evidence=f"{kind} {stride}")
           for kind, what, strides in [("event", "an event", (2, 4, 16, 100)), ("marker", "a marker", (4, 16))]
           for stride in strides]
@@ -121,19 +118,10 @@ class Race:
         return ratios(self.samples[contender, kernel], self.samples[base, kernel])
 
     def row(self, contender: Contender, base: Contender = BASE) -> list[str]:
-        name = contender.name if base == BASE else f"{contender.name}, over the floor"
+        name = contender.name if base == BASE else f"{contender.name}, over events alone"
         if contender.tool in self.failures:
             return [name, *("failed" for _ in self.counts)]
         return [name, *(spread(self.over(contender, base, kernel), 3) for kernel in self.counts)]
-
-    def goal_row(self, default: Contender) -> list[str]:
-        def cell(kernel: Kernel) -> str:
-            if kernel.goal_is_over_floor:
-                return "over the floor " + against(self.over(default, FLOOR, kernel), kernel.goal)
-            return against(self.over(default, BASE, kernel), kernel.goal)
-
-        failed = default.tool in self.failures
-        return ["goal for clblame", *("failed" if failed else cell(kernel) for kernel in self.counts)]
 
     def table(self, title: str, rows: list[list[str]], note: str) -> str:
         bare = [[step / 1e3 for step in self.samples[BASE, kernel]] for kernel in self.counts]
@@ -145,18 +133,17 @@ class Race:
 def compare_tools(rig: Rig, platform: str, budget: float) -> Iterator[str]:
     tools = [rig.clblame(), rig.clblame("CLBLAME_SYNC"), rig.clblame("CLBLAME_BOUNDS"), *rig.peers]
     default, *others = [Contender(tool.name, tool) for tool in tools]
-    race = Race(rig, platform, [BASE, FLOOR, default, *others])
+    race = Race(rig, platform, [BASE, EVENTS, default, *others])
     race.run(budget)
-    rows = [race.row(FLOOR), race.row(default), race.row(default, FLOOR), race.goal_row(default),
-            *map(race.row, others)]
+    rows = [race.row(EVENTS), race.row(default), race.row(default, EVENTS), *map(race.row, others)]
     yield race.table("Tools", rows, "A step is two clSetKernelArg calls and a launch; clFinish every 100.")
     if default.tool in race.failures:
         raise Failure(race.failures[default.tool])
 
 
 def compare_evidence(rig: Rig, platform: str, budget: float) -> Iterator[str]:
-    race = Race(rig, platform, [BASE, FLOOR, *SPARSE])
+    race = Race(rig, platform, [BASE, EVENTS, *SPARSE])
     race.run(budget)
-    yield race.table("Sparse evidence, with no tool", [race.row(one) for one in [FLOOR, *SPARSE]],
+    yield race.table("Sparse evidence, with no tool", [race.row(one) for one in [EVENTS, *SPARSE]],
                      "A launch is known to be the last of its run only when the next one comes, too late to "
                      "give it an event. The marker rows show what closing a run afterwards would cost.")

@@ -23,10 +23,6 @@ def differences(samples: Sequence[float], partners: Sequence[float]) -> list[flo
     return [sample - partner for sample, partner in zip(samples, partners)]
 
 
-def against(samples: Sequence[float], goal: float) -> str:
-    return f"{goal:g}, {'met' if statistics.median(samples) <= goal else '**missed**'}"
-
-
 def table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> str:
     lines = ["| " + " | ".join(row) + " |" for row in [head, ["---"] * len(head), *rows]]
     return "\n\n".join(filter(None, [f"### {title}", "\n".join(lines), note])) + "\n"

@@ -7,19 +7,14 @@ import time
 from collections import defaultdict
 from typing import Iterator
 
-from runner.figures import against, differences, ratios, spread, table
+from runner.figures import differences, ratios, spread, table
 from runner.rig import BARE, Failure, Rig, Tool
 
 CALLS = {"set": "clSetKernelArg", "launch": "launch, with its share of clFinish",
          "create": "clCreateBuffer and its release"}
-CALL_GOALS = {"set": 300, "launch": 600}
 FEW_OBJECTS = 100
 STARTS_PER_ROUND = 5
-MEMORY_GOAL_MIB = 32
-FLAT_MIB = 1
-
-STARTS: list[tuple[str, list[str], float]] = [("makes no OpenCL call", [], 1),
-                                              ("makes one launch", ["launch"], 10)]
+STARTS: dict[str, list[str]] = {"makes no OpenCL call": [], "makes one launch": ["launch"]}
 
 HABITS: list[tuple[str, str, dict[str, str]]] = [
     ("waits every 100 launches", "waits", {}),
@@ -46,10 +41,8 @@ def added_per_call(rig: Rig, shapes: list[tuple[int, int]]) -> list[dict[str, li
 
 def calls(rig: Rig) -> Iterator[str]:
     [added] = added_per_call(rig, [(1, FEW_OBJECTS)])
-    rows = [[label, spread(added[name], 0),
-             against(added[name], CALL_GOALS[name]) if name in CALL_GOALS else "none"]
-            for name, label in CALLS.items()]
-    yield table("Time per call, at stack depth 15", ["Call", "Added ns", "Goal"], rows)
+    rows = [[label, spread(added[name], 0)] for name, label in CALLS.items()]
+    yield table("Time per call, at stack depth 15", ["Call", "Added ns"], rows)
 
 
 def threads(rig: Rig) -> Iterator[str]:
@@ -58,7 +51,7 @@ def threads(rig: Rig) -> Iterator[str]:
     rows = [[str(count), *(spread(figures[name], 0) for name in CALLS)]
             for count, figures in zip(counts, added)]
     yield table("Threads on separate queues of one context", ["Threads", *CALLS.values()], rows,
-                "Added ns of each thread's processor time. The goal is no rise; contention can show only "
+                "Added ns of each thread's processor time. Contention can show only "
                 f"up to the number of processors, here {len(os.sched_getaffinity(0))}.")
 
 
@@ -67,7 +60,7 @@ def objects(rig: Rig, many: int) -> Iterator[str]:
     rows = [[label, spread(small[name], 0), spread(large[name], 0),
              spread(ratios(large[name], small[name]), 2)] for name, label in CALLS.items()]
     each = [kib * 1024 / many for kib in differences(large["peak_kib"], small["peak_kib"])]
-    yield table("Live objects", ["Added ns", f"{FEW_OBJECTS} live", f"{many:,} live", "Ratio (goal: 1)"],
+    yield table("Live objects", ["Added ns", f"{FEW_OBJECTS} live", f"{many:,} live", "Ratio"],
                 rows, f"Bytes added for each live buffer: {spread(each, 0)}.")
 
 
@@ -86,14 +79,14 @@ def startup(rig: Rig) -> Iterator[str]:
     # The timed runs keep to the default options, so this one shows that the library is at work.
     rig.run(rig.clblame(), ["startup", "launch"], rig.null_driver())
     rows = []
-    for label, arguments, goal in STARTS:
+    for label, arguments in STARTS.items():
         times: dict[Tool, list[float]] = defaultdict(list)
         for _ in range(rig.rounds * STARTS_PER_ROUND):
             for tool in rig.shuffled([BARE, rig.clblame()]):
                 times[tool].append(time_process(rig, tool, arguments))
         added = differences(times[rig.clblame()], times[BARE])
-        rows.append([label, spread(times[BARE], 2), spread(added, 2), against(added, goal)])
-    yield table("Start-up and exit", ["A process that", "Bare ms", "Added ms", "Goal"], rows)
+        rows.append([label, spread(times[BARE], 2), spread(added, 2)])
+    yield table("Start-up and exit", ["A process that", "Bare ms", "Added ms"], rows)
 
 
 def memory(rig: Rig, launches: int) -> Iterator[str]:
@@ -105,9 +98,6 @@ def memory(rig: Rig, launches: int) -> Iterator[str]:
         bare, watched = ([int(peaks[str(stop)]) / 1024 for stop in stops]
                          for peaks in [process.finish() for process in processes])
         added = differences(watched, bare)
-        growth = [added[-1] - added[-2:][0]]
-        rows.append([label, *(f"{mib:.1f}" for mib in added), against(added[-1:], MEMORY_GOAL_MIB),
-                     against(growth, FLAT_MIB)])
-    head = ["Added MiB at the peak, after this many launches", *(f"{stop:,}" for stop in stops), "Goal",
-            "Goal for the last rise"]
+        rows.append([label, *(f"{mib:.1f}" for mib in added)])
+    head = ["Added MiB at the peak, after this many launches", *(f"{stop:,}" for stop in stops)]
     yield table("Memory", head, rows)

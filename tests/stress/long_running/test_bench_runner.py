@@ -34,7 +34,7 @@ def test_a_device_with_a_peer_that_fails(run):
     result = bench(run, "device", "--platform", "Portable", "--peer", f"{NULL_DRIVER},PROBE_PLATFORM=none")
     rows = rows_of(result)
     assert result.status == 0, result.stderr
-    assert_figures(rows, "bare, µs per step", "clblame", "clblame, over the floor", "CLBLAME_SYNC")
+    assert_figures(rows, "bare, µs per step", "clblame", "clblame, over events alone", "CLBLAME_SYNC")
     assert rows[f"{NULL_DRIVER} PROBE_PLATFORM=none"] == ["failed", "failed"]
 
 
