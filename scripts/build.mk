@@ -1,6 +1,7 @@
 # make demo and make lint. Each installs what it needs, then builds in a second make, which looks for
 # libclang anew.
-BUILD_PACKAGES := gcc libc6-dev opencl-headers ocl-icd-opencl-dev libdw-dev libunwind8 'libclang-16-dev|libclang-dev'
+BUILD_PACKAGES := gcc libc6-dev opencl-headers ocl-icd-opencl-dev libdw-dev libunwind-dev libjson-c-dev \
+	'libclang-16-dev|libclang-dev'
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 .PHONY: demo lint lint-installed

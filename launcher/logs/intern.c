@@ -17,9 +17,9 @@ const char *intern_string(const char *string)
     return kept ? kept : allocated(hash_map_add(&strings, key, allocated(strdup(string))));
 }
 
-const char *intern_string_at(const struct json *object, const char *key)
+const char *intern_field(json_object *object, const char *key)
 {
-    return intern_string(json_string_at(object, key));
+    return intern_string(field_string(object, key));
 }
 
 static uint64_t mix_frame(uint64_t hash, const struct frame *frame)
@@ -42,20 +42,20 @@ static struct stack *new_stack(const struct frames *frames)
     return &interned->stack;
 }
 
-const struct stack *intern_stack(const struct json *first_frame)
+const struct stack *intern_stack(json_object *site)
 {
     static struct hash_map stacks;
     struct frames frames = {0};
     uint64_t key = 0;
-    for (const struct json *item = first_frame; item && frames.count < COUNT_OF(frames.at);
-         item = item->next) {
-        uint64_t line = json_unsigned_at(item, "line");
+    while (frames.count < field_count(site, "stack") && frames.count < COUNT_OF(frames.at)) {
+        json_object *item = field_item(site, "stack", frames.count);
+        uint64_t line = field_unsigned(item, "line");
         struct frame *frame = &frames.at[frames.count++];
-        *frame = (struct frame){.function = intern_string_at(item, "function"),
-                                .file = intern_string_at(item, "file"),
-                                .module = intern_string_at(item, "module"),
+        *frame = (struct frame){.function = intern_field(item, "function"),
+                                .file = intern_field(item, "file"),
+                                .module = intern_field(item, "module"),
                                 .line = line <= INT_MAX ? (int)line : 0,
-                                .offset = json_unsigned_at(item, "offset")};
+                                .offset = field_unsigned(item, "offset")};
         key = mix_frame(key, frame) | 1;
     }
     const struct stack *kept = hash_map_get(&stacks, key);

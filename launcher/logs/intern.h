@@ -1,17 +1,18 @@
-/* The strings and stacks of logs, each kept once and for ever, so that equal ones are equal pointers. */
+/* The strings and stacks of logs, each kept once and for ever, so that equal ones are equal pointers.
+ * Unlike common/intern.h it has no budget, since a report must show every name. */
 #ifndef LOGS_INTERN_H
 #define LOGS_INTERN_H
 
 #include "common/frames.h"
-#include "logs/json.h"
+#include "logs/fields.h"
 
 /* NULL stays NULL. */
 const char *intern_string(const char *string);
-const char *intern_string_at(const struct json *object, const char *key);
+const char *intern_field(json_object *object, const char *key);
 
-/* Stacks with the same source lines are the same, wherever their programs were installed.
- * NULL if there are no frames. */
-const struct stack *intern_stack(const struct json *first_frame);
+/* The stack of a site in a record. Stacks with the same source lines are the same, wherever their programs
+ * were installed. NULL if there are no frames. */
+const struct stack *intern_stack(json_object *site);
 
 /* Never NULL. */
 const struct frames *stack_frames(const struct stack *stack);

@@ -20,12 +20,12 @@ static struct process *process_of(struct log_set *logs, unsigned log, uint64_t p
     return logs->last = process;
 }
 
-static bool add_header(struct process *process, const struct json *record)
+static bool add_header(struct process *process, json_object *record)
 {
-    process->program = intern_string_at(record, "program");
-    process->host = intern_string_at(record, "host");
-    process->folder = intern_string_at(record, "folder");
-    process->tag = intern_string_at(json_member(record, "options"), "CLBLAME_TAG");
+    process->program = intern_field(record, "program");
+    process->host = intern_field(record, "host");
+    process->folder = intern_field(record, "folder");
+    process->tag = intern_field(field(record, "options"), "CLBLAME_TAG");
     return true;
 }
 
@@ -37,7 +37,7 @@ static bool is_same_finding(const struct logged_finding *one, const struct logge
 }
 
 /* A predicted fault gets a second record when its symptom arrives. */
-static bool add_finding(struct process *process, const struct json *record)
+static bool add_finding(struct process *process, json_object *record)
 {
     struct logged_finding *logged = parse_finding(record), **link = &process->findings;
     if (!logged)
@@ -58,9 +58,9 @@ static bool add_finding(struct process *process, const struct json *record)
     return true;
 }
 
-static bool add_notice(struct process *process, const struct json *record)
+static bool add_notice(struct process *process, json_object *record)
 {
-    const char *message = intern_string_at(record, "message");
+    const char *message = intern_field(record, "message");
     if (!message)
         return false;
     struct notice **link = &process->notices;
@@ -71,16 +71,17 @@ static bool add_notice(struct process *process, const struct json *record)
     return true;
 }
 
-static bool add_summary(struct process *process, const struct json *record)
+static bool add_summary(struct process *process, json_object *record)
 {
     process->ended = true;
-    process->bounds = json_member(record, "checked_launches") != NULL;
-    process->calls = json_unsigned_at(record, "calls");
-    process->launches = json_unsigned_at(record, "launches");
-    process->checked_launches = json_unsigned_at(record, "checked_launches");
-    process->suppressed = json_unsigned_at(record, "suppressed");
-    for (const struct json *item = json_items(record, "counts"); item; item = item->next) {
-        uint64_t id = json_unsigned_at(item, "id"), count = json_unsigned_at(item, "count");
+    process->bounds = json_object_object_get_ex(record, "checked_launches", NULL);
+    process->calls = field_unsigned(record, "calls");
+    process->launches = field_unsigned(record, "launches");
+    process->checked_launches = field_unsigned(record, "checked_launches");
+    process->suppressed = field_unsigned(record, "suppressed");
+    for (size_t i = 0; i < field_count(record, "counts"); i++) {
+        json_object *item = field_item(record, "counts", i);
+        uint64_t id = field_unsigned(item, "id"), count = field_unsigned(item, "count");
         for (struct logged_finding *logged = process->findings; logged && id && count; logged = logged->next)
             if (logged->id == id)
                 logged->count = count;
@@ -88,15 +89,15 @@ static bool add_summary(struct process *process, const struct json *record)
     return true;
 }
 
-bool log_set_add(struct log_set *logs, unsigned log, const struct json *record)
+bool log_set_add(struct log_set *logs, unsigned log, json_object *record)
 {
     static const struct {
         const char *type;
-        bool (*add)(struct process *process, const struct json *record);
+        bool (*add)(struct process *process, json_object *record);
     } types[] = {
         {"header", add_header}, {"finding", add_finding}, {"notice", add_notice}, {"summary", add_summary}};
-    const char *type = json_string_at(record, "type");
-    uint64_t pid = json_unsigned_at(record, "pid");
+    const char *type = field_string(record, "type");
+    uint64_t pid = field_unsigned(record, "pid");
     for (size_t i = 0; type && i < COUNT_OF(types); i++)
         if (strcmp(type, types[i].type) == 0)
             return types[i].add(process_of(logs, log, pid, types[i].add == add_header), record);

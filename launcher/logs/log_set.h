@@ -30,7 +30,7 @@ struct log_set {
 
 /* Takes in a record of the log with that number. False if it lacks what its type must have.
  * Types that are not known are passed over. */
-bool log_set_add(struct log_set *logs, unsigned log, const struct json *record);
+bool log_set_add(struct log_set *logs, unsigned log, json_object *record);
 
 /* Leaves out the processes that were given another value of CLBLAME_TAG. */
 void log_set_keep_only(struct log_set *logs, const char *tag);

@@ -8,36 +8,35 @@
 #include <signal.h>
 #include <stdlib.h>
 
-static struct site read_site(const struct json *site)
+static struct site read_site(json_object *site)
 {
-    return (struct site){.call = intern_string_at(site, "call"),
-                         .stack = intern_stack(json_items(site, "stack")),
-                         .kernel = intern_string_at(site, "kernel"),
-                         .launch = json_unsigned_at(site, "launch"),
-                         .queue = json_unsigned_at(site, "queue"),
-                         .role = intern_string_at(site, "role")};
+    return (struct site){.call = intern_field(site, "call"),
+                         .stack = intern_stack(site),
+                         .kernel = intern_field(site, "kernel"),
+                         .launch = field_unsigned(site, "launch"),
+                         .queue = field_unsigned(site, "queue"),
+                         .role = intern_field(site, "role")};
 }
 
-static void read_other_sites(struct finding *finding, const struct json *record)
+static void read_other_sites(struct finding *finding, json_object *record)
 {
-    const struct json *item = json_items(record, "candidates");
-    for (; item && finding->candidate_count < MOST_CANDIDATES; item = item->next) {
-        struct site site = read_site(item);
+    for (size_t i = 0; i < field_count(record, "candidates") && finding->candidate_count < MOST_CANDIDATES;
+         i++) {
+        struct site site = read_site(field_item(record, "candidates", i));
         if (site.call)
             finding->candidates[finding->candidate_count++] = site;
     }
-    item = json_items(record, "related");
-    for (; item && finding->related_count < MOST_RELATED; item = item->next) {
-        struct site site = read_site(item);
+    for (size_t i = 0; i < field_count(record, "related") && finding->related_count < MOST_RELATED; i++) {
+        struct site site = read_site(field_item(record, "related", i));
         if (site.role)
             finding->related[finding->related_count++] = site;
     }
 }
 
-static struct symptom read_symptom(const struct json *object)
+static struct symptom read_symptom(json_object *object)
 {
-    struct symptom symptom = {read_site(object), (int)json_signed(json_member(object, "code"))};
-    const char *signal = json_string_at(object, "signal");
+    struct symptom symptom = {read_site(object), (int)field_signed(object, "code")};
+    const char *signal = field_string(object, "signal");
     for (int number = 1; signal && number < NSIG; number++)
         if (strcmp(signal, names_signal(number).string) == 0)
             symptom.signal = number;
@@ -45,13 +44,13 @@ static struct symptom read_symptom(const struct json *object)
 }
 
 /* Only the place: the message and the details already have the numbers. */
-static struct access read_access(const struct json *access)
+static struct access read_access(json_object *access)
 {
-    return (struct access){.kind = intern_string_at(access, "kind"),
-                           .file = intern_string_at(access, "file"),
-                           .source = intern_string_at(access, "source"),
-                           .argument = intern_string_at(access, "argument"),
-                           .line = (unsigned)json_unsigned_at(access, "line")};
+    return (struct access){.kind = intern_field(access, "kind"),
+                           .file = intern_field(access, "file"),
+                           .source = intern_field(access, "source"),
+                           .argument = intern_field(access, "argument"),
+                           .line = (unsigned)field_unsigned(access, "line")};
 }
 
 static int index_of(const char *name, const char *const *names, size_t count, int otherwise)
@@ -62,7 +61,7 @@ static int index_of(const char *name, const char *const *names, size_t count, in
     return otherwise;
 }
 
-static void read_rule_and_severity(struct logged_finding *logged, const struct json *record)
+static void read_rule_and_severity(struct logged_finding *logged, json_object *record)
 {
     struct finding *finding = &logged->finding;
     enum rule rule = rule_nearest(logged->rule);
@@ -70,43 +69,45 @@ static void read_rule_and_severity(struct logged_finding *logged, const struct j
     /* The renderer has no special words for this rule, so it can stand in for one that is not known. */
     finding->rule = logged->known_rule ? rule : RULE_API_ERROR;
     finding->severity =
-        index_of(json_string_at(record, "severity"), severity_names, SEVERITY_COUNT, SEVERITY_WARNING);
-    logged->certainty = intern_string_at(record, "certainty");
+        index_of(field_string(record, "severity"), severity_names, SEVERITY_COUNT, SEVERITY_WARNING);
+    logged->certainty = intern_field(record, "certainty");
     finding->certainty =
         index_of(logged->certainty, certainty_names, COUNT_OF(certainty_names), CERTAINTY_CANDIDATES);
 }
 
-static void read_texts(struct logged_finding *logged, const struct json *record)
+static void read_texts(struct logged_finding *logged, json_object *record)
 {
     struct finding *finding = &logged->finding;
-    const char *message = json_string_at(record, "message"), *next = json_string_at(record, "next");
+    const char *message = field_string(record, "message"), *next = field_string(record, "next");
     strbuf_add(&finding->message, message ? message : logged->rule);
     if (!next || !*next)
         next = logged->known_rule ? logged->known_rule->advice : "ask a newer clblame to explain this rule";
     strbuf_add(&finding->next, next);
-    for (const struct json *item = json_items(record, "details"); item; item = item->next)
-        if (json_string(item))
-            strbuf_append(&finding->details, json_string(item), strlen(json_string(item)) + 1);
+    for (size_t i = 0; i < field_count(record, "details"); i++) {
+        const char *line = field_as_string(field_item(record, "details", i));
+        if (line)
+            strbuf_append(&finding->details, line, strlen(line) + 1);
+    }
 }
 
-struct logged_finding *parse_finding(const struct json *record)
+struct logged_finding *parse_finding(json_object *record)
 {
-    const char *rule = intern_string_at(record, "rule");
+    const char *rule = intern_field(record, "rule");
     if (!rule || !*rule)
         return NULL;
     struct logged_finding *logged = allocated(calloc(1, sizeof *logged));
     struct finding *finding = &logged->finding;
     logged->rule = rule;
-    logged->id = json_unsigned_at(record, "id");
+    logged->id = field_unsigned(record, "id");
     logged->count = 1;
     read_rule_and_severity(logged, record);
     read_texts(logged, record);
-    finding->device = intern_string_at(record, "device");
-    finding->phase = intern_string_at(record, "phase");
-    finding->distance = json_unsigned_at(record, "distance");
-    finding->culprit = read_site(json_member(record, "culprit"));
-    finding->symptom = read_symptom(json_member(record, "symptom"));
-    finding->access = read_access(json_member(record, "access"));
+    finding->device = intern_field(record, "device");
+    finding->phase = intern_field(record, "phase");
+    finding->distance = field_unsigned(record, "distance");
+    finding->culprit = read_site(field(record, "culprit"));
+    finding->symptom = read_symptom(field(record, "symptom"));
+    finding->access = read_access(field(record, "access"));
     read_other_sites(finding, record);
     return logged;
 }

@@ -3,7 +3,7 @@
 #define LOGS_PARSE_FINDING_H
 
 #include "common/finding_data.h"
-#include "logs/json.h"
+#include "logs/fields.h"
 
 struct logged_finding {
     struct finding finding;
@@ -16,7 +16,7 @@ struct logged_finding {
 };
 
 /* NULL if the record names no rule. */
-struct logged_finding *parse_finding(const struct json *record);
+struct logged_finding *parse_finding(json_object *record);
 void logged_finding_free(struct logged_finding *logged);
 
 /* Equal for findings of one rule at one call site, whatever their numbers. Never 0. */

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { NEWEST_SCHEMA = 1, LONGEST_LINE = 64 << 20 };
+enum { NEWEST_SCHEMA = 1, LONGEST_LINE = 64 << 20, DEEPEST = 512 };
 
 static const char record_start[] = "{\"schema\":";
 
@@ -37,14 +37,28 @@ static bool next_line(struct reader *reader, FILE *stream)
     return reader->length > 0;
 }
 
+/* NULL unless the bytes are exactly one value. Not json-c's strict mode, whose rules vary with the version.
+ */
+static json_object *parse(const char *bytes, size_t length)
+{
+    json_tokener *tokener = allocated(json_tokener_new_ex(DEEPEST));
+    json_object *value = json_tokener_parse_ex(tokener, bytes, (int)length);
+    bool whole = json_tokener_get_parse_end(tokener) == length;
+    json_tokener_free(tokener);
+    if (whole)
+        return value;
+    json_object_put(value);
+    return NULL;
+}
+
 static bool take_record(struct reader *reader, const char *start)
 {
-    struct json *record = json_parse(start, reader->line + reader->length - start);
-    uint64_t schema = json_unsigned_at(record, "schema");
+    json_object *record = parse(start, reader->line + reader->length - start);
+    uint64_t schema = field_unsigned(record, "schema");
     bool taken = schema && log_set_add(reader->logs, reader->log, record);
     reader->records += taken;
     reader->schema = schema > reader->schema ? schema : reader->schema;
-    json_free(record);
+    json_object_put(record);
     return taken;
 }
 

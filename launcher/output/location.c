@@ -24,12 +24,6 @@ static bool is_file(const char *name)
     return name && *name && *name != '<';
 }
 
-static void open_member(struct strbuf *out, const char *key)
-{
-    bool first = out->length && out->bytes[out->length - 1] == '{';
-    strbuf_printf(out, "%s\"%s\":", first ? "" : ",", key);
-}
-
 /* Adds a file's path, relative to the root if it lies under it, and returns whether it does. */
 static bool add_path(struct strbuf *out, const struct folders *folders, const char *file)
 {
@@ -52,7 +46,7 @@ static void open_place(struct strbuf *out, const struct folders *folders, const 
 {
     struct strbuf path = {0};
     bool relative = add_path(&path, folders, file);
-    open_member(out, "physicalLocation");
+    json_write_key(out, "physicalLocation");
     strbuf_add(out, "{\"artifactLocation\":{");
     location_add_uri(out, strbuf_string(&path));
     json_write_string(out, "uriBaseId", relative ? LOCATION_ROOT_ID : NULL);
@@ -72,7 +66,7 @@ void location_add_frame(struct strbuf *out, const struct folders *folders, const
         strbuf_printf(out, ",\"address\":{\"relativeAddress\":%ju}}", (uintmax_t)frame->offset);
     }
     if (frame->function) {
-        open_member(out, "logicalLocations");
+        json_write_key(out, "logicalLocations");
         strbuf_add(out, "[{\"kind\":\"function\"");
         json_write_string(out, "name", frame->function);
         strbuf_add(out, "}]");

@@ -163,6 +163,18 @@ def test_the_words_of_a_log_stay_words(tmp_path):
     assert text.count("%s%n \\x1b[2J\\x0aerror[forged]: \ufffd \ufffd \u00e9\U0001f600") == 7
 
 
+def test_a_record_is_read_whole_whatever_it_holds(tmp_path):
+    culprit = site(stack=[{"module": "solver", "offset": 2**64 - 2}])
+    record = finding(culprit=culprit, message="BYTES" + "x" * 3_000_000, later="DEEP")
+    log = "".join(lines_of(record, counts={1: 2**63 + 1})).encode()
+    log = log.replace(b"BYTES", b"\xe9\t\xff").replace(b'"DEEP"', b"[" * 400 + b"]" * 400)
+    (tmp_path / "log").write_bytes(log)
+    result = clblame(tmp_path, "report", "log")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.startswith("error[device-fault]: \\xe9\t\\xff" + "x" * 3_000_000 + " (proven)\n")
+    assert "solver+0xfffffffffffffffe" in result.stdout and f"happened {2**63 + 1} times" in result.stdout
+
+
 @pytest.mark.parametrize("content, hint", [
     (None, "No such file"),
     (b"clblame 0.1.0, process 7 on host\nprogram: a\n", "it is a text log; run the program with --json"),
