@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,26 +39,24 @@ const char *text_file_read_raw(struct strbuf *content, const char *path)
     return failure;
 }
 
-static void add_utf8(struct strbuf *text, uint32_t point)
+/* Leaves out half a surrogate pair, and a last character that is cut off. */
+static const char *add_utf16(struct strbuf *text, const char *bytes, size_t size, bool big_endian)
 {
-    static const unsigned char lead[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int extra = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    char bytes[4] = {(char)(lead[extra] | point >> 6 * extra)};
-    for (int i = 1; i <= extra; i++)
-        bytes[i] = (char)(0x80 | (point >> 6 * (extra - i) & 0x3f));
-    strbuf_append(text, bytes, extra + 1);
-}
-
-static void add_utf16(struct strbuf *text, const unsigned char *bytes, size_t size, bool big_endian)
-{
-    uint32_t high = 0;
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        uint32_t unit = bytes[i + !big_endian] << 8 | bytes[i + big_endian];
-        if (unit >> 10 == 0xd800 >> 10)
-            high = (unit & 0x3ff) + 0x40;
-        else
-            add_utf8(text, unit >> 10 == 0xdc00 >> 10 ? high << 10 | (unit & 0x3ff) : unit);
+    iconv_t converter = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)converter == -1)
+        return "it is UTF-16, which this system's iconv cannot read; save it as UTF-8";
+    for (int error = 0; size && error != EINVAL;) {
+        char block[4096], *end = block;
+        size_t room = sizeof block;
+        error = iconv(converter, (char **)&bytes, &size, &end, &room) == (size_t)-1 ? errno : 0;
+        strbuf_append(text, block, end - block);
+        if (error == EILSEQ) {
+            bytes += 2;
+            size -= 2;
+        }
     }
+    iconv_close(converter);
+    return NULL;
 }
 
 /* The length of a terminal's colour code, such as ESC [ 1 ; 32 m, that ends at `end`; else 0. */
@@ -118,12 +117,13 @@ const char *text_file_from_bytes(struct text_file *lines, const char *bytes, siz
     struct strbuf *content = &lines->content;
     strbuf_add(content, "");
     bool big = is_utf16(bytes, size, true);
+    const char *failure = NULL;
     if (big || is_utf16(bytes, size, false))
-        add_utf16(content, (const unsigned char *)bytes, size, big);
+        failure = add_utf16(content, bytes, size, big);
     else
         strbuf_append(content, bytes, size);
-    if (content->cut)
-        return strerror(ENOMEM);
+    if (failure || content->cut)
+        return failure ? failure : strerror(ENOMEM);
     while (content->length && !content->bytes[content->length - 1])
         content->length--;
     if (strlen(content->bytes) != content->length)

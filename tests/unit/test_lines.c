@@ -63,6 +63,25 @@ TEST(utf16)
     assert_reads("\xff\xfex\0y", "1:x|");
 }
 
+TEST(damaged_utf16_loses_only_the_damage)
+{
+    assert_reads("\xff\xfex\0\x3d\xd8y\0\x00\xdez\0\x3d\xd8", "1:xyz|");
+}
+
+TEST(long_utf16)
+{
+    struct strbuf bytes = {0}, expected = {0};
+    strbuf_add(&bytes, "\xfe\xff");
+    strbuf_add(&expected, "1:");
+    for (int i = 0; i < 9000; i++) {
+        strbuf_add(&bytes, "\x65\xe5\xd8\x3d\xde\x01");
+        strbuf_add(&expected, "日😁");
+    }
+    strbuf_add(&expected, "|");
+    assert_string_equal(of_bytes(bytes.bytes, bytes.length), unit_take(&expected));
+    strbuf_free(&bytes);
+}
+
 TEST(utf16_without_a_mark)
 {
     assert_reads("x\0y\0\n\0z\0", "1:xy|2:z|");
