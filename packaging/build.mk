@@ -7,11 +7,16 @@ PACKAGE_FOLDER ?= $(BUILD)
 
 GENERATED := $(addprefix $(BUILD)/share/,clblame.1 clblame.bash clblame.zsh clblame.pc)
 TABLES := common/options.def launcher/cli/flags.def common/rules.def common/errors.def
+TABLE_ROWS := $(BUILD)/obj/packaging/tables.txt
 PRODUCTS += $(GENERATED)
 
-$(GENERATED): $(BUILD)/share/%: packaging/%.in packaging/tables.awk packaging/fill.awk $(TABLES) Makefile
+$(TABLE_ROWS): packaging/tables.in $(TABLES)
 	@mkdir -p $(@D)
-	awk -v version=$(VERSION) -f packaging/tables.awk -f packaging/fill.awk $(TABLES) $< > $@
+	$(CC) -E -P -I. -x c $< > $@
+
+$(GENERATED): $(BUILD)/share/%: packaging/%.in packaging/fill.awk $(TABLE_ROWS) Makefile
+	@mkdir -p $(@D)
+	awk -v version=$(VERSION) -f packaging/fill.awk $(TABLE_ROWS) $< > $@
 
 .PHONY: install uninstall dist deb
 install: all

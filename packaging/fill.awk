@@ -1,4 +1,18 @@
-# Copies a template, with each @NAME@ filled in from the tables that tables.awk has read.
+# Usage: awk -v version=VERSION -f fill.awk ROWS TEMPLATE
+# Copies the template, with each @NAME@ filled in. ROWS is tables.in after the C preprocessor.
+
+BEGIN {
+    FS = " *@@ *"
+    filling["VERSION"] = version
+}
+
+# The text of adjacent C strings, whose only escape is \". NULL is empty.
+function unquote(text) {
+    gsub(/\\"/, "\001", text)
+    gsub(/" *"|^"|" *$|^NULL *$/, "", text)
+    gsub(/\001/, "\"", text)
+    return text
+}
 
 # Puts before and after around each character of text that is in the set.
 function escape(text, set, before, after,    out, at, letter) {
@@ -17,21 +31,6 @@ function zsh_quote(text) {
     return "'" escape(text, "'", "'\\", "'") "'"
 }
 
-# Sets flag, value, help, variable, fallback, type and commands from the nth of the options and then the
-# launcher's own flags. False after the last.
-function load_flag(n) {
-    if (n <= rows["OPTION"]) {
-        type = cell["OPTION", n, 1]; variable = cell["OPTION", n, 3]; flag = cell["OPTION", n, 4]
-        value = cell["OPTION", n, 5]; fallback = cell["OPTION", n, 6]; help = cell["OPTION", n, 7]
-        commands = "RUN"
-        return 1
-    }
-    n -= rows["OPTION"]
-    commands = cell["FLAG", n, 2]; flag = cell["FLAG", n, 3]; value = cell["FLAG", n, 4]
-    help = cell["FLAG", n, 5]; variable = fallback = type = ""
-    return n <= rows["FLAG"]
-}
-
 function man_flag(    text) {
     text = ".TP\n\\fB" roff("--" flag) "\\fR" (value ? "=\\fI" value "\\fR" : "")
     text = text (variable ? ", \\fB" variable "\\fR" : "") "\n" roff(help) "."
@@ -44,43 +43,32 @@ function zsh_flag(    action) {
     return "    " zsh_quote("--" flag (value ? "=-" : "") "[" escape(help, "[]\\", "\\", "") "]" action)
 }
 
-function join(list, separator, item) {
-    return list == "" ? item : list separator item
-}
-
 function append(name, separator, item) {
-    filling[name] = join(filling[name], separator, item)
+    filling[name] = (filling[name] == "" ? "" : filling[name] separator) item
 }
 
-function fill_flags(    n, count, names, i) {
-    for (n = 1; load_flag(n); n++) {
-        append(variable ? "MAN_OPTIONS" : commands ~ /RUN/ ? "MAN_SHARED" : "MAN_REPORT", "\n", man_flag())
-        if (value)
-            append("TAKES_" value, "|", "--" flag)
-        count = split(commands, names, "|")
-        for (i = 1; i <= count; i++) {
-            append("FLAGS_" names[i], " ", "--" flag (value ? "=" : ""))
-            append("ZSH_" names[i], "\n", zsh_flag())
-        }
+$1 == "FLAG_ROW" {
+    flag = unquote($3); value = unquote($4); help = unquote($5); variable = unquote($6); fallback = unquote($7)
+    append(variable ? "MAN_OPTIONS" : $2 ~ /RUN/ ? "MAN_SHARED" : "MAN_REPORT", "\n", man_flag())
+    if (value)
+        append("TAKES_" value, "|", "--" flag)
+    count = split($2, commands, / *\| */)
+    for (i = 1; i <= count; i++) {
+        append("FLAGS_" commands[i], " ", "--" flag (value ? "=" : ""))
+        append("ZSH_" commands[i], "\n", zsh_flag())
     }
 }
 
-function fill_topics(    n) {
-    for (n = 1; n <= rows["RULE"]; n++) {
-        append("TOPICS", " ", cell["RULE", n, 2])
-        append("MAN_RULES", "\n", ".TP\n.B " roff(cell["RULE", n, 2]) "\n" roff(cell["RULE", n, 3]))
-    }
-    for (n = 1; n <= rows["ERROR"]; n++)
-        append("TOPICS", " ", cell["ERROR", n, 2])
+$1 == "RULE_ROW" {
+    append("TOPICS", " ", unquote($2))
+    append("MAN_RULES", "\n", ".TP\n.B " roff(unquote($2)) "\n" roff(unquote($3)))
 }
 
-FNR == 1 {
-    filling["VERSION"] = version
-    fill_flags()
-    fill_topics()
+$1 == "ERROR_ROW" {
+    append("TOPICS", " ", $2)
 }
 
-{
+FNR != NR {
     for (rest = $0; match(rest, /@[A-Z_]+@/); rest = substr(rest, RSTART + RLENGTH)) {
         name = substr(rest, RSTART + 1, RLENGTH - 2)
         if (!(name in filling)) {

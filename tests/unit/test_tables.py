@@ -1,34 +1,12 @@
 """Holds functions.def and errors.def against the installed Khronos headers."""
-import os
 import re
-import shlex
-import subprocess
 
 import pytest
 
-from harness import ROOT
+from preprocessor import compiler, preprocess, rows
 
-COMPILER = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", f"-I{ROOT}", f"-I{ROOT / 'shim'}",
-            "-w", "-xc",
-            "-DCL_TARGET_OPENCL_VERSION=300", "-DCL_USE_DEPRECATED_OPENCL_1_0_APIS"]
 # NVIDIA returns this code, and gives it no name.
 OUR_OWN_NAMES = {"NVIDIA_DEVICE_FAULT"}
-
-
-def compiler(source, *options):
-    return subprocess.run([*COMPILER, *options, "-"], input=source, capture_output=True, text=True)
-
-
-def preprocess(source, *options):
-    done = compiler(source, "-E", "-P", *options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def rows(table, macro, fields):
-    """The rows of a .def file, as the preprocessor reads them."""
-    text = preprocess(f'#define {macro}({fields}, ...) @ {fields} @\n#include "{table}"\n')
-    return [[field.strip() for field in row.split(",")] for row in re.findall(r"@([^@]*)@", text)]
 
 
 def declared_in(header):
@@ -42,7 +20,8 @@ def macros_of(header):
 
 
 def names_in(scope):
-    return {name for name, its_scope in rows("driver/functions.def", "FN", "name, scope") if its_scope == scope}
+    functions = rows("driver/functions.def", "FN", "name, scope")
+    return {name for name, its_scope in functions if its_scope == scope}
 
 
 def mistyped(table):

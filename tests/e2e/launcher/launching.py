@@ -4,7 +4,8 @@ import os
 import re
 import subprocess
 
-from harness import BUILD, GPU, ROOT
+from harness import BUILD, GPU
+from preprocessor import rows
 
 CLBLAME = BUILD / "clblame"
 
@@ -32,18 +33,12 @@ def headlines(text):
     return re.findall(r"^((?:error|warning|note)\[.*?\]): ", text, re.MULTILINE)
 
 
-def column(table, pattern):
-    """What a pattern picks out of each row of a .def file."""
-    found = re.findall(pattern, (ROOT / table).read_text(), re.MULTILINE)
-    assert found
-    return found
-
-
-OPTIONS = column("common/options.def", r'^OPTION\((\w+), \w+, "(\w+)", "([\w-]+)"')
-OWN_FLAGS = column("launcher/cli/flags.def", r'^FLAG\(\w+, [A-Z |]+, "([\w-]+)"')
+OPTIONS = [(kind, variable, flag)
+           for kind, _, variable, flag in rows("common/options.def", "OPTION", "kind, field, variable, flag")]
+OWN_FLAGS = [flag for _, _, flag in rows("launcher/cli/flags.def", "FLAG", "field, commands, flag")]
 FLAGS = sorted({flag for _, _, flag in OPTIONS} | set(OWN_FLAGS))
-RULES = column("common/rules.def", r'^RULE\(\w+, "([\w-]+)"')
-ERRORS = column("common/errors.def", r"^ERROR\((-?\d+), (\w+),")
+RULES = [id for _, id in rows("common/rules.def", "RULE", "constant, id")]
+ERRORS = rows("common/errors.def", "ERROR", "code, name")
 
 
 def site(line=212, file="/project/src/solver.c", call="clEnqueueNDRangeKernel", **more):

@@ -1,7 +1,8 @@
 """Flags, help and explain: all that needs no program and no log."""
 import pytest
 
-from e2e.launcher.launching import ERRORS, FLAGS, OPTIONS, ROOT, RULES, clblame
+from e2e.launcher.launching import ERRORS, FLAGS, OPTIONS, RULES, clblame
+from harness import ROOT
 
 
 def test_help_has_every_flag_and_variable_and_fits_a_terminal(tmp_path):

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from harness import line_of
-from e2e.launcher.launching import ROOT, RULES, clblame, finding, probe, site, write_log
+from e2e.launcher.launching import RULES, clblame, finding, probe, site, write_log
+from harness import ROOT
 
 # What the schema allows under each key that clblame writes, and (after the bar) what it requires.
 LOCATION = "id message physicalLocation logicalLocations |"

@@ -4,27 +4,21 @@ import re
 import pytest
 
 from harness import ROOT
+from preprocessor import rows
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("bench/*.md"), *ROOT.glob("tests/*/*.md")]
 
 
-def rows_of(table, macro):
-    """Each row's strings, with adjacent ones joined, and None for NULL."""
-    text = re.sub(r'"\s+"', "", (ROOT / table).read_text())
-    rows = re.split(rf"(?m)^{macro}\(", text)[1:]
-    return [[None if word == "NULL" else word[1:-1] for word in re.findall(r'"(?:\\.|[^"])*"|NULL', row)]
-            for row in rows]
-
-
 def test_the_table_of_options():
+    options = rows("common/options.def", "OPTION", "type, field, variable, flag, value, default, meaning")
     wanted = [f"| `{variable}` | {f'`{default}`' if default else 'off'} | {meaning} |"
-              for variable, _, _, default, meaning in rows_of("common/options.def", "OPTION")]
+              for _, _, variable, _, _, default, meaning in options]
     page = (ROOT / "docs/options.md").read_text()
     assert wanted and re.findall(r"(?m)^\| `CLBLAME_.*", page) == wanted
 
 
 def test_each_rule_has_its_section():
-    wanted = [row[0] for row in rows_of("common/rules.def", "RULE")]
+    wanted = [id for _, id in rows("common/rules.def", "RULE", "constant, id")]
     assert wanted and re.findall(r"(?m)^## (.*)", (ROOT / "docs/rules.md").read_text()) == wanted
 
 
