@@ -7,7 +7,6 @@
 #include "step.h"
 
 #include <execinfo.h>
-#include <pthread.h>
 
 enum { DEPTH = 15, MOST_THREADS = 64, BUFFERS_IN_USE = 64, BATCHES_PER_READING = 100 };
 enum task { TASK_SET, TASK_LAUNCH, TASK_CREATE, TASKS };
@@ -92,8 +91,7 @@ int main(int argc, char **argv)
         create_buffers(&workers[i], (long)step_number(argv[2]) / threads);
     }
     for (int i = 0; i < threads; i++)
-        if (pthread_create(&workers[i].thread, NULL, work_at_depth, &workers[i]) != 0)
-            abort();
+        workers[i].thread = probe_thread(work_at_depth, &workers[i]);
     for (int i = 0; i < threads; i++)
         pthread_join(workers[i].thread, NULL);
 

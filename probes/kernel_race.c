@@ -2,8 +2,6 @@
  * is forced here; the corrected mode gives each thread its own kernel. */
 #include "probe.h"
 
-#include <pthread.h>
-
 static void *set_other_factor(void *kernel)
 {
     float factor = 3;
@@ -21,9 +19,7 @@ int main(int argc, char **argv)
     CHECK(clSetKernelArg(kernel, 0, sizeof data, &data));
     CHECK(clSetKernelArg(kernel, 1, sizeof factor, &factor));
 
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, set_other_factor, other) != 0)
-        abort();
+    pthread_t thread = probe_thread(set_other_factor, other);
     pthread_join(thread, NULL);
     CHECK(clEnqueueTask(probe.queue, kernel, 0, NULL, NULL));
     return probe_end();

@@ -152,6 +152,14 @@ void probe_print(const char *name, cl_ulong value)
     printf("%s=%llu\n", name, (unsigned long long)value);
 }
 
+pthread_t probe_thread(void *(*body)(void *), void *argument)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, body, argument) != 0)
+        abort();
+    return thread;
+}
+
 cl_ulong probe_limit(cl_device_info name)
 {
     union {

@@ -8,6 +8,7 @@
 #define PROBE_H
 
 #include <CL/cl.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ int probe_end(void);
 bool probe_is(const char *variant);
 void probe_check(cl_int code, const char *call);
 void probe_print(const char *name, cl_ulong value);
+pthread_t probe_thread(void *(*body)(void *), void *argument);
 /* A device property of any integer type. */
 cl_ulong probe_limit(cl_device_info name);
 

@@ -15,29 +15,34 @@ def assert_figures(result, *names):
     assert_mentions(result, *(printed(result)[name] for name in names))
 
 
-def assert_clean(result):
-    """Asserts that a program ran to its end under the library, with no finding of any kind."""
-    assert result.status == 0, result.stderr + result.text
+def assert_no_finding(result):
+    """Asserts that the library watched a program to its end, and had nothing against it."""
     assert result.findings == [], result.text
     assert result.summary["calls"] > 0
 
 
-def assert_blames(result, rule, source, tag="culprit", severity="error"):
+def assert_clean(result):
+    assert result.status == 0, result.stderr + result.text
+    assert_no_finding(result)
+
+
+def assert_blames(result, rule, source, tag="culprit", certainty="proven", severity="error"):
     """Asserts that rule blames the tagged line and says what to do next, and returns the finding."""
-    finding = result.finding(rule)
+    finding = result.finding(rule, certainty, severity)
     assert_at(finding["culprit"], source, tag)
-    assert severity in (None, finding["severity"]), result.text
     assert finding["message"] and finding["next"]
     return finding
+
+
+def assert_warns(result, rule, source, tag="culprit"):
+    """Asserts a likely warning about the tagged line, in a program that ran to its end."""
+    assert result.status == 0, result.stderr
+    return assert_blames(result, rule, source, tag, "likely", "warning")
 
 
 def assert_symptom(finding, call, code, source, tag="symptom"):
     assert (finding["symptom"]["call"], finding["symptom"]["code"]) == (call, code)
     assert_at(finding["symptom"], source, tag)
-
-
-def rules_of(findings):
-    return {finding["rule"] for finding in findings}
 
 
 def severities_of(result, rule):

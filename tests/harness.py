@@ -2,7 +2,7 @@
 import json
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,8 @@ BUILD = ROOT / os.environ.get("TEST_BUILD", "build")
 LIBRARY = ROOT / os.environ.get("TEST_LIBRARY", BUILD / "libclblame.so")
 # A sanitized library needs its runtime in front of it.
 PRELOAD = " ".join(filter(None, [os.environ.get("TEST_RUNTIME"), str(LIBRARY)]))
+# The same objects as the library under test, linked with tests/stress/fault_injection.
+WITH_INJECTION = {"LD_PRELOAD": PRELOAD.replace(LIBRARY.name, "libfault_injection.so")}
 SANITIZED = bool(os.environ.get("TEST_RUNTIME"))
 # Part of the name of a real GPU's platform; without it the test driver plays the GPU.
 REAL_GPU = os.environ.get("TEST_GPU")
@@ -52,6 +54,23 @@ def printed(result):
     return dict(line.split("=", 1) for line in result.stdout.splitlines() if "=" in line)
 
 
+# For where the order of threads, or the driver, decides how much evidence there is.
+ANY_CERTAINTY = ("proven", "likely", "candidates")
+ANY_SEVERITY = ("error", "warning", "note")
+
+# Those of the current test, for e2e/conftest.py.
+runs_with_findings = []
+
+
+def one_of(value, allowed):
+    return value in ((allowed,) if isinstance(allowed, str) else allowed)
+
+
+def identity(finding):
+    """What the records of one finding share. Ids start again after an exec, which keeps the pid."""
+    return finding["pid"], finding["id"], finding["rule"]
+
+
 @dataclass
 class Run:
     status: int
@@ -59,6 +78,7 @@ class Run:
     stderr: str
     text: str
     records: list
+    claimed: set = field(default_factory=set)
 
     def of_type(self, kind):
         return [record for record in self.records if record["type"] == kind]
@@ -75,11 +95,37 @@ class Run:
     def summary(self):
         return self.of_type("summary")[-1]
 
-    def finding(self, rule):
-        """The last record of a rule, which is the one with the symptom if there was one."""
-        found = [finding for finding in self.findings if finding["rule"] == rule]
-        assert found, f"no {rule} finding in:\n{self.text}\n{self.stderr}"
-        return found[-1]
+    @property
+    def final_findings(self):
+        """The last record of each finding, which is the one with the symptom if there was one."""
+        return list({identity(finding): finding for finding in self.findings}.values())
+
+    @property
+    def unclaimed(self):
+        return [finding for finding in self.final_findings if identity(finding) not in self.claimed]
+
+    def allow(self, rule, certainty="proven", severity="error"):
+        """Claims and returns the findings that fit, if any. A grade is one word, or a tuple of them."""
+        found = [finding for finding in self.final_findings if finding["rule"] == rule
+                 and one_of(finding["certainty"], certainty) and one_of(finding["severity"], severity)]
+        self.claimed |= set(map(identity, found))
+        return found
+
+    def claim(self, rule, certainty="proven", severity="error", count=1):
+        """Like allow, but asserts how many there are."""
+        found = self.allow(rule, certainty, severity)
+        assert len(found) == count, f"not {count} {severity}[{rule}], {certainty}:\n{self.text}{self.stderr}"
+        return found
+
+    def finding(self, rule, certainty="proven", severity="error"):
+        """Claims and returns the one finding that fits."""
+        return self.claim(rule, certainty, severity)[0]
+
+
+def require_claims(result):
+    if result.findings:
+        runs_with_findings.append(result)
+    return result
 
 
 def run_in(folder, command, env, preload=True, timeout=120, stdin=None):
@@ -98,7 +144,7 @@ def run_in(folder, command, env, preload=True, timeout=120, stdin=None):
     text = "".join(log.read_text() for log in sorted(folder.glob("clblame.*.log")) if not log.is_symlink())
     records = [json.loads(line) for log in sorted(folder.glob("clblame.*.jsonl"))
                for line in log.read_bytes().splitlines()]
-    return Run(done.returncode, done.stdout, done.stderr, text, records)
+    return require_claims(Run(done.returncode, done.stdout, done.stderr, text, records))
 
 
 def line_of(source, tag):

@@ -10,6 +10,9 @@ from harness import BUILD, GPU, ROOT, assert_at, printed, probe, program, saniti
 
 REPEATS = program("repeats")
 
+pytestmark = pytest.mark.allows("api-error")
+may_race = pytest.mark.allows("kernel-race", "likely", "warning")
+
 
 @pytest.fixture
 def suppressing(tmp_path):
@@ -42,6 +45,7 @@ def test_a_suppression(run, suppressing, text, left):
     assert result.of_type("notice") == []
 
 
+@may_race
 @pytest.mark.parametrize("pattern, suppressed", [("sca*", 1), ("copy", 0)])
 def test_a_suppression_by_kernel(run, suppressing, pattern, suppressed):
     result = run(probe("kernel_race"), suppressing(f"kernel-race kernel={pattern}\n"))
@@ -64,6 +68,8 @@ def test_a_missing_file_of_suppressions(run):
     assert "absent.txt" in notice["message"] and len(result.errors) == 2
 
 
+@may_race
+@pytest.mark.allows("device-fault")
 @pytest.mark.parametrize("command, status", [
     (REPEATS, 42), (program("repeats", 3), 3), (program("repeats", "fixed"), 0), (probe("kernel_race"), 0),
     (program("faults", "ignores-errors"), 42),
@@ -89,6 +95,7 @@ def test_the_trap_comes_after_the_first_error_is_written(run):
     assert_at(finding["culprit"], "tests/programs/repeats.c", "often")
 
 
+@may_race
 def test_a_warning_does_not_trap(run):
     result = run(probe("kernel_race"), GPU | {"CLBLAME_BREAK": 1})
     assert (result.status, result.summary["warnings"]) == (0, 1)
@@ -97,6 +104,7 @@ def test_a_warning_does_not_trap(run):
 @sanitize
 def test_the_trace_has_the_programs_calls_and_no_others(run):
     result = run(probe("far_write"), GPU | {"CLBLAME_TRACE": 1})
+    result.claim("device-fault")
     calls = [(record["call"], record["code"]) for record in result.of_type("call")]
     assert calls[-8:] == [("clCreateProgramWithSource", 0), ("clBuildProgram", 0), ("clCreateKernel", 0),
                           ("clCreateBuffer", 0), ("clSetKernelArg", 0), ("clSetKernelArg", 0),
@@ -124,6 +132,7 @@ def test_the_header_with_the_library(run, annotated):
     said = printed(result)
     assert (said["active"], said["findings_before"], said["findings"], said["errors"]) == ("1", "0", "2", "1")
     assert result.finding("transfer-range")["phase"] == "second pass"
+    result.claim("api-error", severity="note")
     assert_mentions(result, "particle positions", "second pass")
 
 

@@ -41,6 +41,7 @@ def test_a_program_that_recovers_from_its_own_faults(run, variant):
     assert printed(result)["recoveries"] == "3"
 
 
+@pytest.mark.allows("device-fault")
 def test_the_programs_handler_still_gets_a_kernels_crash(run):
     command = program("crashes", "handler-and-kernel")
     assert run(command, POCL).status == run(command, POCL, preload=False).status == 7

@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
+from assertions import assert_no_finding
 from harness import BUILD, ROOT
 from programs.hosts.support import (HOSTS, LINKED, LOADER, ON_MOCK, TRACE, UNLINKED,
-                                    assert_each_call_seen_once, assert_no_complaint, compare)
+                                    assert_each_call_seen_once, compare)
 
 ARM = BUILD / "aarch64"
 ARM_HOSTS = ARM / "tests" / "programs" / "hosts"
@@ -50,7 +51,7 @@ def emulate(run, qemu, host, *words, expect):
 def test_aarch64_sees_each_call_once(run, qemu, command):
     result = emulate(run, qemu, *command, expect="sum 128")
     assert_each_call_seen_once(result)
-    assert_no_complaint(result)
+    assert_no_finding(result)
 
 
 @needs_cross_compiler
@@ -62,8 +63,8 @@ def test_aarch64_keeps_rtld_next_working(run, qemu):
 
 @needs_cross_compiler
 def test_aarch64_forwards_every_argument_of_an_unknown_extension(run, qemu):
-    assert_no_complaint(emulate(run, qemu, "extensions", "unknown-enqueue", ARM_HOSTS / "libmockcl.so",
-                                expect="sum 128"))
+    assert_no_finding(emulate(run, qemu, "extensions", "unknown-enqueue", ARM_HOSTS / "libmockcl.so",
+                              expect="sum 128"))
 
 
 @pytest.fixture(scope="module")

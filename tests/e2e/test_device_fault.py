@@ -1,9 +1,9 @@
 """A kernel kills a GPU, and the error shows later: the launch is named, with no wrong certainty."""
 import pytest
 
-from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom, rules_of
-from harness import (GPU, assert_at, line_of, on_both, printed, probe, program, sanitize, simulated,
-                     simulated_only)
+from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom
+from harness import (ANY_CERTAINTY, GPU, assert_at, line_of, on_both, printed, probe, program, sanitize,
+                     simulated, simulated_only)
 
 FAULTS = "tests/programs/faults.c"
 USER_EVENTS = "tests/programs/user_events.c"
@@ -14,10 +14,7 @@ CROWDED = [("queues", "lane"), ("threads", "lane"), ("older-running", "bad-launc
 
 
 def assert_proven(result, source, tag="culprit"):
-    finding = assert_blames(result, "device-fault", source, tag)
-    assert finding["certainty"] == "proven"
-    assert rules_of(result.errors) == {"device-fault"}
-    return finding
+    return assert_blames(result, "device-fault", source, tag)
 
 
 def suspects_of(finding):
@@ -113,7 +110,7 @@ def test_the_error_shows_in_another_context(run):
 
 
 def test_an_out_of_order_queue(run):
-    finding = run(program("faults", "out-of-order"), GPU).finding("device-fault")
+    finding = run(program("faults", "out-of-order"), GPU).finding("device-fault", ("likely", "proven"))
     assert lines_in_faults(suspects_of(finding)) == [line_of(FAULTS, "bad-launch")]
 
 
@@ -121,15 +118,16 @@ def test_an_out_of_order_queue(run):
 @pytest.mark.parametrize("variant, tag", CROWDED)
 def test_with_several_busy_queues_the_culprit_is_among_the_suspects(run, variant, tag):
     result = run(program("faults", variant), GPU)
-    assert line_of(FAULTS, tag) in lines_in_faults(suspects_of(result.finding("device-fault"))), result.text
-    assert rules_of(result.errors) == {"device-fault"}
+    finding = result.finding("device-fault", ANY_CERTAINTY)
+    assert line_of(FAULTS, tag) in lines_in_faults(suspects_of(finding)), result.text
 
 
 @simulated_only
 @pytest.mark.parametrize("launch", [1, 2, 3, 4, 5, 6, 63, 130, 197, 200])
 def test_wherever_the_device_dies_among_four_queues(run, launch):
     result = run(program("faults", "queues", "fixed"), simulated(kill_at_launch=launch))
-    assert launch in [suspect["launch"] for suspect in suspects_of(result.finding("device-fault"))]
+    finding = result.finding("device-fault", ANY_CERTAINTY)
+    assert launch in [suspect["launch"] for suspect in suspects_of(finding)]
 
 
 @pytest.mark.parametrize("variant, tag", CROWDED)
@@ -161,13 +159,14 @@ def test_sync_still_gives_proof_afterwards(run, variant):
 def test_a_user_event_set_to_an_error_is_no_fault(run, options):
     result = run(program("user_events", "cancelled", "fixed"), GPU | options, timeout=60)
     assert int(printed(result)["wait"]) < 0
-    assert not rules_of(result.findings) & {"device-fault", "unexplained"}, result.text
+    result.allow("api-error", severity="note")
 
 
 @simulated_only
 def test_a_cancelled_command_is_not_blamed_for_a_later_fault(run):
-    finding = run(program("user_events", "cancelled"), simulated()).finding("device-fault")
-    assert_at(finding["culprit"], USER_EVENTS, "culprit")
+    result = run(program("user_events", "cancelled"), simulated())
+    assert_proven(result, USER_EVENTS)
+    result.claim("api-error", severity="note")
 
 
 @pytest.mark.parametrize("variant", ["unwaited", "polled"])
@@ -188,7 +187,7 @@ def test_the_errors_after_a_fault_are_folded_into_it(run):
 @simulated_only
 def test_a_driver_that_hangs_once_dead_does_not_hold_up_the_report(run):
     result = run(probe("far_write"), simulated(hang_when_dead=1), timeout=60)
-    finding = result.finding("device-fault")
+    finding = result.finding("device-fault", ("likely", "proven"))
     [suspect] = suspects_of(finding)
     assert_at(suspect, "probes/far_write.c", "culprit")
     assert_symptom(finding, "clEnqueueReadBuffer", -5, "probes/far_write.c")
@@ -198,7 +197,7 @@ def test_a_driver_that_hangs_once_dead_does_not_hold_up_the_report(run):
 @simulated_only
 def test_a_driver_that_hangs_gives_no_wrong_proof(run):
     result = run(program("faults", "many", 2347), simulated(hang_when_dead=1), timeout=60)
-    finding = result.finding("device-fault")
+    finding = result.finding("device-fault", ("likely", "proven"))
     assert finding["certainty"] != "proven" or finding["culprit"]["launch"] == 2347
     assert result.status == 1
 
@@ -207,8 +206,8 @@ def test_a_driver_that_hangs_gives_no_wrong_proof(run):
 @sanitize
 def test_an_error_that_no_call_explains(run):
     result = run(program("user_events", "direct", "fixed"), simulated(refuse_read=1))
-    finding = result.finding("unexplained")
-    assert "culprit" not in finding and rules_of(result.errors) == {"unexplained"}
+    finding = result.finding("unexplained", "likely")
+    assert "culprit" not in finding
     assert (finding["symptom"]["call"], finding["symptom"]["code"]) == ("clEnqueueReadBuffer", -5)
     # The recent commands, and the ledger with its one buffer.
     assert_mentions(result, "scatter", 64)

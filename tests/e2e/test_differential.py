@@ -2,7 +2,7 @@
 import pytest
 
 from harness import POCL
-from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, compare
+from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK, allow_every_finding, compare
 
 RANDOM_CALLS = HOSTS / "random_calls"
 # One compilation then serves every group size.
@@ -20,6 +20,7 @@ def assert_same_calls(run, command, env, extra=None):
     result = compare(run, command, env, extra, expect=["done"])
     assert result.summary["launches"] > 0 and result.summary["errors"] > 0
     assert [finding for finding in result.findings if finding["rule"] in ("device-fault", "hang")] == []
+    allow_every_finding(result)
 
 
 @pytest.mark.parametrize("seed", seeds(4, 40))

@@ -1,7 +1,7 @@
 """CLBLAME_LIMITS: a program that works here is checked against the clinfo output of another device."""
 import pytest
 
-from assertions import assert_blames, assert_clean, assert_mentions
+from assertions import assert_clean, assert_mentions, assert_warns
 from harness import GPU, probe, sanitize
 
 TINY = "Acme Tiny 100"
@@ -46,8 +46,8 @@ def against(tmp_path):
 
 
 def assert_warns_of_tiny(result, rule, source):
-    assert assert_blames(result, rule, source, severity="warning")["device"] == TINY
-    assert (result.status, result.errors, result.of_type("notice")) == (0, [], [])
+    assert assert_warns(result, rule, source)["device"] == TINY
+    assert result.of_type("notice") == []
 
 
 @pytest.mark.parametrize("name, rule, limit, value", [

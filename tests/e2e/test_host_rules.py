@@ -1,7 +1,8 @@
 """The rules on what the host does with its objects: lifetimes, transfers, threads and processes."""
 import pytest
 
-from assertions import assert_blames, assert_clean, assert_figures, assert_mentions, rules_of, severities_of
+from assertions import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_warns,
+                        severities_of)
 from harness import GPU, assert_at, on_both, on_both_sanitizing_gpu, printed, probe, sanitize
 
 # Each variant of the probe, with its call, the driver's error, and the figures that its report needs.
@@ -46,7 +47,6 @@ def test_a_transfer_out_of_range(run, device, variant):
     result = run(probe("transfer_range", variant), device)
     finding = assert_blames(result, "transfer-range", "probes/transfer_range.c", variant)
     assert (finding["culprit"]["call"], finding["symptom"]["code"]) == (call, code)
-    assert rules_of(result.findings) == {"transfer-range"}
     assert_mentions(result, *figures)
     assert_clean(run(probe("transfer_range", variant, "fixed"), device))
 
@@ -54,18 +54,19 @@ def test_a_transfer_out_of_range(run, device, variant):
 @on_both_sanitizing_gpu
 def test_a_launch_with_a_buffer_still_mapped(run, device):
     result = run(probe("still_mapped"), device)
-    finding = assert_blames(result, "transfer-range", "probes/still_mapped.c", severity=None)
+    finding = assert_blames(result, "transfer-range", "probes/still_mapped.c")
     assert finding["culprit"]["call"] == "clEnqueueMapBuffer"
     assert_clean(run(probe("still_mapped", "fixed"), device))
 
 
 @on_both
-@pytest.mark.parametrize("variant, tag, first_severity", [
-    ("unmapped", "write", "error"), ("constant", "read", "error"), ("protected", "read", "warning"),
+@pytest.mark.parametrize("variant, tag, certainty, first_severity", [
+    ("unmapped", "write", "proven", "error"), ("constant", "read", "proven", "error"),
+    ("protected", "read", "likely", "warning"),
 ])
-def test_host_memory_that_cannot_be_used(run, device, variant, tag, first_severity):
+def test_host_memory_that_cannot_be_used(run, device, variant, tag, certainty, first_severity):
     result = run(probe("host_memory", variant), device)
-    assert_blames(result, "host-memory", "probes/host_memory.c", tag, severity=None)
+    assert_blames(result, "host-memory", "probes/host_memory.c", tag, certainty, ("warning", "error"))
     assert severities_of(result, "host-memory")[0] == first_severity
     assert_figures(result, "size")
     assert_clean(run(probe("host_memory", variant, "fixed"), device))
@@ -74,7 +75,7 @@ def test_host_memory_that_cannot_be_used(run, device, variant, tag, first_severi
 @on_both
 def test_an_input_that_nothing_wrote(run, device):
     result = run(probe("unwritten_buffer"), device)
-    finding = assert_blames(result, "unwritten-buffer", "probes/unwritten_buffer.c", severity="warning")
+    finding = assert_warns(result, "unwritten-buffer", "probes/unwritten_buffer.c")
     assert finding["culprit"]["call"] == "clCreateBuffer"
     assert_mentions(result, "copy", 256)
 
@@ -87,7 +88,7 @@ def test_each_way_to_write_an_input(run, variant):
 @on_both_sanitizing_gpu
 def test_a_kernel_shared_by_two_threads(run, device):
     result = run(probe("kernel_race"), device)
-    finding = assert_blames(result, "kernel-race", "probes/kernel_race.c", severity="warning")
+    finding = assert_warns(result, "kernel-race", "probes/kernel_race.c")
     assert (finding["culprit"]["call"], finding["culprit"]["kernel"]) == ("clSetKernelArg", "scale")
     assert_mentions(result, "factor")
     assert_clean(run(probe("kernel_race", "fixed"), device))
@@ -96,7 +97,7 @@ def test_a_kernel_shared_by_two_threads(run, device):
 @on_both
 def test_a_call_in_a_forked_child(run, device, tmp_path):
     result = run(probe("fork"), device)
-    first = next(finding for finding in result.findings if finding["rule"] == "fork")
+    first, *_ = result.allow("fork")
     assert_at(first["culprit"], "probes/fork.c", "culprit")
     assert len(list(tmp_path.glob("*/clblame.*.log"))) == 2
 
@@ -121,6 +122,5 @@ def test_any_other_call_that_fails(run, device, variant, code, words):
 @sanitize
 def test_a_failed_query_is_a_note(run):
     result = run(probe("api_error", "query"), GPU)
-    assert_at(result.finding("api-error")["culprit"], "probes/api_error.c", "query")
-    assert severities_of(result, "api-error") == ["note"]
+    assert_blames(result, "api-error", "probes/api_error.c", "query", severity="note")
     assert (result.status, printed(result)["known"], result.summary["notes"]) == (0, "0", 1)

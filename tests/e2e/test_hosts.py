@@ -1,9 +1,10 @@
 """A program lives and dies under clblame as it does without."""
 import pytest
 
+from assertions import assert_no_finding
 from harness import POCL, ROOT, assert_at, run_in
 from programs.hosts.support import (HOSTS, LINKED, LINKED_MOCK, LOADER, MOCK, ON_MOCK, TRACE, UNLINKED,
-                                    assert_each_call_seen_once, assert_no_complaint, compare, error_rules)
+                                    allow_every_finding, assert_each_call_seen_once, compare)
 
 IDLE = {
     "plain": [UNLINKED, "idle"],
@@ -29,17 +30,17 @@ def test_the_linker_that_pocl_starts_leaves_no_log(tmp_path):
     assert sorted(path.suffix for path in folder.iterdir()) == [".jsonl", ".log"]
 
 
-@pytest.mark.parametrize("function, expect", [
-    ("throw_through_call_once", "caught from call_once"),
-    ("throw_from_callback", "caught from a callback"),
-    ("exit_thread", "thread exited"),
-    ("cancel_thread", "thread cancelled"),
+@pytest.mark.parametrize("function, expect, mistakes", [
+    ("throw_through_call_once", "caught from call_once", 0),
+    ("throw_from_callback", "caught from a callback", 1),
+    ("exit_thread", "thread exited", 1),
+    ("cancel_thread", "thread cancelled", 2),
 ])
-def test_a_cxx_plugin_unwinds_in_a_c_host(run, function, expect):
+def test_a_cxx_plugin_unwinds_in_a_c_host(run, function, expect, mistakes):
     command = [UNLINKED, "plugins", HOSTS / "libunwinding.so", function]
     result = compare(run, command, ON_MOCK, expect=["destructor ran", expect])
     assert result.summary["launches"] > 0
-    assert error_rules(result) == (set() if function == "throw_through_call_once" else {"kernel-name"})
+    result.claim("kernel-name", count=mistakes)
 
 
 @pytest.mark.sanitize
@@ -58,7 +59,7 @@ def test_frames_in_a_plugin_have_file_and_line(run):
 
 def test_a_forked_child_that_makes_no_call_logs_nothing(run):
     result = compare(run, [LINKED, "fork-idle"], expect=["child status 0", "sum 256"])
-    assert_no_complaint(result)
+    assert_no_finding(result)
     assert len(result.of_type("header")) == len(result.of_type("summary")) == 1
 
 
@@ -71,18 +72,18 @@ def test_a_forked_child_that_calls_opencl_gets_its_own_log(run, tmp_path):
 
 def test_a_fork_before_the_first_call_is_no_mistake(run):
     result = compare(run, [LINKED, "fork-first"], expect=["child status 0"])
-    assert_no_complaint(result)
+    assert_no_finding(result)
     assert [summary["launches"] for summary in result.of_type("summary")] == [1, 1]
 
 
 def test_exec_keeps_the_report_and_passes_on_no_descriptor(run):
     result = compare(run, [LINKED_MOCK, "exec", UNLINKED, "idle"], ON_MOCK, expect=["threads 1"])
-    assert error_rules(result) == {"kernel-name"}
+    result.claim("kernel-name")
 
 
 def test_an_opencl_program_after_exec_does_not_erase_the_report(run):
     result = compare(run, [LINKED_MOCK, "exec", LINKED_MOCK, "plain"], ON_MOCK)
-    assert error_rules(result) == {"kernel-name"}
+    result.claim("kernel-name")
     assert "error[kernel-name]" in result.text
     assert result.summary["launches"] == 1
 
@@ -97,7 +98,7 @@ def test_logs_stay_where_they_began_after_chdir(run, tmp_path):
 
 
 def test_exit_from_another_thread(run):
-    assert_no_complaint(compare(run, [LINKED, "thread-exit"], status=7))
+    assert_no_finding(compare(run, [LINKED, "thread-exit"], status=7))
 
 
 def test_the_process_ends_with_its_last_thread(run):
@@ -110,7 +111,7 @@ def test_the_process_ends_with_its_last_thread(run):
 def test_calls_from_an_exit_handler(run):
     result = compare(run, [LINKED, "atexit"], extra=TRACE, expect=["sum 256"])
     assert_each_call_seen_once(result)
-    assert_no_complaint(result)
+    assert_no_finding(result)
     assert result.records[-1]["type"] == "summary" and result.summary["launches"] == 2
 
 
@@ -121,16 +122,16 @@ def test_calls_from_callbacks(run):
     assert bare.status == result.status == 0 and "sum 256" in bare.stdout
     assert sorted(result.stdout.splitlines()) == sorted(bare.stdout.splitlines())
     assert_each_call_seen_once(result)
-    assert_no_complaint(result)
+    assert_no_finding(result)
 
 
 def test_faults_that_the_program_handles_are_not_findings(run):
     # On the mock, because PoCL's compiler installs signal handlers of its own.
-    assert_no_complaint(compare(run, [LINKED_MOCK, "own-faults"], ON_MOCK, expect=["recovered"]))
+    assert_no_finding(compare(run, [LINKED_MOCK, "own-faults"], ON_MOCK, expect=["recovered"]))
 
 
 def test_no_thread_of_clblame_takes_the_signals_of_the_program(run):
-    assert_no_complaint(compare(run, [LINKED_MOCK, "sigwait"], ON_MOCK, expect=["signal received"]))
+    assert_no_finding(compare(run, [LINKED_MOCK, "sigwait"], ON_MOCK, expect=["signal received"]))
 
 
 @pytest.mark.parametrize("extra", [{}, TRACE | {"CLBLAME_LOG": "/dev/full"}], ids=["plain", "failing-log"])
@@ -139,6 +140,7 @@ def test_errno_is_what_the_driver_left(run, extra):
     result = compare(run, command, ON_MOCK | {"MOCK_FRESH_HANDLES": 1}, extra,
                      expect=["context 0 errno 25", "clFinish 0 errno 0", "clSetKernelArg -49 errno 33"])
     assert result.errors
+    allow_every_finding(result)
 
 
 @pytest.mark.sanitize
@@ -147,18 +149,18 @@ def test_errno_is_what_the_driver_left(run, extra):
 def test_less_usual_objects_give_no_finding(run, variant):
     result = compare(run, [HOSTS / "features", variant], extra=TRACE, expect=["sum 128"])
     assert_each_call_seen_once(result)
-    assert_no_complaint(result)
+    assert_no_finding(result)
     assert result.summary["launches"] == 1
 
 
 def test_reference_counts_are_the_same(run):
-    assert_no_complaint(compare(run, [HOSTS / "lifetimes", "counts"], expect=["sum 4096"]))
+    assert_no_finding(compare(run, [HOSTS / "lifetimes", "counts"], expect=["sum 4096"]))
 
 
 @pytest.mark.parametrize("wait", ["finish", "read", "never"])
 def test_destructor_callbacks_run_at_the_same_moment(run, wait):
     expect = ["destroyed the buffer", "destroyed the context"]
-    assert_no_complaint(compare(run, [HOSTS / "lifetimes", "destructors", wait], expect=expect))
+    assert_no_finding(compare(run, [HOSTS / "lifetimes", "destructors", wait], expect=expect))
 
 
 def test_a_host_built_with_asan_needs_only_the_plain_preload(run):
@@ -172,5 +174,5 @@ def test_a_host_built_with_asan_needs_only_the_plain_preload(run):
 def test_a_jvm(run):
     command = ["java", ROOT / "tests/programs/hosts/JvmHost.java", HOSTS / "libplugin_mock.so"]
     result = compare(run, command, ON_MOCK, expect=["total 19999992", "overflow caught", "sum 128"])
-    assert_no_complaint(result)
+    assert_no_finding(result)
     assert result.summary["launches"] == 2

@@ -2,9 +2,9 @@
 import pytest
 
 from assertions import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                        rules_of, severities_of)
-from harness import (GPU, POCL, needs_pocl, on_both, on_both_sanitizing_gpu, probe, sanitize, simulated,
-                     simulated_only)
+                        assert_warns, severities_of)
+from harness import (ANY_SEVERITY, GPU, POCL, needs_pocl, on_both, on_both_sanitizing_gpu, probe, sanitize,
+                     simulated, simulated_only)
 
 FEW_IMAGES = simulated(read_images=11, write_images=11, samplers=11)
 # Each variant of the probe, with what its report has to mention.
@@ -48,7 +48,7 @@ def test_a_mistyped_name_that_an_old_driver_accepts(run):
 def test_an_image_format_that_fails_at_the_launch(run):
     source = "probes/image_format.c"
     result = run(probe("image_format"), GPU)
-    finding = assert_blames(result, "image-format", source)
+    finding = assert_blames(result, "image-format", source, certainty="likely")
     assert finding["culprit"]["call"] == "clCreateImage2D"
     assert_symptom(finding, "clEnqueueTask", -5, source)
     assert severities_of(result, "image-format") == ["warning", "error"]
@@ -67,8 +67,7 @@ def test_an_image_format_that_fails_at_the_creation(run):
 @pytest.mark.parametrize("variant", ["width", "depth", "layers"])
 def test_image_size(run, device, variant):
     result = run(probe("image_size", variant), device)
-    severity = "error" if result.status else "warning"
-    assert_blames(result, "image-size", "probes/image_size.c", severity=severity)
+    (assert_blames if result.status else assert_warns)(result, "image-size", "probes/image_size.c")
     assert_figures(result, "size", "limit")
     assert_clean(run(probe("image_size", variant, "fixed"), device))
 
@@ -78,39 +77,38 @@ def test_image_size(run, device, variant):
 def test_image_count(run, variant):
     source = "probes/image_count.c"
     result = run(probe("image_count", variant), FEW_IMAGES)
-    assert_symptom(assert_blames(result, "image-count", source), "clEnqueueTask", -5, source)
+    finding = assert_blames(result, "image-count", source, certainty="likely")
+    assert_symptom(finding, "clEnqueueTask", -5, source)
     assert severities_of(result, "image-count") == ["warning", "error"]
     assert_figures(result, "count", "limit")
     assert_clean(run(probe("image_count", variant, "fixed"), FEW_IMAGES))
 
 
 @on_both
-@pytest.mark.parametrize("variant, rules, figures", [
-    ("total", {"work-group-size"}, ["size", "limit"]),
-    ("dimension", {"work-group-size", "work-size"}, ["size", "limit"]),
-    ("uneven", {"work-group-size", "work-size"}, ["global", "local"]),
-    ("required", {"work-group-size", "work-size"}, ["required", "local"]),
-    ("offset", {"work-size"}, ["offset"]),
+@pytest.mark.parametrize("variant, rule, figures", [
+    ("total", "work-group-size", ["size", "limit"]),
+    ("dimension", "work-group-size", ["size", "limit"]),
+    ("uneven", "work-size", ["global", "local"]),
+    ("required", "work-group-size", ["required", "local"]),
+    ("offset", "work-size", ["offset"]),
 ], ids=["total", "dimension", "uneven", "required", "offset"])
-def test_the_sizes_of_a_launch(run, device, variant, rules, figures):
+def test_the_sizes_of_a_launch(run, device, variant, rule, figures):
     result = run(probe("work_size", variant), device)
-    assert result.errors and rules_of(result.errors) <= rules, result.text
-    assert_blames(result, result.errors[-1]["rule"], "probes/work_size.c")
+    assert_blames(result, rule, "probes/work_size.c")
     assert_figures(result, *figures)
 
 
 def test_a_group_too_large_for_the_compiled_kernel(run):
     source = "probes/heavy_kernel.c"
     result = run(probe("heavy_kernel", "heavy"), GPU)
-    finding = assert_blames(result, "work-group-size", source)
+    finding = assert_blames(result, "work-group-size", source, certainty="likely")
     assert_symptom(finding, "clEnqueueNDRangeKernel", -5, source, "culprit")
     assert_figures(result, "size", "limit")
 
 
 def test_the_same_group_is_a_warning_where_it_runs(run):
     result = run(probe("heavy_kernel", "light"), GPU)
-    assert_blames(result, "work-group-size", "probes/heavy_kernel.c", severity="warning")
-    assert (result.status, result.errors) == (0, [])
+    assert_warns(result, "work-group-size", "probes/heavy_kernel.c")
 
 
 @on_both
@@ -118,8 +116,11 @@ def test_the_same_group_is_a_warning_where_it_runs(run):
 def test_a_wrong_argument(run, device, variant):
     result = run(probe("kernel_arg", variant), device)
     # A scalar that equals a handle could be a coincidence, so that one need not be an error.
-    severity = None if variant == "buffer-for-scalar" else "error"
-    culprit = assert_blames(result, "kernel-arg", "probes/kernel_arg.c", variant, severity)["culprit"]
+    grades = ("likely", ANY_SEVERITY) if variant == "buffer-for-scalar" else ("proven", "error")
+    culprit = assert_blames(result, "kernel-arg", "probes/kernel_arg.c", variant, *grades)["culprit"]
+    if (variant, device) == ("buffer-for-image", POCL):
+        # PoCL crashes inside the launch, and clblame does not put that down to the argument.
+        result.allow("unexplained", "likely")
     assert culprit["call"] == ("clEnqueueTask" if variant == "unset" else "clSetKernelArg")
     assert culprit["kernel"] == "shade"
     assert_mentions(result, *WRONG_ARGUMENTS[variant])
@@ -128,7 +129,7 @@ def test_a_wrong_argument(run, device, variant):
 @simulated_only
 def test_arguments_over_the_parameter_size(run):
     result = run(probe("parameter_size"), simulated(parameter_size=1024))
-    assert_blames(result, "kernel-arg", "probes/parameter_size.c", severity=None)
+    assert_warns(result, "kernel-arg", "probes/parameter_size.c")
     assert_figures(result, "size", "limit")
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from assertions import assert_no_finding
 from harness import LIBRARY, POCL, PRELOAD
 from programs.hosts.support import (HOSTS, LINKED, LINKED_MOCK, LOADER, MOCK, ON_ANY, ON_MOCK, TRACE,
-                                    UNLINKED, announced_calls, assert_each_call_seen_once,
-                                    assert_no_complaint, compare)
+                                    UNLINKED, announced_calls, assert_each_call_seen_once, compare)
 
 PLUGIN = HOSTS / "libplugin.so"
 MOCK_PLUGIN = HOSTS / "libplugin_mock.so"
@@ -51,7 +51,7 @@ def copy_renamed(library, target, old, new):
 def assert_watched(run, command, env=POCL, extra=None, expect=("sum 128",)):
     result = compare(run, command, env, TRACE | (extra or {}), expect=expect)
     assert_each_call_seen_once(result)
-    assert_no_complaint(result)
+    assert_no_finding(result)
     return result
 
 

@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from harness import assert_at
-from programs.hosts.support import HOSTS, ON_MOCK, TRACE, compare, error_rules
+from programs.hosts.support import HOSTS, ON_MOCK, TRACE, compare
 
 HOST = HOSTS / "descriptors"
 TO_STDERR = {"CLBLAME_LOG": "stderr"}
@@ -16,6 +16,10 @@ def survive(run, variant, extra=None):
     return compare(run, [HOST, *variant], ON_MOCK, extra, expect=["survived"])
 
 
+def assert_logged_the_mistakes(result):
+    result.claim("kernel-name", count=3)
+
+
 @each_destination
 @pytest.mark.parametrize("first", [3, 2], ids=["above-stderr", "stderr-too"])
 def test_reused_descriptors_are_neither_read_nor_written(run, first, destination):
@@ -23,7 +27,8 @@ def test_reused_descriptors_are_neither_read_nor_written(run, first, destination
                      expect=["descriptors checked"])
     assert "touched" not in result.stdout
     # The logs go on, and so do symbols, whose files were closed as well.
-    assert_at(result.finding("kernel-name")["culprit"], "tests/programs/hosts/descriptors.c", "descend")
+    last = result.claim("kernel-name", count=8)[-1]
+    assert_at(last["culprit"], "tests/programs/hosts/descriptors.c", "descend")
     assert result.summary["launches"] == 8
 
 
@@ -31,14 +36,14 @@ def test_reused_descriptors_are_neither_read_nor_written(run, first, destination
 @pytest.mark.parametrize("variant", ["closed-stderr", "broken-stderr"])
 def test_without_a_working_stderr(run, variant, destination):
     result = survive(run, [variant], destination)
-    assert error_rules(result) == {"kernel-name"}
+    assert_logged_the_mistakes(result)
     assert result.summary["launches"] == 3
 
 
 @pytest.mark.sanitize
 @pytest.mark.parametrize("path", ["/dev/full", "no/such/folder/log", "/proc/clblame.log", "."])
 def test_one_log_goes_on_when_the_other_cannot_be_written(run, path):
-    assert error_rules(survive(run, ["umask"], {"CLBLAME_LOG": path})) == {"kernel-name"}
+    assert_logged_the_mistakes(survive(run, ["umask"], {"CLBLAME_LOG": path}))
     assert "error[kernel-name]" in survive(run, ["umask"], {"CLBLAME_JSON": path}).text
 
 
@@ -55,13 +60,14 @@ def test_a_limit_on_file_size(run, tmp_path, size):
     assert all(log.stat().st_size <= size for log in logs.values())
 
 
+@pytest.mark.allows("kernel-name")
 @pytest.mark.parametrize("variant", ["lost-folder", "no-descriptors"])
 def test_errors_reach_stderr_when_no_log_can_be_created(run, variant):
     assert "kernel-name" in survive(run, [variant]).stderr
 
 
 def test_logs_are_private_whatever_the_umask(run, tmp_path):
-    survive(run, ["umask"])
+    assert_logged_the_mistakes(survive(run, ["umask"]))
     modes = {log.suffix: stat.S_IMODE(log.stat().st_mode) for log in tmp_path.glob("*/clblame.*")}
     assert modes == {".log": 0o600, ".jsonl": 0o600}
 
@@ -73,4 +79,4 @@ def test_the_default_name_is_not_opened_through_a_link(run, tmp_path, contents):
         target.write_text(contents)
     result = survive(run, ["link", target])
     assert (target.read_text() if target.exists() else None) == contents
-    assert error_rules(result) == {"kernel-name"}
+    assert_logged_the_mistakes(result)

@@ -11,6 +11,8 @@ from harness import GPU, assert_at, on_both, printed, probe, program, sanitize
 CORRECT = probe("api_error", "fixed")
 FAULTY = probe("api_error")
 
+pytestmark = pytest.mark.allows("api-error")
+
 
 def notices_of(result):
     return [notice["message"] for notice in result.of_type("notice")]
@@ -103,6 +105,7 @@ def test_the_added_build_option_does_not_show(run, device, options):
     result = run(program("program_queries", options), device)
     assert result.stdout == run(program("program_queries", options), device, preload=False).stdout
     assert (result.status, result.errors) == (0, []) and result.summary["calls"] > 0
+    result.allow("api-error", severity="note")
 
 
 @sanitize

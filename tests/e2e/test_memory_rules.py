@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from assertions import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
-                        rules_of, severities_of)
+                        assert_warns, severities_of)
 from harness import (GPU, POCL, line_of, needs_pocl, on_both, on_both_sanitizing_gpu, probe, program,
                      sanitize, simulated, simulated_only)
 
@@ -20,7 +20,6 @@ def test_a_local_argument_that_grows(run):
     assert_symptom(finding, "clEnqueueNDRangeKernel", -5, source)
     assert_figures(result, "a_tile", "b_tile", "limit")
     assert_mentions(result, "a_tile", "b_tile")
-    assert rules_of(result.findings) == {"local-memory"}
 
 
 @needs_pocl
@@ -31,7 +30,6 @@ def test_local_memory_is_reported_before_the_driver_aborts(run):
     # PoCL 5 counts no static use.
     if "PoCL HSTR: pthread" in result.text:
         assert_figures(result, "static")
-    assert rules_of(result.errors) == {"local-memory"}
     assert result.status in (1, -signal.SIGABRT)
 
 
@@ -58,7 +56,7 @@ def test_static_local_memory_blames_the_build(run):
 def test_private_memory(run):
     source = "probes/private_memory.c"
     result = run(probe("private_memory"), GPU)
-    finding = assert_blames(result, "private-memory", source)
+    finding = assert_blames(result, "private-memory", source, certainty="likely")
     assert finding["culprit"]["call"] == "clBuildProgram"
     assert_symptom(finding, "clEnqueueTask", -5, source)
     assert severities_of(result, "private-memory") == ["warning", "error"]
@@ -68,16 +66,16 @@ def test_private_memory(run):
 @on_both
 def test_constant_memory_is_a_warning_where_it_runs(run, device):
     result = run(probe("constant_memory"), device)
-    assert_blames(result, "constant-memory", "probes/constant_memory.c", severity="warning")
+    assert_warns(result, "constant-memory", "probes/constant_memory.c")
     assert_figures(result, "size", "limit")
-    assert (result.status, result.errors) == (0, [])
 
 
 @simulated_only
 def test_constant_memory_is_an_error_where_it_is_refused(run):
     source = "probes/constant_memory.c"
     result = run(probe("constant_memory"), simulated(strict_constant=1))
-    assert_symptom(assert_blames(result, "constant-memory", source), "clEnqueueTask", -5, source)
+    finding = assert_blames(result, "constant-memory", source, certainty="likely")
+    assert_symptom(finding, "clEnqueueTask", -5, source)
     assert severities_of(result, "constant-memory") == ["warning", "error"]
 
 
@@ -86,10 +84,9 @@ def test_constant_memory_is_an_error_where_it_is_refused(run):
 def test_overcommit_that_fails_at_a_small_read(run):
     source = "probes/overcommit.c"
     result = run(probe("overcommit"), SMALL_CARD)
-    finding = assert_blames(result, "memory-overcommit", source)
+    finding = assert_blames(result, "memory-overcommit", source, certainty="likely")
     assert_symptom(finding, "clEnqueueReadBuffer", -4, source)
     assert severities_of(result, "memory-overcommit") == ["warning", "error"]
-    assert rules_of(result.errors) == {"memory-overcommit"}
     # Who holds the memory: six textures of 4 MiB from the other site.
     assert_mentions(result, 64 << 20, 24 << 20, f"overcommit.c:{line_of(source, 'textures')}")
 
@@ -97,8 +94,7 @@ def test_overcommit_that_fails_at_a_small_read(run):
 @simulated_only
 def test_overcommit_that_is_never_touched_is_a_warning(run):
     result = run(probe("overcommit"), simulated())
-    assert_blames(result, "memory-overcommit", "probes/overcommit.c", severity="warning")
-    assert (result.status, result.errors) == (0, [])
+    assert_warns(result, "memory-overcommit", "probes/overcommit.c")
 
 
 @simulated_only
@@ -123,16 +119,15 @@ def test_a_single_buffer_that_is_too_large(run, device):
 @pytest.mark.parametrize("variant", ["buffers", pytest.param("events", marks=sanitize), "queues", "contexts"])
 def test_a_site_that_keeps_leaking(run, variant):
     result = run(probe("leak", variant), GPU)
-    assert_blames(result, "leak", "probes/leak.c", variant, severity="warning")
-    assert (result.status, result.errors) == (0, [])
+    assert_warns(result, "leak", "probes/leak.c", variant)
 
 
 @simulated_only
 @sanitize
 def test_a_leak_that_exhausts_the_device(run):
     result = run(probe("leak", "bytes"), simulated(memory=256 << 20))
-    finding = assert_blames(result, "leak", "probes/leak.c", "buffers")
-    assert finding["certainty"] == "likely"
+    finding = assert_blames(result, "leak", "probes/leak.c", "buffers", "likely")
+    result.claim("memory-overcommit", "likely", "warning")
     assert_symptom(finding, "clEnqueueWriteBuffer", -4, "probes/leak.c")
     # The first record came while all was still well.
     assert severities_of(result, "leak") == ["warning", "error"]

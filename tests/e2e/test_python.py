@@ -38,7 +38,7 @@ def misspelt_kernels(run, python, calling):
         pytest.skip(f"{python} was built without ctypes")
     result = compare(run, [python, ROOT / CTYPES_HOST, MOCK, calling], ON_MOCK,
                      expect=["code -46", "thread done"])
-    return [places(error["culprit"]["stack"]) for error in result.errors if error["rule"] == "kernel-name"]
+    return [places(error["culprit"]["stack"]) for error in result.allow("kernel-name")]
 
 
 @pytest.mark.parametrize("python, version", interpreters())

@@ -11,7 +11,7 @@ e2e-programs: $(PLAIN_PROGRAMS) $(STACK_PROGRAMS)
 
 $(PLAIN_PROGRAMS): $(PROGRAM_DIR)/%: tests/programs/%.c tests/programs/helper.h $(PROGRAM_HELPERS)
 	@mkdir -p $(@D)
-	$(CC) $(PROBE_FLAGS) $< $(PROGRAM_HELPERS) -o $@ -lOpenCL
+	$(CC) $(PROBE_FLAGS) -Iinclude $< $(PROGRAM_HELPERS) -o $@ -lOpenCL
 
 # One optimised program, linked in each of the ways that change how an address is resolved.
 STACK_FLAGS := $(PROBE_FLAGS) -O2

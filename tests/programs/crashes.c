@@ -35,9 +35,8 @@ static void handle_faults(void)
 
 static void start_long_kernel(void)
 {
-    helper_launch(probe.queue, helper_spinner(0.5), NULL, NULL);
-    CHECK(clFlush(probe.queue));
-    helper_sleep(0.05);
+    helper_launch(probe.queue, helper_held(), NULL, NULL);
+    helper_await_held();
 }
 
 /* A second launch is in flight when the first one's callback crashes. */
@@ -50,7 +49,8 @@ static void launch_with_crashing_callback(void)
     CHECK(clSetEventCallback(done, CL_COMPLETE, crash_in_callback, NULL));
     CHECK(clSetUserEventStatus(blocker, CL_COMPLETE));
     CHECK(clFlush(probe.queue));
-    helper_sleep(60);
+    for (;;)
+        pause();
 }
 
 static void fault_and_recover(void)
@@ -60,6 +60,7 @@ static void fault_and_recover(void)
         mprotect((void *)guarded, PAGE, PROT_NONE);
         *guarded = 1;
     }
+    helper_release_held(false);
     helper_print("recoveries", recoveries);
 }
 

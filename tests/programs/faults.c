@@ -1,8 +1,6 @@
 /* One launch faults, in company that makes it hard to find. With "fixed" it is harmless. */
 #include "helper.h"
 
-#include <pthread.h>
-
 enum { QUEUES = 4, ROUNDS = 50 };
 
 static cl_long bad_offset(void)
@@ -55,10 +53,10 @@ static void other_context(void)
     helper_warm_up();
     launch_bad_among_good(probe.queue);
     float value;
-    for (int i = 0; i < (probe.fixed ? 1 : 1000); i++) {
+    do {
         probe_check(helper_read(second.queue, unrelated, &value), "clEnqueueReadBuffer"); /* @other-seen */
         helper_sleep(0.01);
-    }
+    } while (!probe.fixed);
     CHECK(clReleaseCommandQueue(second.queue));
     CHECK(clReleaseContext(second.context));
 }
@@ -93,8 +91,7 @@ static void lanes(bool threaded)
 
     pthread_t threads[QUEUES];
     for (int i = 0; threaded && i < QUEUES; i++)
-        if (pthread_create(&threads[i], NULL, drive_lane, &lanes[i]) != 0)
-            abort();
+        threads[i] = probe_thread(drive_lane, &lanes[i]);
     for (int i = 0; threaded && i < QUEUES; i++)
         pthread_join(threads[i], NULL);
     for (int i = 0; !threaded && i < ROUNDS * QUEUES; i++)
@@ -129,8 +126,8 @@ static int unwaited(bool polling)
         helper_sleep(0.01);
         code = clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     }
-    if (!polling)
-        helper_sleep(2);
+    while (!polling && clblame_active() && !clblame_errors())
+        helper_sleep(0.01);
     return 0;
 }
 

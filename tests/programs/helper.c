@@ -2,9 +2,12 @@
  * once. */
 #include "helper.h"
 
+#include <stdint.h>
 #include <time.h>
 
 #define MOST_QUEUES 16
+#define SPIN_STEPS_PER_SECOND 5e8
+#define HELD (-1)
 
 static const char source[] = "kernel void scatter(global float *out, long offset)\n"
                              "{\n"
@@ -16,10 +19,19 @@ static const char source[] = "kernel void scatter(global float *out, long offset
                              "    for (long step = 0; step < steps; step++)\n"
                              "        value = value * 0.5f + 1.0f;\n"
                              "    *data = value;\n"
+                             "}\n"
+                             "kernel void hold(global float *out, long address)\n"
+                             "{\n"
+                             "    volatile global long *state = (volatile global long *)address;\n"
+                             "    for (*state = -1; *state == -1;)\n"
+                             "        continue;\n"
+                             "    out[*state] = 1.0f;\n"
                              "}\n";
 
 static cl_command_queue queues[MOST_QUEUES];
 static int queue_count;
+/* HELD while kernel "hold" waits; then the offset at which it writes. */
+static _Atomic cl_long held_state;
 
 static cl_kernel ready_kernel(const char *name, cl_mem data, cl_long number)
 {
@@ -39,28 +51,26 @@ cl_kernel helper_scatter(cl_mem out, cl_long offset)
     return ready_kernel("scatter", out, offset);
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
-
 cl_kernel helper_spinner(double seconds)
 {
-    cl_long steps = 2000000;
-    cl_kernel kernel = ready_kernel("spin", NULL, steps);
-    double shortest = 1e9;
-    for (int i = 0; i < HELPER_TRIAL_LAUNCHES; i++) {
-        double start = now();
-        helper_launch(probe.queue, kernel, NULL, NULL);
-        CHECK(clFinish(probe.queue));
-        double taken = now() - start;
-        shortest = taken < shortest ? taken : shortest;
-    }
-    steps = (cl_long)(steps * seconds / shortest);
-    CHECK(clSetKernelArg(kernel, 1, sizeof steps, &steps));
-    return kernel;
+    return ready_kernel("spin", NULL, (cl_long)(seconds * SPIN_STEPS_PER_SECOND));
+}
+
+cl_kernel helper_held(void)
+{
+    return ready_kernel("hold", NULL, (cl_long)(intptr_t)&held_state);
+}
+
+void helper_await_held(void)
+{
+    CHECK(clFlush(probe.queue));
+    while (held_state != HELD)
+        helper_sleep(0.001);
+}
+
+void helper_release_held(bool fault)
+{
+    held_state = fault ? FAR_OFFSET : 0;
 }
 
 void helper_warm_up(void)

@@ -2,6 +2,7 @@
 #ifndef HELPER_H
 #define HELPER_H
 
+#include "clblame.h"
 #include "probe.h"
 
 /* An offset for the scatter kernel that faults on every device. */
@@ -9,9 +10,15 @@
 
 /* Kernel "scatter" with its arguments set: it writes ones into out, or a buffer of its own, at offset. */
 cl_kernel helper_scatter(cl_mem out, cl_long offset);
-/* Kernel "spin", set to run for about that long. Finding out how takes HELPER_TRIAL_LAUNCHES launches. */
+/* Kernel "spin", with a fixed amount of work that takes roughly that long. Nothing may rest on how long. */
 cl_kernel helper_spinner(double seconds);
-#define HELPER_TRIAL_LAUNCHES 5
+/* Kernel "hold", which runs until it is released. It reads the host's memory, so it needs PoCL or the test
+ * driver. */
+cl_kernel helper_held(void);
+/* Returns once the held kernel, launched on probe.queue, is running. */
+void helper_await_held(void);
+/* Lets the held kernel end, with a far write or without. */
+void helper_release_held(bool fault);
 /* Runs scatter once, so that later launches do not wait for PoCL to compile it. */
 void helper_warm_up(void);
 

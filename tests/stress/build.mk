@@ -24,10 +24,11 @@ $(STRESS_DIR)/libdelay.so: tests/stress/delay.c tests/stress/delay.h
 	@mkdir -p $(@D)
 	$(CC) $(PROBE_FLAGS) -shared -fPIC -Wl,-soname,libdelay.so $< -o $@
 
-# The library's own objects, unchanged, with two of their functions taken over at link time.
+# The library's own objects, unchanged, with three of their functions taken over at link time.
 $(INJECTING_LIBRARY): $(INJECT_SOURCES) tests/stress/fault_injection/inject.h $(SHIM_OBJECTS) shim/entry/exports.map
 	@mkdir -p $(@D)
 	$(CC) -shared $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=heap_alloc -Wl,--wrap=module_symbol \
+		-Wl,--wrap=clock_now -Wl,-soname,libclblame.so \
 		-Wl,-z,nodelete -Wl,-Bsymbolic -Wl,--version-script=shim/entry/exports.map $(filter %.c %.o,$^) -o $@ -ldl
 
 stress_with = TEST_BUILD=$(BUILD) TEST_LIBRARY=$1/libclblame.so TEST_RUNTIME=$2 \

@@ -3,7 +3,6 @@
 #include "delay.h"
 #include "probe.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 static cl_kernel idle;
@@ -37,8 +36,7 @@ static void *kill_and_notice(void *unused)
 
 static void kill_from_another_thread(void)
 {
-    if (pthread_create(&other, NULL, kill_and_notice, NULL) != 0)
-        abort();
+    other = probe_thread(kill_and_notice, NULL);
     pthread_join(other, NULL);
 }
 
@@ -60,8 +58,7 @@ static void *await_death(void *unused)
 
 static void let_another_thread_notice(void)
 {
-    if (pthread_create(&other, NULL, await_death, NULL) != 0)
-        abort();
+    other = probe_thread(await_death, NULL);
     usleep(50 * 1000);
 }
 

@@ -7,8 +7,7 @@ from itertools import zip_longest
 
 import pytest
 
-from harness import BUILD, simulated
-from stress.long_running.support import WITH_INJECTION
+from harness import BUILD, WITH_INJECTION, simulated
 from stress.injected_fault import assert_verdict_fits, at_line
 
 ROUTINE = BUILD / "tests" / "stress" / "routine"

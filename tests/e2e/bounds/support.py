@@ -38,7 +38,7 @@ def assert_finds_what_is_tagged(result, *files):
                 expected.append((number, tag))
                 anywhere |= {number} if "*" in tag else set()
     found = []
-    for finding in result.errors:
+    for finding in result.allow("out-of-bounds") + result.allow("misaligned"):
         access = finding["access"]
         offset = "*" if access["line"] in anywhere else access["offset"]
         tag = f"{access['kind']} {access.get('argument')} {offset} {access['bytes']}"

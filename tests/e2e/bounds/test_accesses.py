@@ -69,7 +69,8 @@ def test_one_source_compiled_and_linked_with_an_embedded_header(run, device, tmp
                                       "kernel void test_alone(ARGUMENTS) { out[0] = peek(work); }\n")
     result = run(kernels(tmp_path / "main.cl", tmp_path / "peek.h"), device | CHECKED)
     assert_all_checked(result)
-    assert [(each["access"]["file"], each["access"]["line"]) for each in result.errors] == [("peek.h", 1)]
+    access = result.finding("out-of-bounds")["access"]
+    assert (access["file"], access["line"]) == ("peek.h", 1)
 
 
 def test_lines_and_branches_are_those_of_the_user_and_the_driver(run, device, tmp_path):
@@ -106,7 +107,7 @@ kernel void test_lines(ARGUMENTS) {
 
     result = run(kernels(tmp_path / "main.cl", options=f"{options} -DFAULTY"), device | CHECKED)
     assert sorted((each["access"]["file"], each["access"]["line"], each["access"]["source"])
-                  for each in result.errors) == [
+                  for each in result.allow("out-of-bounds")) == [
         (f"{tmp_path}/inner.h", 3, "int peek(global int *p) { return p[COUNT]; }"),
         ("template.py", 700, "work[-1] = 0;")]
 
@@ -115,7 +116,7 @@ kernel void test_lines(ARGUMENTS) {
 def test_ray_tracer_gets_its_line(run, device, variant):
     result = run([BUILD / "probes" / "ray_tracer", variant], device | CHECKED)
     assert_all_checked(result)
-    [finding] = result.errors
+    finding = result.finding("out-of-bounds")
     assert (finding["access"]["line"], finding["access"]["argument"]) == (6, "rays")
     assert "let through by the test at <source>:5: x <= grid.x && y <= grid.y && z <= grid.z" in result.text
     assert_at(finding["culprit"], "probes/ray_tracer.c", "culprit")
@@ -135,7 +136,8 @@ def check_seed(run, device, path, seed, count):
     assert_all_checked(result)
     fields = ("line", "kind", "argument", "offset", "bytes", "extent")
     found = [(each["culprit"]["kernel"], each["rule"], *(each["access"].get(field) for field in fields),
-              each["access"]["work_item"][0]) for each in result.errors]
+              each["access"]["work_item"][0])
+             for each in result.allow("out-of-bounds") + result.allow("misaligned")]
     assert len(plants) == count
     assert sorted(found) == sorted(tuple(vars(plant).values()) for plant in plants)
 

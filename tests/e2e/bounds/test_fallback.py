@@ -124,7 +124,7 @@ def test_cache_spares_the_rewriter_until_an_included_file_changes(run, install, 
         tally.write_text("")
         result = run(kernels(tmp_path / "main.cl", options=f"-I{tmp_path}/near -I{tmp_path}"), env)
         assert_all_checked(result)
-        return len(tally.read_text()), len(result.errors)
+        return len(tally.read_text()), len(result.allow("out-of-bounds"))
 
     (tmp_path / "index.h").write_text("#define INDEX 249\n")
     assert [rewrites_and_errors(), rewrites_and_errors()] == [(1, 0), (0, 0)]

@@ -11,8 +11,7 @@ def scene(run, device):
 
 
 def only_access(result):
-    [finding] = result.errors
-    return finding["access"]
+    return result.finding("out-of-bounds")["access"]
 
 
 @pytest.mark.sanitize
@@ -65,7 +64,7 @@ def test_pointers_stored_in_svm(scene):
 def test_nothing_blocks_and_a_wait_for_the_event_brings_the_report(scene):
     result = scene("gated")
     assert result.stdout == "a launch\n"
-    assert [finding["culprit"]["launch"] for finding in result.errors] == [1, 2]
+    assert [finding["culprit"]["launch"] for finding in result.allow("out-of-bounds")] == [1, 2]
 
 
 def test_program_that_never_waits_gets_its_report_at_exit(scene):
@@ -76,7 +75,7 @@ def test_program_that_never_waits_gets_its_report_at_exit(scene):
 def test_one_launch_among_thousands_in_flight(scene):
     result = scene("one_of_many")
     assert_all_checked(result)
-    assert [finding["culprit"]["launch"] for finding in result.errors] == [2347]
+    assert [finding["culprit"]["launch"] for finding in result.allow("out-of-bounds")] == [2347]
 
 
 @pytest.mark.sanitize
@@ -88,7 +87,7 @@ def test_threads_share_a_kernel(scene):
 
 
 def test_program_that_is_built_again_gets_a_new_twin(scene):
-    [finding] = scene("rebuilt").errors
+    finding = scene("rebuilt").finding("out-of-bounds")
     assert (finding["culprit"]["call"], finding["culprit"]["launch"]) == ("clEnqueueTask", 2)
 
 
@@ -100,6 +99,8 @@ def test_cloned_kernel_with_an_offset_on_an_out_of_order_queue(scene):
 def test_program_sees_no_difference(scene, name):
     bare, result = scene(name, preload=False), scene(name)
     assert (result.status, result.stdout) == (0, bare.stdout)
+    for rule in ("kernel-arg", "work-size"):
+        result.claim(rule, count=name == "wrong_launch")
     unchecked = result.summary["launches"] - result.summary["checked_launches"]
     assert bool(unchecked) == ("runs unchecked" in notices(result))
 

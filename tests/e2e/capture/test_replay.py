@@ -50,6 +50,7 @@ def test_large_buffers(capture):
 
 def test_a_fault_crashes_the_replay_on_a_cpu(capture):
     captured = capture("probes/far_write")
+    captured.run.claim("device-fault")
     assert captured.run.status == captured.replay().status == -signal.SIGSEGV
 
 
@@ -68,6 +69,7 @@ def test_a_dead_device_repeats_on_a_gpu_and_under_oclgrind(capture):
     ("local_memory", 5, -5), ("image_format", 1, -5), ("released_object", 1, -38), ("kernel_arg", 1, -52)])
 def test_a_refused_launch_is_refused_again(capture, probe, launch, code):
     captured = capture(f"probes/{probe}", device=simulated(), env={"CLBLAME_LAUNCH": launch})
+    captured.run.claim(probe.replace("_", "-"), "likely" if probe == "image_format" else "proven")
     replay = captured.replay()
     assert captured.run.status == replay.status == 1
     assert f"returned {code}" in captured.run.stderr
@@ -95,6 +97,7 @@ def test_buffers_stand_in_for_svm_unless_it_holds_pointers(capture):
 
 def test_the_original_kernel_is_captured_while_a_checked_one_runs(capture):
     captured = capture("probes/far_write", env={"CLBLAME_BOUNDS": 1})
+    captured.run.claim("out-of-bounds")
     assert captured.replay().status == -signal.SIGSEGV
 
 

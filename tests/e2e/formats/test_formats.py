@@ -28,14 +28,18 @@ def test_todays_log_has_the_fields_of_a_stored_one(run):
 
     stored = [json.loads(line) for line in (FIRST / "log.jsonl").read_text().splitlines()]
     far_write = [record for record in stored if record["pid"] == stored[0]["pid"]]
-    assert fields(far_write) <= fields(run(probe("far_write"), GPU).records)
+    result = run(probe("far_write"), GPU)
+    result.claim("device-fault")
+    assert fields(far_write) <= fields(result.records)
 
 
 def test_stored_suppressions(run):
     result = run(program("repeats"), GPU | {"CLBLAME_SUPPRESS": FIRST / "suppressions.txt"})
     assert (result.of_type("notice"), result.summary["suppressed"], result.summary["errors"]) == ([], 1, 1)
+    result.claim("api-error")
 
 
 def test_stored_limits(run):
     result = run(probe("local_memory", "fixed"), GPU | {"CLBLAME_LIMITS": FIRST / "limits.txt"})
-    assert (result.of_type("notice"), result.finding("local-memory")["device"]) == ([], "Small Card")
+    finding = result.finding("local-memory", "likely", "warning")
+    assert (result.of_type("notice"), finding["device"]) == ([], "Small Card")

@@ -15,6 +15,8 @@ FILES = {*BINARIES, "include/clblame.h", "lib/pkgconfig/clblame.pc", "share/man/
 # What a make around the tests, or the user's shell, would pass on.
 OUTSIDE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "PREFIX", "DESTDIR", "SANITIZE")
 
+pytestmark = [pytest.mark.allows("device-fault"), pytest.mark.allows("out-of-bounds")]
+
 
 def call(*command, cwd=None, env=None, succeeds=True):
     kept = {name: value for name, value in os.environ.items() if name not in OUTSIDE}

@@ -4,10 +4,12 @@ import os
 import re
 import subprocess
 
-from harness import BUILD, GPU
+from harness import BUILD, GPU, Run, require_claims
 from preprocessor import rows
 
 CLBLAME = BUILD / "clblame"
+HEADLINE = (r"(?m)^(?P<severity>error|warning|note)\[(?P<rule>.*?)\]: (?P<message>.*?)"
+            r"(?: \((?P<certainty>proven|likely|candidates)\)|$)")
 
 
 def environment(folder, extra=None):
@@ -21,8 +23,13 @@ def environment(folder, extra=None):
 
 def clblame(folder, *arguments, env=None, command=CLBLAME, **options):
     options = {"input": "", "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run([str(part) for part in (command, *arguments)], cwd=folder,
+    done = subprocess.run([str(part) for part in (command, *arguments)], cwd=folder,
                           env=environment(folder, env), text=True, errors="replace", timeout=120, **options)
+    # The findings that it showed for a program must be claimed like any others, by the "allows" marker.
+    shown = [{"type": "finding", "pid": 0, "id": number, **match.groupdict()}
+             for number, match in enumerate(re.finditer(HEADLINE, done.stderr or ""))]
+    require_claims(Run(done.returncode, done.stdout, done.stderr, "", shown))
+    return done
 
 
 def probe(name):

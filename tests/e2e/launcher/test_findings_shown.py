@@ -18,11 +18,14 @@ ON_POCL = POCL | {"OCL_ICD_VENDORS": None, "OCL_ICD_FILENAMES": None}
 ERROR = shlex.quote(str(probe("api_error")))
 NOTE = f"{ERROR} query"
 
+pytestmark = pytest.mark.allows("api-error", severity=("error", "note"))
+
 
 def shell(folder, script, *flags, **options):
     return clblame(folder, *flags, "sh", "-c", script, **options)
 
 
+@pytest.mark.allows("device-fault")
 def test_a_late_error_is_blamed(tmp_path):
     result = clblame(tmp_path, "--", probe("far_write"))
     assert (result.returncode, headlines(result.stderr)) == (1, ["error[device-fault]"])
@@ -33,6 +36,9 @@ def test_a_late_error_is_blamed(tmp_path):
     assert list(tmp_path.glob("tmp/*")) == []
 
 
+@pytest.mark.allows("device-fault")
+@pytest.mark.allows("released-object")
+@pytest.mark.allows("build-failure")
 @pytest.mark.parametrize("name", ["far_write", "api_error", "released_object", "build_failure"])
 def test_a_finding_is_shown_as_the_text_log_has_it(tmp_path, name):
     result = clblame(tmp_path, "--log=text", probe(name))
@@ -49,6 +55,7 @@ def test_a_correct_program_gets_one_line(tmp_path):
     assert clblame(tmp_path, "--quiet", probe("far_write"), "fixed").stderr == ""
 
 
+@pytest.mark.allows("device-fault")
 def test_a_crash_is_reported_and_passed_on(tmp_path):
     result = clblame(tmp_path, probe("far_write"), env=ON_POCL)
     assert (result.returncode, headlines(result.stderr)) == (-signal.SIGSEGV, ["error[device-fault]"])
@@ -115,6 +122,7 @@ def test_the_log_of_a_process_that_still_runs_is_kept(tmp_path):
     assert f"is still running; for its later findings: clblame report {log}\n" in result.stderr
 
 
+@pytest.mark.allows("out-of-bounds")
 def test_a_cached_pyopencl_program_is_still_checked(tmp_path):
     (tmp_path / "script.py").write_text(
         "import pyopencl as cl\n"

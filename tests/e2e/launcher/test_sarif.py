@@ -169,6 +169,7 @@ def test_a_file_that_must_not_or_cannot_be_written(tmp_path, target, hint):
     assert result.returncode == 2 and hint in result.stderr and log.read_text() == before
 
 
+@pytest.mark.allows("device-fault")
 def test_straight_from_a_run(tmp_path):
     clblame(tmp_path, "--sarif=out.sarif", f"--source-root={ROOT}", probe("far_write"))
     [result] = checked_run((tmp_path / "out.sarif").read_text())["results"]

@@ -1,7 +1,7 @@
 """Where the test hosts are, and the comparisons that their tests share."""
 from collections import Counter
 
-from harness import BUILD, POCL
+from harness import ANY_CERTAINTY, ANY_SEVERITY, BUILD, POCL
 
 HOSTS = BUILD / "tests" / "programs" / "hosts"
 MOCK = HOSTS / "libmockcl.so"
@@ -43,11 +43,7 @@ def assert_each_call_seen_once(result):
     assert Counter(record["call"] for record in result.of_type("call")) == announced
 
 
-def assert_no_complaint(result):
-    """Asserts that clblame watched a correct program to its end and had nothing against it."""
-    assert result.summary["calls"] > 0
-    assert [finding for finding in result.findings if finding["severity"] != "note"] == [], result.text
-
-
-def error_rules(result):
-    return {finding["rule"] for finding in result.errors}
+def allow_every_finding(result):
+    """For random calls, whose mistakes nobody has listed."""
+    for finding in result.findings:
+        result.allow(finding["rule"], ANY_CERTAINTY, ANY_SEVERITY)

@@ -1,8 +1,6 @@
 /* Makes one mistake NUMBER times and ignores the errors, then prints how many there were. */
 #include "step.h"
 
-#include <pthread.h>
-
 enum { THREADS = 3 };
 
 static cl_program program;
@@ -65,8 +63,7 @@ int main(int argc, char **argv)
     pthread_t others[THREADS];
     int count = probe_is("threads") ? THREADS : 0;
     for (int i = 0; i < count; i++)
-        if (pthread_create(&others[i], NULL, repeat, NULL) != 0)
-            abort();
+        others[i] = probe_thread(repeat, NULL);
     repeat(NULL);
     for (int i = 0; i < count; i++)
         pthread_join(others[i], NULL);

@@ -3,21 +3,20 @@ import re
 
 import pytest
 
-from stress.long_running.support import ON_NULL, WITH_INJECTION, long_program
+from harness import WITH_INJECTION
+from stress.long_running.support import ON_NULL, long_program
 
 ROUNDS = 30
+WARM_UP_ROUNDS = 1
 LAUNCHES_PER_ROUND = 1000
 
 each_habit = pytest.mark.parametrize("habit", ["waits", "never-waits", "two-queues"])
 
 
 def assert_settles_at_zero(counts):
-    """Anything that the path does by itself, even once in 1,000 launches, shows in every round. A few
-    rounds may differ: when the monitor is descheduled in the middle of a look, the launching thread
-    waits for it, or takes new records while the old ones are being read."""
     assert len(counts) == ROUNDS
     assert counts[0] > 0, "the count does not even see the start-up"
-    assert counts.count(0) > ROUNDS * 2 // 3, counts
+    assert not any(counts[WARM_UP_ROUNDS:]), counts
 
 
 @each_habit

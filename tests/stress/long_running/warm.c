@@ -44,6 +44,14 @@ int posix_memalign(void **block, size_t alignment, size_t size)
     return *block ? 0 : ENOMEM;
 }
 
+/* clblame gets no monitor thread. Whenever that is descheduled in the middle of a look, this thread waits for
+ * it or takes new records, so the counts would depend on the load. */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)
+{
+    (void)thread, (void)attributes, (void)body, (void)argument;
+    return EAGAIN;
+}
+
 static void run_round(struct lane lanes[2], const cl_mem buffers[2])
 {
     bool two_queues = probe_is("two-queues");

@@ -40,8 +40,7 @@ static void run_workers(struct shared_state *shared_states, int shared_count, ui
     for (int i = 0; i < threads; i++) {
         workers[i] = (struct worker){
             .rng = seed * MOST_THREADS + i, .launches = launches, .shared = &shared_states[i % shared_count]};
-        if (pthread_create(&workers[i].thread, NULL, actions_run, &workers[i]) != 0)
-            abort();
+        workers[i].thread = probe_thread(actions_run, &workers[i]);
     }
     for (int i = 0; i < threads; i++)
         pthread_join(workers[i].thread, NULL);
