@@ -19,7 +19,7 @@ static bool has_nvidia(const struct context *context)
 static enum approach approach_for(const struct call *call, const struct program *program)
 {
     const struct context *context = program->object.context;
-    bool nvidia = has_nvidia(context), compiles = call->id == FN_clCompileProgram;
+    bool nvidia = has_nvidia(context), compiles = call->flags & COMPILES;
     if (program->made_from != FROM_SOURCE || program->options.cut ||
         strstr(strbuf_string(&program->options), ARGUMENT_INFO_OPTION))
         return LEAVE_ALONE;
@@ -70,14 +70,6 @@ bool argument_info_build(struct call *call, struct program *program)
     return callbacks_forward(call);
 }
 
-static cl_int ask_options(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct call *call = closure;
-    return call->driver->clGetProgramBuildInfo(call_pointer(call, ROLE_PROGRAM),
-                                               call_pointer(call, ROLE_DEVICE), CL_PROGRAM_BUILD_OPTIONS,
-                                               size, value, size_ret);
-}
-
 /* Returns the size of what is left. */
 static size_t cut_option(char *answer)
 {
@@ -98,14 +90,16 @@ void api_build_query(struct call *call)
     size_t room = call_word(call, ROLE_SIZE), size = 0, *size_ret = call_pointer(call, ROLE_SIZE_OUT);
     bool shows_ours = program && program->added_argument_info && program->made_from == FROM_SOURCE &&
                       call_word(call, ROLE_QUERY) == CL_PROGRAM_BUILD_OPTIONS;
+    struct text_query query = {FN_clGetProgramBuildInfo, call_pointer(call, ROLE_PROGRAM),
+                               CL_PROGRAM_BUILD_OPTIONS, call_word(call, ROLE_DEVICE)};
     struct strbuf answer = {0};
-    call_predict(call, NULL, NULL);
-    if (shows_ours && driver_ask_text(&answer, ask_options, call) && answer.bytes) {
+    predict_call(call, NULL, NULL);
+    if (shows_ours && driver_ask_text(call->driver, query, &answer) && answer.bytes) {
         size = cut_option(answer.bytes);
-        call_answer(call, value && room < size ? CL_INVALID_VALUE : CL_SUCCESS);
+        forward_answer(call, value && room < size ? CL_INVALID_VALUE : CL_SUCCESS);
         if (value && !call->code)
             memcpy(value, answer.bytes, size);
-    } else if (call_forward(call) && shows_ours && value && memchr(value, '\0', room)) {
+    } else if (forward_call(call) && shows_ours && value && memchr(value, '\0', room)) {
         size = cut_option(value);
     }
     if (size && size_ret && !call->code)
@@ -149,10 +143,10 @@ static bool driver_would_answer(const struct program *program)
 void api_argument_query(struct call *call)
 {
     const struct kernel *kernel = call_object(call, ROLE_KERNEL);
-    call_predict(call, NULL, NULL);
+    predict_call(call, NULL, NULL);
     if (kernel && kernel->program->added_argument_info &&
         call_word(call, ROLE_INDEX) < kernel->signature->count && !driver_would_answer(kernel->program))
-        call_answer(call, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+        forward_answer(call, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
     else
-        call_forward(call);
+        forward_call(call);
 }

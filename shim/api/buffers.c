@@ -30,11 +30,11 @@ void buffers_create(struct call *call, const struct creation *creation, call_che
 {
     bool known = creation->context && creation->context->device_count;
     call->wanted = memory_device_bytes(&creation->request);
-    call_predict(call, known ? checks : NULL, creation);
-    if (call_forward(call))
+    predict_call(call, known ? checks : NULL, creation);
+    if (forward_call(call))
         call_publish(call, call_result(call),
                      known ? memory_new(creation->context, call_result(call), &creation->request) : NULL);
-    call_explain(call);
+    explain_error(call);
 }
 
 struct creation buffers_read_creation(const struct call *call, enum object_kind kind)
@@ -53,8 +53,7 @@ void api_create_buffer(struct call *call)
     cl_ulong first = 0;
     /* Properties may import the storage from another interface. */
     creation.request.foreign = properties && host_memory_read(&first, properties, sizeof first) && first;
-    creation.request.host_backed =
-        call->id == FN_clCreateBufferNV && call_word(call, ROLE_BITS) & MEM_LOCATION_HOST_NV;
+    creation.request.host_backed = call_word(call, ROLE_NV_FLAGS) & MEM_LOCATION_HOST_NV;
     buffers_create(call, &creation, buffers_check);
 }
 
@@ -74,7 +73,8 @@ void api_create_sub_buffer(struct call *call)
 void api_allocate(struct call *call)
 {
     struct creation creation = buffers_read_creation(call, KIND_ALLOCATION);
-    creation.request.host_backed = call->id == FN_clHostMemAllocINTEL || call->id == FN_clSharedMemAllocINTEL;
+    creation.request.host_backed = call->flags & HOST_BACKED;
+    creation.request.is_svm = call->flags & MAKES_SVM;
     buffers_create(call, &creation, buffers_check);
 }
 
@@ -90,9 +90,9 @@ void api_free(struct call *call)
     struct object *allocation = object_find(call_pointer(call, ROLE_HOST), KIND_BIT(KIND_ALLOCATION));
     if (allocation && allocation->retired)
         call->released = allocation;
-    call_predict(call, NULL, NULL);
+    predict_call(call, NULL, NULL);
     release_allocation(call, call_pointer(call, ROLE_HOST));
-    call_forward(call);
+    forward_call(call);
 }
 
 /* With a callback, the freeing is the program's. Without one, the addresses may be given out again as soon

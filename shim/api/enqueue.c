@@ -1,147 +1,164 @@
 #include "api/enqueue.h"
 
 #include "api/handlers.h"
+#include "api/observers.h"
 #include "api/serialize.h"
 #include "blame/crash_handler.h"
 #include "blame/device_loss.h"
 #include "blame/monitor.h"
 #include "call/callbacks.h"
 #include "common/options.h"
-#include "instrument/bounds.h"
-
-void enqueue_collect_results(void)
-{
-    if (options.bounds)
-        bounds_collect(false);
-}
-
-static void collect_last_results(void)
-{
-    if (options.bounds)
-        bounds_collect(true);
-}
 
 void enqueue_note_wait(void)
 {
     allocation_site_note_wait(history_launches());
-    enqueue_collect_results();
+    observers_host_synchronised();
 }
 
 /* The list is read no further than its first unknown handle, where a driver may stop too. */
-static void read_wait_list(struct call *call, struct enqueue *enqueue)
+static void read_wait_list(struct enqueue_pass *pass, struct call *call)
 {
-    const cl_event *list = call_pointer(call, ROLE_WAIT_LIST);
-    struct command_facts *facts = &enqueue->facts;
-    const void *own = enqueue->queue->object.attachment;
-    for (cl_uint i = 0; list && i < call_word(call, ROLE_WAIT_COUNT); i++) {
+    const struct enqueue *enqueue = &pass->enqueue;
+    struct blockers *blockers = &pass->facts.position.blockers;
+    for (cl_uint i = 0; i < enqueue->wait_count; i++) {
         cl_event handle = NULL;
-        call_read_element(&handle, list, i, sizeof handle);
+        call_read_element(&handle, enqueue->wait_list, i, sizeof handle);
         struct event *event = object_find(handle, KIND_BIT(KIND_EVENT));
         if (event && event->object.references <= 0 && !call->released)
             call->released = &event->object;
         if (!event || event->object.retired) {
-            facts->position.blockers = blockers_join(facts->position.blockers, blockers_unknown());
+            *blockers = blockers_join(*blockers, blockers_unknown());
             return;
         }
         if (event->position.blockers.last)
-            facts->position.blockers = blockers_join(facts->position.blockers, event->position.blockers);
-        if ((const void *)event->position.history != own && event->position.sequence > facts->after.sequence)
-            facts->after = event->position;
+            *blockers = blockers_join(*blockers, event->position.blockers);
+        if (event->position.queue != enqueue->queue->object.number &&
+            event->position.sequence > pass->facts.after.sequence)
+            pass->facts.after = event->position;
     }
 }
 
-void enqueue_prepare(struct call *call, struct enqueue *enqueue, struct queue *queue, enum command_kind kind)
+void enqueue_describe(struct enqueue_pass *pass, struct call *call, struct queue *queue,
+                      enum command_kind kind)
 {
-    *enqueue = (struct enqueue){queue, {.kind = kind, .call = call->name}};
-    if (queue && call_word(call, ROLE_WAIT_COUNT))
-        read_wait_list(call, enqueue);
+    pass->enqueue = (struct enqueue){.kind = kind,
+                                     .flags = call->flags,
+                                     .queue = queue,
+                                     .wait_count = call_word(call, ROLE_WAIT_COUNT),
+                                     .wait_list = call_pointer(call, ROLE_WAIT_LIST),
+                                     .blocking = call_word(call, ROLE_BLOCKING)};
+    pass->facts = (struct command_facts){.call = call->name};
+    pass->waits_for_all = kind >= COMMAND_MARKER && !pass->enqueue.wait_count;
+    /* A blocking write may return once the driver has a copy of the data. */
+    pass->proves_finished = pass->enqueue.blocking && call_has(call, ROLE_SOURCE);
+    if (queue && pass->enqueue.wait_list)
+        read_wait_list(pass, call);
+    pass->enqueue.uses_released = call->released;
 }
 
-bool enqueue_is_blocked(const struct enqueue *enqueue)
+bool enqueue_is_blocked(const struct enqueue_pass *pass)
 {
-    if (!event_unset_count)
-        return false;
-    enum block_state state =
-        block_state(blockers_join(enqueue->facts.position.blockers, history_queue_blockers(enqueue->queue)));
-    return state == BLOCKED || state == MAYBE_BLOCKED;
+    return blockers_unset_count &&
+           block_state_may_wait(block_state(
+               blockers_join(pass->facts.position.blockers, history_queue_blockers(pass->enqueue.queue))));
 }
 
-static struct event *shadow_event(struct call *call, struct queue *queue, cl_event handle,
-                                  struct position position)
+void enqueue_open(struct enqueue_pass *pass)
 {
-    struct event *event = queue ? event_new(&queue->object, handle) : NULL;
-    if (event)
-        event->position = position;
+    const struct enqueue *enqueue = &pass->enqueue;
+    observers_before_enqueue(enqueue);
+    pass->turn = options.sync && enqueue->queue ? serialize_before(enqueue_is_blocked(pass)) : 0;
+    if (enqueue->queue && enqueue->queue->device->is_cpu)
+        crash_handler_install(observers_crashing);
+    history_begin(&pass->recording, enqueue, &pass->facts, pass->waits_for_all);
+    monitor_wake();
+}
+
+static struct event *shadow_event(struct call *call, const struct open_command *recording, cl_event handle)
+{
+    struct queue *queue = recording->queue;
+    struct event *event = queue ? object_new(KIND_EVENT, sizeof *event, handle, &queue->object) : NULL;
+    if (event) {
+        event->position = recording->position;
+        event->history = recording->history;
+    }
     return call_publish(call, handle, event) ? event : NULL;
 }
 
-static bool forward_and_record(struct call *call, struct enqueue *enqueue, struct open_command *recording)
+/* History needs an event for each command that may still be running: the program's, or else a private one. */
+static bool forward_and_record(struct enqueue_pass *pass, struct call *call)
 {
     cl_event own = NULL, *theirs = call_pointer(call, ROLE_EVENT_OUT);
-    bool needs_event = recording->command && !enqueue->proves_finished;
+    bool needs_event = pass->recording.command && !pass->proves_finished;
     call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
-    bool accepted = enqueue->forward ? enqueue->forward(call, enqueue) : callbacks_forward(call);
+    bool accepted = observers_replace_enqueue(&pass->enqueue, call_pointer(call, ROLE_EVENT_OUT));
+    if (accepted)
+        forward_answer(call, CL_SUCCESS);
+    else
+        accepted = callbacks_forward(call);
     call_swap(call, ROLE_EVENT_OUT, theirs);
 
-    struct event *program_event =
-        accepted && theirs ? shadow_event(call, enqueue->queue, *theirs, recording->position) : NULL;
+    struct event *event = accepted && theirs ? shadow_event(call, &pass->recording, *theirs) : NULL;
     if (!accepted || !needs_event)
-        own = NULL, program_event = NULL;
-    history_end(recording,
-                !accepted                  ? OUTCOME_REFUSED
-                : enqueue->proves_finished ? OUTCOME_FINISHED
-                                           : OUTCOME_ENQUEUED,
-                program_event ? program_event->object.handle : own, program_event);
+        own = NULL, event = NULL;
+    enum outcome outcome = !accepted               ? OUTCOME_REFUSED
+                           : pass->proves_finished ? OUTCOME_FINISHED
+                                                   : OUTCOME_ENQUEUED;
+    history_end(&pass->recording, outcome, event ? event->object.handle : own, event);
     return accepted;
 }
 
-bool enqueue_run(struct call *call, struct enqueue *enqueue)
+void enqueue_close(struct enqueue_pass *pass, bool accepted)
 {
-    struct queue *queue = enqueue->queue;
-    struct command_facts *facts = &enqueue->facts;
-    bool blocking = call_word(call, ROLE_BLOCKING);
-    if (facts->kind < COMMAND_MARKER || call_pointer(call, ROLE_EVENT_OUT))
-        facts->stack = stack_for_report(&call->here);
-    bool has_turn = options.sync && queue && serialize_before(enqueue_is_blocked(enqueue));
-    facts->suspect = call->suspect;
-    if (queue && queue->device->is_cpu)
-        crash_handler_install(collect_last_results);
-
-    struct open_command recording;
-    history_begin(&recording, queue, facts, enqueue->launch,
-                  facts->kind >= COMMAND_MARKER && !call_word(call, ROLE_WAIT_COUNT));
-    call->blockers = recording.position.blockers;
-    monitor_wake();
-    unsigned losses = device_loss_count;
-    bool accepted = forward_and_record(call, enqueue, &recording);
-    call_explain(call);
-
-    if (accepted && !(queue && queue->object.attachment))
+    const struct enqueue *enqueue = &pass->enqueue;
+    if (accepted && !(enqueue->queue && enqueue->queue->object.attachment))
         history_has_blind_spot = true;
-    if (accepted && enqueue->proves_finished)
+    if (accepted && enqueue->written.memory)
+        memory_note_written(enqueue->written.memory, enqueue->written.start, enqueue->written.end);
+    if (accepted && enqueue->launch)
+        launch_note_writes(enqueue->launch);
+    if (options.sync && enqueue->queue)
+        serialize_after(pass->turn);
+    observers_after_enqueue(enqueue, accepted);
+    if (accepted && enqueue->blocking)
+        enqueue_note_wait();
+    else if (accepted && options.sync)
+        observers_host_synchronised();
+}
+
+bool enqueue_run(struct enqueue_pass *pass, struct call *call, call_checks checks, const void *subject)
+{
+    /* Another thread may release the object once the driver has the command. */
+    struct object *written = (struct object *)pass->enqueue.written.memory;
+    if (written)
+        object_pin(written);
+    predict_call(call, checks, subject);
+    pass->facts.suspect_key = report_key_of(call->suspect);
+    if (pass->enqueue.kind < COMMAND_MARKER || call_pointer(call, ROLE_EVENT_OUT))
+        pass->facts.stack = stack_for_report(&call->here);
+
+    enqueue_open(pass);
+    call->blockers = pass->recording.position.blockers;
+    unsigned losses = device_loss_count;
+    bool accepted = forward_and_record(pass, call);
+    explain_error(call);
+    if (accepted && pass->proves_finished)
         device_loss_note_life(call_platform(call), losses);
-    if (options.sync && queue)
-        serialize_after(has_turn);
-    if (accepted && (blocking || options.sync))
-        blocking ? enqueue_note_wait() : enqueue_collect_results();
+    enqueue_close(pass, accepted);
+    object_unpin(written);
     return accepted;
 }
 
 bool enqueue_simply(struct call *call, enum command_kind kind)
 {
-    struct enqueue enqueue;
-    enqueue_prepare(call, &enqueue, call_object(call, ROLE_QUEUE), kind);
-    call_predict(call, NULL, NULL);
-    return enqueue_run(call, &enqueue);
+    struct enqueue_pass pass;
+    enqueue_describe(&pass, call, call_object(call, ROLE_QUEUE), kind);
+    return enqueue_run(&pass, call, NULL, NULL);
 }
 
-/* A copy or fill by address is checked by no driver, and can kill a device as a kernel can. */
 void api_enqueue(struct call *call)
 {
-    enqueue_simply(call,
-                   strstr(call->name, "Memcpy") || strstr(call->name, "Fill") || strstr(call->name, "Memset")
-                       ? COMMAND_OPAQUE
-                       : COMMAND_TRANSFER);
+    enqueue_simply(call, call->flags & BY_ADDRESS ? COMMAND_OPAQUE : COMMAND_TRANSFER);
 }
 
 void api_marker(struct call *call)

@@ -10,19 +10,19 @@ enum { MOST_FOLLOWED = 64 };
 
 void api_flush(struct call *call)
 {
-    call_predict(call, NULL, NULL);
+    predict_call(call, NULL, NULL);
     history_flush(call_object(call, ROLE_QUEUE));
-    call_forward(call);
+    forward_call(call);
 }
 
 void api_finish(struct call *call)
 {
-    call_predict(call, NULL, NULL);
-    struct position position = history_flush(call_object(call, ROLE_QUEUE));
-    call->blockers = position.blockers;
-    if (!call_forward(call))
+    predict_call(call, NULL, NULL);
+    struct flushed flushed = history_flush(call_object(call, ROLE_QUEUE));
+    call->blockers = flushed.blockers;
+    if (!forward_call(call))
         return;
-    history_note_finished(position);
+    history_note_finished(flushed);
     enqueue_note_wait();
 }
 
@@ -55,9 +55,9 @@ void api_wait(struct call *call)
 {
     struct event *events[MOST_FOLLOWED];
     unsigned count = pin_events(call, events);
-    call_predict(call, NULL, NULL);
-    bool finished = call_forward(call);
-    call_explain(call);
+    predict_call(call, NULL, NULL);
+    bool finished = forward_call(call);
+    explain_error(call);
     while (count--) {
         if (finished)
             history_note_event_finished(events[count]);
@@ -72,8 +72,8 @@ void api_event_query(struct call *call)
 {
     struct event *event = call_object(call, ROLE_EVENT);
     const void *answer = call_pointer(call, ROLE_VALUE);
-    call_predict(call, NULL, NULL);
-    if (!call_forward(call) || !event || !answer ||
+    predict_call(call, NULL, NULL);
+    if (!forward_call(call) || !event || !answer ||
         call_word(call, ROLE_QUERY) != CL_EVENT_COMMAND_EXECUTION_STATUS)
         return;
     cl_int status;
@@ -83,23 +83,25 @@ void api_event_query(struct call *call)
         enqueue_note_wait();
     } else if (status < 0 && event->object.parent->kind == KIND_QUEUE &&
                block_state(event->position.blockers) != CANCELLED) {
-        call_explain_status(call, status);
+        explain_error_status(call, status);
     }
 }
 
 static struct event *create_event(struct call *call)
 {
-    call_predict(call, NULL, NULL);
-    return call_forward(call) && call->context ? event_new(&call->context->object, call_result(call)) : NULL;
+    predict_call(call, NULL, NULL);
+    return forward_call(call) && call->context
+               ? object_new(KIND_EVENT, sizeof(struct event), call_result(call), &call->context->object)
+               : NULL;
 }
 
 void api_create_user_event(struct call *call)
 {
     struct event *event = create_event(call);
     if (event)
-        event_note_unset(event);
+        history_note_unset(event);
     else if (call->result)
-        event_note_untracked();
+        blockers_note_untracked();
     call_publish(call, call_result(call), event);
 }
 
@@ -109,21 +111,21 @@ void api_create_foreign_event(struct call *call)
     call_publish(call, call_result(call), event);
 }
 
-/* The gate opens first, because a command behind it may run, and crash, before the call returns. */
+/* It is noted first, because a command behind it may run, and crash, before the call returns. */
 void api_set_user_event(struct call *call)
 {
     struct event *event = call_object(call, ROLE_EVENT);
     cl_int status = (cl_int)call_word(call, ROLE_STATUS);
-    call_predict(call, NULL, NULL);
+    predict_call(call, NULL, NULL);
     if (event && status <= CL_COMPLETE)
-        event_note_set(event, status < 0);
+        history_note_set(event, status < 0);
     monitor_wake();
-    if (call_forward(call) && options.sync)
-        serialize_after(false);
+    if (forward_call(call) && options.sync)
+        serialize_after(0);
 }
 
 void api_set_event_callback(struct call *call)
 {
-    call_predict(call, NULL, NULL);
+    predict_call(call, NULL, NULL);
     callbacks_forward(call);
 }

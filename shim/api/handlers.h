@@ -2,7 +2,9 @@
 #ifndef API_HANDLERS_H
 #define API_HANDLERS_H
 
-#include "call/call.h"
+#include "call/explain_error.h"
+#include "call/forward.h"
+#include "call/predict.h"
 
 /* NOLINTBEGIN(readability-redundant-declaration) */
 #define FN(name, scope, handler, ...) void api_##handler(struct call *call);

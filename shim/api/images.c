@@ -118,14 +118,14 @@ void api_create_image(struct call *call)
 /* Its size is left unknown, so no range is held against it. */
 void api_create_foreign_memory(struct call *call)
 {
-    call_predict(call, NULL, NULL);
-    if (!call_forward(call))
+    predict_call(call, NULL, NULL);
+    if (!forward_call(call))
         return;
     cl_mem handle = call_result(call);
     cl_mem_object_type type = 0;
     call->driver->clGetMemObjectInfo(handle, CL_MEM_TYPE, sizeof type, &type, NULL);
-    struct memory_request request = {type == CL_MEM_OBJECT_BUFFER || type == CL_MEM_OBJECT_PIPE ? KIND_BUFFER
-                                                                                                : KIND_IMAGE,
-                                     .flags = call_word(call, ROLE_MEM_FLAGS), .foreign = true};
+    struct memory_request request = {
+        type == CL_MEM_OBJECT_BUFFER || type == CL_MEM_OBJECT_PIPE ? KIND_BUFFER : KIND_IMAGE,
+        .flags = call_word(call, ROLE_MEM_FLAGS), .foreign = true, .is_pipe = call->flags & MAKES_PIPE};
     call_publish(call, handle, call->context && type ? memory_new(call->context, handle, &request) : NULL);
 }

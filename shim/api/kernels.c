@@ -19,22 +19,22 @@ void api_create_kernel(struct call *call)
 {
     struct program *program = call_object(call, ROLE_PROGRAM);
     struct naming naming = {{0}};
-    call_predict(call, NULL, NULL);
-    bool created = call_forward(call);
+    predict_call(call, NULL, NULL);
+    bool created = forward_call(call);
     bool missing = program && (created || call->code == CL_INVALID_KERNEL_NAME) &&
                    host_memory_read_string(&naming.name, call_pointer(call, ROLE_NAME), LONGEST_NAME) &&
                    !naming.name.cut && program_add_kernel_names(&naming.names, program) &&
                    (naming.names.length || !created) && (naming.name.length < LONGEST_NAME || !created) &&
                    !check_names_include(strbuf_string(&naming.names), strbuf_string(&naming.name));
     if (missing)
-        call_check_late(call, check_name, &naming);
+        predict_late(call, check_name, &naming);
     cl_kernel handle = call_result(call);
     if (created)
         call_publish(call, handle,
                      !program  ? NULL
                      : missing ? kernel_new_missing(program, handle, strbuf_string(&naming.name))
                                : kernel_new(program, handle, NULL));
-    call_explain(call);
+    explain_error(call);
     strbuf_free(&naming.name);
     strbuf_free(&naming.names);
 }
@@ -45,9 +45,9 @@ void api_create_kernels(struct call *call)
     cl_kernel *kernels = call_pointer(call, ROLE_LIST);
     cl_uint own = 0, *theirs = call_pointer(call, ROLE_COUNT_OUT),
             *count = theirs || !kernels ? theirs : &own;
-    call_predict(call, NULL, NULL);
+    predict_call(call, NULL, NULL);
     call_swap(call, ROLE_COUNT_OUT, count);
-    bool created = call_forward(call);
+    bool created = forward_call(call);
     call_swap(call, ROLE_COUNT_OUT, theirs);
     for (cl_uint i = 0; created && kernels && i < *count && i < call_word(call, ROLE_COUNT); i++)
         call_publish(call, kernels[i], program ? kernel_new(program, kernels[i], NULL) : NULL);
@@ -56,8 +56,8 @@ void api_create_kernels(struct call *call)
 void api_clone_kernel(struct call *call)
 {
     struct kernel *original = call_object(call, ROLE_KERNEL);
-    call_predict(call, NULL, NULL);
-    if (call_forward(call))
+    predict_call(call, NULL, NULL);
+    if (forward_call(call))
         call_publish(call, call_result(call),
                      original ? kernel_new(original->program, call_result(call), original) : NULL);
 }
@@ -76,9 +76,9 @@ void api_set_argument(struct call *call)
     }
     struct setting setting = kernel_read_setting(kernel, call_word(call, ROLE_INDEX),
                                                  call_word(call, ROLE_SIZE), call_pointer(call, ROLE_VALUE));
-    call_predict(call, check, &setting);
-    if (!call_forward(call)) {
-        call_explain(call);
+    predict_call(call, check, &setting);
+    if (!forward_call(call)) {
+        explain_error(call);
         return;
     }
     /* The handle may since have been given to an object that clblame did not see created. */
@@ -90,8 +90,8 @@ void api_set_argument(struct call *call)
 void api_set_pointer_argument(struct call *call)
 {
     struct kernel *kernel = call_object(call, ROLE_KERNEL);
-    call_predict(call, NULL, NULL);
-    if (call_forward(call) && kernel)
+    predict_call(call, NULL, NULL);
+    if (forward_call(call) && kernel)
         kernel_set_pointer(kernel, call_word(call, ROLE_INDEX), call_pointer(call, ROLE_VALUE),
                            stack_here(&call->here));
 }

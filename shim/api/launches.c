@@ -3,11 +3,7 @@
 #include "api/handlers.h"
 #include "api/images.h"
 #include "base/host_memory.h"
-#include "capture/capture.h"
 #include "common/heap.h"
-#include "common/options.h"
-#include "instrument/bounds.h"
-#include "report/log.h"
 
 enum { ARGUMENTS_ON_STACK = 48 };
 
@@ -20,18 +16,21 @@ static bool read_sizes(const struct call *call, enum role role, size_t *into, un
     return sizes;
 }
 
-static void read_work(const struct call *call, struct work *work)
+static void read_work(const struct call *call, struct launch *launch)
 {
-    if (call->id == FN_clEnqueueTask) {
+    struct work *work = &launch->work;
+    launch->is_task = !call_has(call, ROLE_WORK_DIM);
+    if (launch->is_task) {
         *work = (struct work){1, true, true, false, {1}, {1}};
         return;
     }
     work->dimensions = call_word(call, ROLE_WORK_DIM);
-    if (work->dimensions < 1 || work->dimensions > 3)
-        return;
-    work->has_global = read_sizes(call, ROLE_GLOBAL_SIZE, work->global, work->dimensions);
-    work->has_local = read_sizes(call, ROLE_LOCAL_SIZE, work->local, work->dimensions);
-    work->has_offset = read_sizes(call, ROLE_WORK_OFFSET, work->offset, work->dimensions);
+    if (work->dimensions >= 1 && work->dimensions <= 3) {
+        work->has_global = read_sizes(call, ROLE_GLOBAL_SIZE, work->global, work->dimensions);
+        work->has_local = read_sizes(call, ROLE_LOCAL_SIZE, work->local, work->dimensions);
+        work->has_offset = read_sizes(call, ROLE_WORK_OFFSET, work->offset, work->dimensions);
+    }
+    launch->sizes_unreadable = !work->has_global || (call_pointer(call, ROLE_LOCAL_SIZE) && !work->has_local);
 }
 
 static void check_missing(struct checker *checker, const struct kernel *kernel)
@@ -60,66 +59,35 @@ static void check(struct checker *checker, const void *subject)
     }
 }
 
-/* A launch that is known to be wrong goes to the driver as it is, to get the driver's answer. */
-static bool forward_twin(struct call *call, const struct enqueue *enqueue)
+static void run_launch(struct call *call, struct launch *launch)
 {
-    const struct work *work = &enqueue->launch->work;
-    bool sound = !call->released && work->has_global &&
-                 work->has_local == (call_pointer(call, ROLE_LOCAL_SIZE) || call->id == FN_clEnqueueTask);
-    if (!sound || !bounds_launch(enqueue->launch, call_word(call, ROLE_WAIT_COUNT),
-                                 call_pointer(call, ROLE_WAIT_LIST), call_pointer(call, ROLE_EVENT_OUT)))
-        return call_forward(call);
-    call_answer(call, CL_SUCCESS);
-    return true;
-}
-
-static void run_launch(struct call *call, struct enqueue *enqueue, struct launch *launch)
-{
+    struct enqueue_pass pass;
+    enqueue_describe(&pass, call, launch->queue, COMMAND_LAUNCH);
+    pass.enqueue.launch = launch;
     launch->facts = &launch->kernel->facts[launch->queue->device_index];
-    launch->blocked = enqueue_is_blocked(enqueue);
-    launch->is_task = call->id == FN_clEnqueueTask;
-    read_work(call, &launch->work);
-    enqueue->launch = launch;
-    enqueue->facts.launch = launch->number;
-    enqueue->facts.signature = launch->kernel->signature;
-    enqueue->facts.work = launch->work;
-    enqueue->forward = options.bounds ? forward_twin : NULL;
-    call_predict(call, check, launch);
-    if (options.capture && launch->number == options.launch)
-        capture_launch(launch, call_word(call, ROLE_WAIT_COUNT), call_pointer(call, ROLE_WAIT_LIST));
-    if (enqueue_run(call, enqueue))
-        launch_note_writes(launch);
-}
-
-/* An unknown kernel may write any buffer. */
-static void run_unknown(struct call *call, struct enqueue *enqueue)
-{
-    if (options.bounds)
-        log_notice("a launch runs unchecked, as its kernel and queue are not known to share a context");
-    enqueue->facts.kind = COMMAND_OPAQUE;
-    call_predict(call, NULL, NULL);
-    if (enqueue_run(call, enqueue))
-        object_unseen_calls = true;
+    launch->blocked = enqueue_is_blocked(&pass);
+    read_work(call, launch);
+    enqueue_run(&pass, call, check, launch);
 }
 
 void api_launch(struct call *call)
 {
     struct launch launch = {call->name, history_next_launch(), &call->here, call_object(call, ROLE_QUEUE),
                             call_object(call, ROLE_KERNEL)};
-    struct enqueue enqueue;
-    enqueue_prepare(call, &enqueue, launch.queue, COMMAND_LAUNCH);
     bool known =
         launch.queue && launch.kernel && launch.queue->object.context == launch.kernel->object.context;
     unsigned count = known ? launch.kernel->signature->count : 0;
     struct argument few[ARGUMENTS_ON_STACK];
     struct argument *arguments = count <= COUNT_OF(few) ? few : heap_alloc(count * sizeof *arguments);
     if (!known || !arguments) {
-        run_unknown(call, &enqueue);
+        /* An unknown kernel may write any buffer. */
+        if (enqueue_simply(call, COMMAND_OPAQUE))
+            object_unseen_calls = true;
         return;
     }
     kernel_take_arguments(launch.kernel, arguments);
     launch.arguments = arguments;
-    run_launch(call, &enqueue, &launch);
+    run_launch(call, &launch);
     if (arguments != few)
         heap_free(arguments);
 }

@@ -1,10 +1,9 @@
 /* Creates, builds and links programs. */
 #include "api/argument_info.h"
 #include "api/handlers.h"
+#include "api/observers.h"
 #include "base/host_memory.h"
 #include "call/callbacks.h"
-#include "common/options.h"
-#include "instrument/bounds.h"
 
 enum { LONGEST_OPTIONS = 1024 * 1024 };
 
@@ -25,15 +24,15 @@ static void keep_source(const struct call *call, struct program *program)
 
 void api_create_program(struct call *call)
 {
-    enum program_input made_from = call->id == FN_clCreateProgramWithSource           ? FROM_SOURCE
-                                   : call->id == FN_clCreateProgramWithBinary         ? FROM_BINARY
-                                   : call->id == FN_clCreateProgramWithBuiltInKernels ? FROM_BUILT_IN
-                                                                                      : FROM_IL;
-    call_predict(call, NULL, NULL);
-    if (!call_forward(call))
+    enum program_input made_from = call->flags & TAKES_SOURCE      ? FROM_SOURCE
+                                   : call->flags & TAKES_BINARY    ? FROM_BINARY
+                                   : call->flags & TAKES_BUILT_INS ? FROM_BUILT_IN
+                                                                   : FROM_IL;
+    predict_call(call, NULL, NULL);
+    if (!forward_call(call))
         return;
     struct program *program = call->context ? program_new(call->context, call_result(call), made_from) : NULL;
-    if (program && made_from == FROM_SOURCE && program_keeps_source())
+    if (program && made_from == FROM_SOURCE && program_keeps_source)
         keep_source(call, program);
     call_publish(call, call_result(call), program);
 }
@@ -71,17 +70,17 @@ void api_build(struct call *call)
     struct program *program = call_object(call, ROLE_PROGRAM);
     struct build build = {call->context, call_pointer(call, ROLE_PROGRAM)};
     bool noted = read_options(call, &build.options) && program && program->object.holds == 1;
-    call_predict(call, check_build, &build);
+    predict_call(call, check_build, &build);
     if (noted)
         note_build(call, program, &build.options);
     bool built = noted ? argument_info_build(call, program) : callbacks_forward(call);
-    call_explain(call);
+    explain_error(call);
 
     if (built && noted && !program->object.retired) {
         program_note_parts(program, call_word(call, ROLE_COUNT), call_pointer(call, ROLE_LIST),
                            call_pointer(call, ROLE_INCLUDE_NAMES));
-        if (options.bounds && call->id == FN_clBuildProgram)
-            bounds_program_built(program);
+        if (call->flags & BUILDS)
+            observers_program_built(program);
     }
     strbuf_free(&build.options);
 }
@@ -103,7 +102,7 @@ void api_link(struct call *call)
 {
     struct build build = {call->context};
     read_options(call, &build.options);
-    call_predict(call, check_build, &build);
+    predict_call(call, check_build, &build);
     /* Its callback gets the program before there is a shadow, and may retain it. */
     if (call_pointer(call, ROLE_NOTIFY))
         object_unseen_calls = true;
@@ -113,8 +112,8 @@ void api_link(struct call *call)
         build.handle && call->context ? program_new(call->context, build.handle, FROM_LINK) : NULL;
     if (program)
         note_link(call, program, &build.options);
-    if (call_publish(call, build.handle, program) && linked && options.bounds)
-        bounds_program_built(program);
-    call_explain(call);
+    if (call_publish(call, build.handle, program) && linked)
+        observers_program_built(program);
+    explain_error(call);
     strbuf_free(&build.options);
 }

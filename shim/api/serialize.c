@@ -1,6 +1,7 @@
 #include "api/serialize.h"
 
 #include "base/thread.h"
+#include "base/turn.h"
 #include "blame/device_loss.h"
 #include "common/clock.h"
 #include "history/poll.h"
@@ -9,7 +10,7 @@
  * deadlock. */
 #define PATIENCE (10 * SECOND)
 
-static atomic_bool turn_taken;
+static struct turn enqueue_turn;
 
 /* A wait inside a callback can block the very thread that would end it. */
 static void drain(void)
@@ -19,24 +20,18 @@ static void drain(void)
         device_loss_file_held();
 }
 
-bool serialize_before(bool blocked)
+uint64_t serialize_before(bool blocked)
 {
     if (blocked || thread_state.in_callback)
-        return false;
-    uint64_t began = 0;
-    while (atomic_exchange(&turn_taken, true)) {
-        began = began ? began : clock_now();
-        if (clock_now() - began > PATIENCE)
-            break;
-        clock_sleep(MILLISECOND / 20);
-    }
+        return 0;
+    uint64_t turn = turn_take(&enqueue_turn, PATIENCE);
     drain();
-    return true;
+    return turn;
 }
 
-void serialize_after(bool has_turn)
+void serialize_after(uint64_t turn)
 {
     drain();
-    if (has_turn)
-        turn_taken = false;
+    if (turn)
+        turn_give_back(&enqueue_turn, turn);
 }

@@ -3,9 +3,11 @@
 #define API_SERIALIZE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
-/* Call around an enqueue; the first says whether it took the turn that the second gives back. */
-bool serialize_before(bool blocked);
-void serialize_after(bool has_turn);
+/* Call around an enqueue. The first returns the turn that the second gives back: 0 for a command that a user
+ * event blocks, which takes none. */
+uint64_t serialize_before(bool blocked);
+void serialize_after(uint64_t turn);
 
 #endif

@@ -20,7 +20,7 @@ static bool read_side(const struct call *call, struct side_roles roles, struct s
                           {call_word(call, roles.offset)},
                           call_word(call, roles.row),
                           call_word(call, roles.slice)};
-    bool of_image = strstr(call->name, "Image") && !call_has(call, roles.offset);
+    bool of_image = call->flags & OF_IMAGE && !call_has(call, roles.offset);
     /* A buffer where an image belongs, or the reverse, is the driver's to refuse. */
     if (side->memory && (side->memory->object.kind == KIND_IMAGE) != of_image)
         side->memory = NULL;
@@ -60,72 +60,60 @@ static struct host_range host_range_of(const struct transfer *transfer)
                                side->row || side->slice ? 0 : end - start};
 }
 
-/* A blocking write may return once the driver has a copy of the data. */
-static bool run_transfer(struct call *call, struct transfer *transfer, bool *understood)
+/* All of the object, if the transfer's part of it is not known. */
+static struct memory_range range_of(struct memory *memory, const struct transfer *understood,
+                                    const struct side *side)
 {
-    struct enqueue enqueue;
-    *understood = read_transfer(call, transfer);
-    enqueue_prepare(call, &enqueue, call_object(call, ROLE_QUEUE), COMMAND_TRANSFER);
-    enqueue.proves_finished = call_word(call, ROLE_BLOCKING) && call_has(call, ROLE_SOURCE);
-    if (*understood && transfer->uses_host)
-        enqueue.facts.host = host_range_of(transfer);
-    call_predict(call, *understood ? check : NULL, transfer);
-    return enqueue_run(call, &enqueue);
-}
-
-/* Pinned before the call, since another thread may release the object once the driver has the command. */
-static struct memory *pin(const struct call *call, enum role role)
-{
-    struct memory *memory = call_object(call, role);
-    if (memory)
-        object_pin(&memory->object);
-    return memory;
-}
-
-static void span_of(const struct transfer *transfer, const struct side *side, bool understood,
-                    uint64_t *start, uint64_t *end)
-{
-    *start = 0;
-    *end = UINT64_MAX / 2;
+    struct memory_range range = {memory, 0, UINT64_MAX / 2};
     if (understood && side->memory)
-        check_side_span(transfer, side, start, end);
+        check_side_span(understood, side, &range.start, &range.end);
+    return range;
+}
+
+/* Returns the checks to run: none, if the transfer's arguments cannot be read. */
+static call_checks describe_transfer(struct enqueue_pass *pass, struct call *call, struct transfer *transfer)
+{
+    const struct transfer *understood = read_transfer(call, transfer) ? transfer : NULL;
+    enqueue_describe(pass, call, call_object(call, ROLE_QUEUE), COMMAND_TRANSFER);
+    pass->enqueue.read = range_of(call_object(call, ROLE_SOURCE), understood, &transfer->source);
+    pass->enqueue.written = range_of(call_object(call, ROLE_TARGET), understood, &transfer->target);
+    if (understood && transfer->uses_host)
+        pass->enqueue.host = host_range_of(transfer);
+    return understood ? check : NULL;
 }
 
 void api_transfer(struct call *call)
 {
+    struct enqueue_pass pass;
     struct transfer transfer;
-    struct memory *target = pin(call, ROLE_TARGET);
-    bool understood;
-    uint64_t start, end;
-    if (run_transfer(call, &transfer, &understood) && target) {
-        span_of(&transfer, &transfer.target, understood, &start, &end);
-        memory_note_written(target, start, end);
-    }
-    object_unpin((struct object *)target);
+    enqueue_run(&pass, call, describe_transfer(&pass, call, &transfer), &transfer);
 }
 
 void api_map(struct call *call)
 {
+    struct enqueue_pass pass;
     struct transfer transfer;
-    struct memory *memory = call_object(call, ROLE_SOURCE);
-    bool understood;
-    if (!run_transfer(call, &transfer, &understood) || !memory)
-        return;
-    uint64_t start, end, flags = call_word(call, ROLE_MAP_FLAGS);
-    span_of(&transfer, &transfer.source, understood, &start, &end);
+    call_checks checks = describe_transfer(&pass, call, &transfer);
+    struct memory_range mapped = pass.enqueue.read;
+    uint64_t flags = call_word(call, ROLE_MAP_FLAGS);
     if (flags != CL_MAP_READ)
-        memory_note_written(memory, start, end);
+        pass.enqueue.written = mapped;
+    if (!enqueue_run(&pass, call, checks, &transfer) || !mapped.memory || !checks)
+        return;
     /* A map behind a user event has not happened yet. */
-    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && understood &&
-        block_state(call->blockers) == NOT_BLOCKED)
-        memory_note_mapped(memory,
-                           (struct write_map){call_result(call), memory->offset + start, memory->offset + end,
+    uint64_t offset = mapped.memory->offset;
+    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && block_state(call->blockers) == NOT_BLOCKED)
+        memory_note_mapped(mapped.memory,
+                           (struct write_map){call_result(call), offset + mapped.start, offset + mapped.end,
                                               call->name, stack_here(&call->here)});
 }
 
+/* Pinned, since another thread may release the object once the driver has the command. */
 void api_unmap(struct call *call)
 {
-    struct memory *memory = pin(call, ROLE_MEMORY);
+    struct memory *memory = call_object(call, ROLE_MEMORY);
+    if (memory)
+        object_pin(&memory->object);
     if (enqueue_simply(call, COMMAND_TRANSFER) && memory)
         memory_note_unmapped(memory, call_pointer(call, ROLE_HOST));
     object_unpin((struct object *)memory);

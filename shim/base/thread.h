@@ -1,9 +1,10 @@
-/* What clblame knows of the current thread, and the threads that it starts itself. */
+/* What the current thread is doing, and the threads that clblame starts itself. */
 #ifndef BASE_THREAD_H
 #define BASE_THREAD_H
 
 #include "common/thread_number.h"
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,19 +14,21 @@ enum activity {
     ACTIVITY_FORWARD, /* the driver, working on a call of the program */
 };
 
-/* A jump out of a signal handler skips our frames and leaves this behind, so `here` may be followed only
- * from deeper in the same stack. */
 struct thread_state {
     enum activity activity;
     bool in_callback;
-    const char *call;  /* the call being forwarded */
-    struct here *here; /* and its place, on the stack */
-    void *suspect;     /* the filed finding that predicts its failure */
 };
 
 extern THREAD_LOCAL struct thread_state thread_state;
 
 /* Starts a detached thread that takes none of the program's signals. */
 bool thread_start(const char *name, void (*body)(void *), void *argument);
+
+/* Work that may never end. It adds to *progress to show that it is still getting somewhere. */
+typedef void (*thread_job)(void *argument, atomic_uint *progress);
+
+/* Runs a job on a new thread and waits for it. False if it made no progress for `patience` nanoseconds; it is
+ * then left running, so `argument` must not be on the stack. If no thread can be started, it runs here. */
+bool thread_run_job(const char *name, thread_job job, void *argument, uint64_t patience);
 
 #endif

@@ -112,7 +112,10 @@ static void on_signal(int number, siginfo_t *info, void *context)
     const struct sigaction *action = previous;
     while (signals[action - previous] != number)
         action++;
-    struct crash crash = {.signal = number, .thread = thread_state, .before_report = before_report};
+    struct crash crash = {.signal = number,
+                          .activity = thread_state.activity,
+                          .call = current_call,
+                          .before_report = before_report};
     bool from_outside = info->si_code == SI_USER || info->si_code == SI_QUEUE;
     if (!from_outside && thread_state.activity != ACTIVITY_OWN &&
         (thread_state.activity == ACTIVITY_FORWARD || evidence_any_in_flight()))

@@ -1,26 +1,20 @@
 #include "blame/crash_report.h"
 
 #include "base/process.h"
+#include "base/process_copy.h"
 #include "blame/fault_message.h"
 #include "blame/out_of_memory.h"
-#include "common/options.h"
 #include "history/poll.h"
 #include "stack/symbols.h"
 
-#include <errno.h>
-#include <sched.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 2 * 1024 * 1024, POLL_SECONDS = 2, REPORT_SECONDS = 10, NO_CRASH_OF_OURS = 3 };
+enum { POLL_SECONDS = 2, REPORT_SECONDS = 10, NO_CRASH_OF_OURS = 3 };
 
 /* Each attempt asks less of a damaged process than the one before. A lock that another thread held at the
  * moment of one copy is usually free at the next. */
 static const struct attempt {
-    bool inquest, symbols;
+    bool ask_driver, symbols;
 } attempts[] = {{true, true}, {true, true}, {true, false}, {false, false}};
 
 struct job {
@@ -28,32 +22,11 @@ struct job {
     struct attempt attempt;
 };
 
-static void give_up(int number)
-{
-    (void)number;
-    _exit(1);
-}
-
-static void isolate(void)
-{
-    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGALRM};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        sigaction(fatal[i], &(struct sigaction){.sa_handler = give_up}, NULL);
-        sigdelset(&blocked, fatal[i]);
-    }
-    sigprocmask(SIG_SETMASK, &blocked, NULL);
-    lock_era++;
-    thread_state.activity = ACTIVITY_OWN;
-    options.trap = false;
-}
-
 static struct symptom symptom_of(const struct crash *crash)
 {
     struct symptom symptom = {.signal = crash->signal};
-    if (crash->place == CRASH_IN_DRIVER && crash->thread.activity == ACTIVITY_FORWARD)
-        symptom.site = (struct site){crash->thread.call, stack_here(crash->thread.here)};
+    if (crash->place == CRASH_IN_DRIVER && crash->activity == ACTIVITY_FORWARD)
+        symptom.site = (struct site){crash->call.name, stack_here(crash->call.here)};
     return symptom;
 }
 
@@ -64,7 +37,8 @@ static bool blame_command(const struct crash *crash, struct inquiry inquiry, con
     struct verdict verdict = evidence ? verdict_from(evidence, inquiry) : (struct verdict){0};
     if (!verdict.count)
         return false;
-    struct filed *predicted = verdict.count == 1 ? verdict.suspects[0]->command.suspect : NULL;
+    struct filed *predicted =
+        verdict.count == 1 ? report_find(verdict.suspects[0]->command.suspect_key) : NULL;
     if (predicted && crash->place == CRASH_IN_DRIVER) {
         report_confirm(predicted, symptom_of(crash));
         return true;
@@ -84,39 +58,27 @@ static bool blame_command(const struct crash *crash, struct inquiry inquiry, con
     return true;
 }
 
-static int examine(void *argument)
+static int write_report(void *argument)
 {
     const struct job *job = argument;
     const struct crash *crash = job->crash;
-    isolate();
     if (!job->attempt.symbols)
         symbols_disable();
-    bool in_call = crash->place == CRASH_IN_DRIVER && crash->thread.activity == ACTIVITY_FORWARD;
-    alarm(POLL_SECONDS);
+    bool in_call = crash->place == CRASH_IN_DRIVER && crash->activity == ACTIVITY_FORWARD;
     atomic_uint answers = 0;
-    if (job->attempt.inquest && !in_call)
+    if (job->attempt.ask_driver && !in_call)
         poll_after_error(NULL, &answers);
     alarm(REPORT_SECONDS);
     crash->before_report();
-    struct inquiry inquiry = {.answered = job->attempt.inquest, .crashed = true};
-    if (in_call && crash->thread.suspect)
-        report_confirm(crash->thread.suspect, symptom_of(crash));
+    struct inquiry inquiry = {.answered = job->attempt.ask_driver, .crashed = true};
+    if (in_call && crash->call.suspect)
+        report_confirm(crash->call.suspect, symptom_of(crash));
     else if (in_call)
         report_file(out_of_memory_unexplained(NULL, symptom_of(crash)));
     else if (!(*crash->kernel.string && blame_command(crash, inquiry, crash->kernel.string)) &&
              !blame_command(crash, inquiry, NULL))
-        _exit(NO_CRASH_OF_OURS);
-    _exit(0);
-}
-
-/* With no exit signal, the program's own SIGCHLD handler and wait calls never see the copy. */
-static int examine_in_copy(struct job *job, char *stack)
-{
-    int status = 0;
-    pid_t copy = clone(examine, stack + STACK_BYTES, 0, job);
-    while (copy > 0 && syscall(SYS_wait4, copy, &status, __WALL, NULL) < 0 && errno == EINTR)
-        continue;
-    return copy > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+        return NO_CRASH_OF_OURS;
+    return 0;
 }
 
 void crash_report_write(const struct crash *crash)
@@ -126,15 +88,9 @@ void crash_report_write(const struct crash *crash)
     if (process_id() != getpid())
         return;
     lock_take(&lock);
-    char *stack = reported
-                      ? MAP_FAILED
-                      : mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (stack != MAP_FAILED) {
-        int status = 1;
-        for (size_t i = 0; i < COUNT_OF(attempts) && status == 1; i++)
-            status = examine_in_copy(&(struct job){crash, attempts[i]}, stack);
-        reported = status != NO_CRASH_OF_OURS;
-        munmap(stack, STACK_BYTES);
-    }
+    int status = PROCESS_COPY_FAILED;
+    for (size_t i = 0; !reported && i < COUNT_OF(attempts) && status == PROCESS_COPY_FAILED; i++)
+        status = process_copy_run(write_report, &(struct job){crash, attempts[i]}, POLL_SECONDS);
+    reported |= status != NO_CRASH_OF_OURS;
     lock_drop(&lock);
 }

@@ -3,7 +3,7 @@
 #ifndef BLAME_CRASH_REPORT_H
 #define BLAME_CRASH_REPORT_H
 
-#include "base/thread.h"
+#include "blame/current_call.h"
 #include "common/phrase.h"
 
 enum crash_place { CRASH_IN_PROGRAM, CRASH_IN_KERNEL, CRASH_IN_DRIVER };
@@ -12,7 +12,8 @@ struct crash {
     int signal;
     enum crash_place place;
     struct phrase kernel; /* empty if not known; a long name may be cut short */
-    struct thread_state thread;
+    enum activity activity;
+    struct current_call call;
     void (*before_report)(void);
 };
 

@@ -2,21 +2,20 @@
 
 #include "base/thread.h"
 #include "blame/fault_message.h"
-#include "common/heap.h"
 #include "history/history.h"
 #include "history/poll.h"
 
 enum { MOST_PLATFORMS = 16, NVIDIA_ILLEGAL_ACCESS = -9999 };
 
 /* For which the driver may be silent. */
-#define DEADLINE (3 * SECOND)
-#define PAUSE (MILLISECOND / 10)
+#define PATIENCE (3 * SECOND)
 
+/* What is known of one platform. */
 struct record {
     cl_platform_id platform;
     bool dead;
     uint64_t context, sequence; /* of the first suspect */
-    struct finding *held;
+    struct finding *held;       /* a report that waits for the program to bring a symptom */
     struct filed *filed, *unexplained;
 };
 
@@ -24,9 +23,9 @@ atomic_uint device_loss_count;
 static struct lock lock;
 static struct record records[MOST_PLATFORMS];
 static atomic_uint record_count;
-/* Held through an investigation, so that threads which fail together get one report. Its holder makes no
- * driver call, and waits for none beyond the deadline. */
-static struct lock investigation_lock;
+/* Held from collecting the evidence until the report is filed, so that threads which fail together get one
+ * report. It is taken before `lock`, which guards the records. */
+static struct lock verdict_lock;
 
 bool device_loss_may_cause(cl_int code)
 {
@@ -35,7 +34,7 @@ bool device_loss_may_cause(cl_int code)
            code == CL_OUT_OF_HOST_MEMORY;
 }
 
-/* Needs the lock. */
+/* The caller holds `lock`. */
 static struct record *record_of(cl_platform_id platform)
 {
     for (struct record *record = records; record < records + record_count; record++)
@@ -53,7 +52,7 @@ static struct record *new_record(cl_platform_id platform)
     return record;
 }
 
-/* Needs the court. Returns the report, or NULL if none was held. */
+/* The caller holds verdict_lock. Returns the report, or NULL if none was held. */
 static struct filed *file_held(struct record *record, struct symptom symptom)
 {
     lock_take(&lock);
@@ -71,6 +70,7 @@ static struct filed *file_held(struct record *record, struct symptom symptom)
     return filed;
 }
 
+/* Adds the symptom to the report of a platform that is known to be dead. The caller holds verdict_lock. */
 static bool fold(cl_platform_id platform, struct symptom symptom)
 {
     lock_take(&lock);
@@ -89,55 +89,18 @@ bool device_loss_is_known(cl_platform_id platform, struct symptom symptom)
 {
     if (!record_count)
         return false;
-    lock_take(&investigation_lock);
+    lock_take(&verdict_lock);
     bool dead = fold(platform, symptom);
-    lock_drop(&investigation_lock);
+    lock_drop(&verdict_lock);
     return dead;
 }
 
-/* Shared with a thread that may never return, so the last to leave frees it. */
-struct inquest {
-    cl_platform_id platform;
-    atomic_uint answers, users;
-};
-
-static void leave(struct inquest *inquest)
+static void question_driver(void *platform, atomic_uint *answers)
 {
-    if (--inquest->users == 0)
-        heap_free(inquest);
+    poll_after_error(platform, answers);
 }
 
-static void question_driver(void *argument)
-{
-    struct inquest *inquest = argument;
-    poll_after_error(inquest->platform, &inquest->answers);
-    leave(inquest);
-}
-
-static bool hold_inquest(cl_platform_id platform)
-{
-    struct inquest *inquest = heap_alloc(sizeof *inquest);
-    if (inquest)
-        *inquest = (struct inquest){platform, .users = 2};
-    if (!inquest || !thread_start("clblame-inquest", question_driver, inquest)) {
-        heap_free(inquest);
-        /* With no thread there is no deadline, but a hang here is one that the program is about to meet. */
-        atomic_uint unwatched = 0;
-        poll_after_error(platform, &unwatched);
-        return true;
-    }
-    unsigned answers = 0;
-    for (uint64_t heard = clock_now(); inquest->users > 1 && clock_now() - heard < DEADLINE;
-         clock_sleep(PAUSE)) {
-        heard = answers == inquest->answers ? heard : clock_now();
-        answers = inquest->answers;
-    }
-    bool answered = inquest->users == 1;
-    leave(inquest);
-    return answered;
-}
-
-static struct record *record_death(const struct verdict *verdict, struct inquiry inquiry)
+static struct record *record_loss(const struct verdict *verdict, struct inquiry inquiry)
 {
     const struct pending *first = verdict->suspects[0];
     struct finding *finding = fault_message_for_verdict(verdict, inquiry);
@@ -151,32 +114,38 @@ static struct record *record_death(const struct verdict *verdict, struct inquiry
     return record;
 }
 
-static bool investigate(cl_platform_id platform, struct symptom symptom)
+static bool judge(cl_platform_id platform, struct symptom symptom, struct inquiry inquiry)
 {
-    struct inquiry inquiry = {.answered = hold_inquest(platform)};
     struct evidence *evidence = evidence_collect((struct evidence_filter){.platform = platform});
     struct verdict verdict = evidence ? verdict_from(evidence, inquiry) : (struct verdict){0};
-    struct record *record = verdict.count ? record_death(&verdict, inquiry) : NULL;
+    struct record *record = verdict.count ? record_loss(&verdict, inquiry) : NULL;
     if (record && symptom.code)
         file_held(record, symptom);
     evidence_free(evidence);
     return record;
 }
 
+/* The driver is questioned with no lock held, so threads that fail together each do that. The first to finish
+ * writes the report, and the others find it there. */
 bool device_loss_investigate(cl_platform_id platform, struct symptom symptom)
 {
-    lock_take(&investigation_lock);
-    bool dead = fold(platform, symptom) || (evidence_any_in_flight() && investigate(platform, symptom));
-    lock_drop(&investigation_lock);
+    if (device_loss_is_known(platform, symptom))
+        return true;
+    bool in_flight = evidence_any_in_flight();
+    struct inquiry inquiry = {
+        .answered = in_flight && thread_run_job("clblame-query", question_driver, platform, PATIENCE)};
+    lock_take(&verdict_lock);
+    bool dead = fold(platform, symptom) || (in_flight && judge(platform, symptom, inquiry));
+    lock_drop(&verdict_lock);
     return dead;
 }
 
 void device_loss_file_held(void)
 {
-    lock_take(&investigation_lock);
+    lock_take(&verdict_lock);
     for (unsigned i = 0; i < record_count; i++)
         file_held(&records[i], (struct symptom){0});
-    lock_drop(&investigation_lock);
+    lock_drop(&verdict_lock);
 }
 
 bool device_loss_accounts_for(cl_platform_id platform, uint64_t context)

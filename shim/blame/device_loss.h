@@ -26,7 +26,7 @@ void device_loss_note_unexplained(cl_platform_id platform, struct filed *filed);
 extern atomic_uint device_loss_count;
 
 /* Call after something that a dead device cannot do. Some drivers lose one context, or one command, alone.
- * toll is device_loss_count from before the call: a success that another thread's report has overtaken is
+ * `losses` is device_loss_count from before the call: a success that another thread's report has overtaken is
  * stale. */
 void device_loss_note_life(cl_platform_id platform, unsigned losses);
 

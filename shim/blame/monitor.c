@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "base/thread.h"
+#include "base/turn.h"
 #include "blame/device_loss.h"
 #include "blame/fault_message.h"
 #include "common/heap.h"
@@ -18,7 +19,7 @@
 enum { IDLE_TICKS = 25, MOST_DEVICES = 32 };
 
 atomic_bool monitor_running;
-static atomic_bool in_driver;
+static struct turn driver_turn; /* the monitor has it while it may call the driver, and exit takes it away */
 
 /* The command that a device is taken to be running, when its driver calls none of them running. */
 struct guess {
@@ -119,10 +120,12 @@ static void watch(void *unused)
     do {
         for (int idle = 0; idle < IDLE_TICKS; idle = anything_can_run() ? 0 : idle + 1) {
             clock_sleep(TICK);
-            in_driver = true;
+            if (process_exiting)
+                continue;
+            uint64_t turn = turn_take(&driver_turn, EXIT_PATIENCE);
             if (!process_exiting)
                 tick();
-            in_driver = false;
+            turn_give_back(&driver_turn, turn);
         }
         monitor_running = false;
     } while (anything_can_run() && !atomic_exchange(&monitor_running, true));
@@ -134,9 +137,12 @@ static void watch(void *unused)
 static void stop(void)
 {
     process_exiting = true;
-    uint64_t began = clock_now();
-    while (in_driver && process_id() == getpid() && clock_now() - began < EXIT_PATIENCE)
-        clock_sleep(MILLISECOND / 10);
+    /* From a signal handler that has interrupted clblame, no lock can be waited for: this thread may hold it.
+     * The monitor is then given time to leave the driver, or to stop at that lock. */
+    if (lock_depth)
+        clock_sleep(TICK);
+    else if (process_id() == getpid())
+        turn_give_back(&driver_turn, turn_take(&driver_turn, EXIT_PATIENCE));
 }
 
 void monitor_start(void)

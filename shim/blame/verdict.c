@@ -25,7 +25,7 @@ static bool never_started(const struct pending *pending, const struct pending *o
     const struct position *after = &pending->command.after, *blocker = &oldest->command.position;
     return pending->blockers == BLOCKED ||
            (failed_its_wait(oldest, oldest) && oldest->in_order && !oldest->behind_transfer &&
-            pending->in_order && after->sequence && after->history == blocker->history &&
+            pending->in_order && after->sequence && after->queue == blocker->queue &&
             after->sequence >= blocker->sequence);
 }
 

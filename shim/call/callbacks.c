@@ -1,5 +1,7 @@
 #include "call/callbacks.h"
 
+#include "blame/current_call.h"
+#include "call/forward.h"
 #include "common/hash_map.h"
 #include "common/heap.h"
 
@@ -11,49 +13,50 @@ struct callback {
     struct object *held; /* an event stays valid inside its callback, even after its last release */
 };
 
-struct visit {
+struct running_callback {
     struct callback callback;
-    struct thread_state outer;
+    struct outer_state outer;
 };
 
 /* The closure is freed first, in case the callback never returns. */
-static struct visit enter(struct callback *callback)
+static struct running_callback enter(struct callback *callback)
 {
-    struct visit visit = {*callback, thread_state};
+    struct running_callback running = {*callback};
     if (callback->once)
         heap_free(callback);
-    thread_state = (struct thread_state){ACTIVITY_PROGRAM, .in_callback = true};
-    return visit;
+    running.outer = current_call_enter((struct thread_state){ACTIVITY_PROGRAM, .in_callback = true},
+                                       (struct current_call){0});
+    return running;
 }
 
-static void leave(struct visit *visit)
+static void leave(struct running_callback *running)
 {
     thread_state.activity = ACTIVITY_OWN;
-    if (visit->callback.held)
-        object_unhold(visit->callback.held);
-    thread_state = visit->outer;
+    if (running->callback.held)
+        object_unhold(running->callback.held);
+    current_call_leave(running->outer);
 }
 
 static void on_event(cl_event event, cl_int status, void *closure)
 {
-    struct visit visit = enter(closure);
-    ((event_notify_fn)visit.callback.function)(event, status, visit.callback.data);
-    leave(&visit);
+    struct running_callback running = enter(closure);
+    ((event_notify_fn)running.callback.function)(event, status, running.callback.data);
+    leave(&running);
 }
 
 /* Destructors and build notifications all take a handle. */
 static void on_handle(void *handle, void *closure)
 {
-    struct visit visit = enter(closure);
-    ((void (*)(void *, void *))visit.callback.function)(handle, visit.callback.data);
-    leave(&visit);
+    struct running_callback running = enter(closure);
+    ((void (*)(void *, void *))running.callback.function)(handle, running.callback.data);
+    leave(&running);
 }
 
 static void on_svm_free(cl_command_queue queue, cl_uint count, void **pointers, void *closure)
 {
-    struct visit visit = enter(closure);
-    ((svm_free_fn)visit.callback.function)(queue, count, pointers, visit.callback.data);
-    leave(&visit);
+    struct running_callback running = enter(closure);
+    ((svm_free_fn)running.callback.function)(queue, count, pointers, running.callback.data);
+    leave(&running);
 }
 
 /* What the driver has to say about clblame's private calls is none of the program's business. */
@@ -61,9 +64,9 @@ static void on_context_error(const char *message, const void *details, size_t si
 {
     if (thread_state.activity == ACTIVITY_OWN)
         return;
-    struct visit visit = enter(closure);
-    ((context_notify_fn)visit.callback.function)(message, details, size, visit.callback.data);
-    leave(&visit);
+    struct running_callback running = enter(closure);
+    ((context_notify_fn)running.callback.function)(message, details, size, running.callback.data);
+    leave(&running);
 }
 
 /* For a callback that may come any number of times. */
@@ -83,28 +86,25 @@ static struct callback *lasting(struct callback wanted)
     return callback;
 }
 
-static void *wrapper_for(enum function_id id, bool *once)
+static void *wrapper_for(const struct call *call)
 {
-    bool creates_context = id == FN_clCreateContext || id == FN_clCreateContextFromType;
-    *once =
-        !creates_context && id != FN_clBuildProgram && id != FN_clCompileProgram && id != FN_clLinkProgram;
-    return creates_context               ? (void *)on_context_error
-           : id == FN_clSetEventCallback ? (void *)on_event
-           : id == FN_clEnqueueSVMFree   ? (void *)on_svm_free
-                                         : (void *)on_handle;
+    return call->flags & MAKES_CONTEXT  ? (void *)on_context_error
+           : call_has(call, ROLE_EVENT) ? (void *)on_event
+           : call_has(call, ROLE_QUEUE) ? (void *)on_svm_free
+                                        : (void *)on_handle;
 }
 
 bool callbacks_forward(struct call *call)
 {
     struct callback wanted = {call_pointer(call, ROLE_NOTIFY), call_pointer(call, ROLE_USER_DATA)};
     if (!wanted.function)
-        return call_forward(call);
-    void *wrapper = wrapper_for(call->id, &wanted.once);
+        return forward_call(call);
+    wanted.once = !(call->flags & (MAKES_CONTEXT | BUILDS | COMPILES | LINKS));
     struct callback *callback = wanted.once ? heap_alloc(sizeof *callback) : lasting(wanted);
     if (!callback) {
         /* Its calls may then be taken for the driver's, and a retain among them missed. */
         object_unseen_calls = true;
-        return call_forward(call);
+        return forward_call(call);
     }
     if (wanted.once) {
         wanted.held = call_object(call, ROLE_EVENT);
@@ -112,9 +112,9 @@ bool callbacks_forward(struct call *call)
     }
     if (wanted.held)
         object_hold(wanted.held);
-    call_swap(call, ROLE_NOTIFY, wrapper);
+    call_swap(call, ROLE_NOTIFY, wrapper_for(call));
     call_swap(call, ROLE_USER_DATA, callback);
-    bool accepted = call_forward(call);
+    bool accepted = forward_call(call);
     call_swap(call, ROLE_NOTIFY, wanted.function);
     call_swap(call, ROLE_USER_DATA, wanted.data);
     if (!accepted && wanted.held)

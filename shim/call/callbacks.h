@@ -5,7 +5,7 @@
 
 #include "call/call.h"
 
-/* Like call_forward, with the callback in ROLE_NOTIFY wrapped if there is one. */
+/* Like forward_call, with the callback in ROLE_NOTIFY wrapped if there is one. */
 bool callbacks_forward(struct call *call);
 
 #endif

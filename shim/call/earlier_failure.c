@@ -6,30 +6,18 @@ enum { FAILED_BUILD = KIND_COUNT };
 static struct cause causes[FAILED_BUILD + 1];
 static struct lock lock;
 
-static int kind_made_by(const char *name)
-{
-    static const struct {
-        const char *start;
-        int kind;
-    } makers[] = {
-        {"clCreateContext", KIND_CONTEXT}, {"clCreateCommandQueue", KIND_QUEUE},
-        {"clCreateBuffer", KIND_BUFFER},   {"clCreateSubBuffer", KIND_BUFFER},
-        {"clCreateImage", KIND_IMAGE},     {"clCreateSampler", KIND_SAMPLER},
-        {"clCreateProgram", KIND_PROGRAM}, {"clLinkProgram", KIND_PROGRAM},
-        {"clCreateKernel", KIND_KERNEL},   {"clBuildProgram", FAILED_BUILD},
-    };
-    for (size_t i = 0; i < COUNT_OF(makers); i++)
-        if (strncmp(name, makers[i].start, strlen(makers[i].start)) == 0)
-            return makers[i].kind;
-    return -1;
-}
+static const unsigned flag_of_maker[FAILED_BUILD + 1] = {
+    [KIND_CONTEXT] = MAKES_CONTEXT, [KIND_QUEUE] = MAKES_QUEUE,     [KIND_BUFFER] = MAKES_BUFFER,
+    [KIND_IMAGE] = MAKES_IMAGE,     [KIND_SAMPLER] = MAKES_SAMPLER, [KIND_PROGRAM] = MAKES_PROGRAM,
+    [KIND_KERNEL] = MAKES_KERNEL,   [FAILED_BUILD] = BUILDS,
+};
 
 void earlier_failure_note(const struct call *call, struct cause cause)
 {
-    int kind = kind_made_by(call->name);
     lock_take(&lock);
-    if (kind >= 0)
-        causes[kind] = cause;
+    for (size_t kind = 0; kind < COUNT_OF(causes); kind++)
+        if (call->flags & flag_of_maker[kind])
+            causes[kind] = cause;
     lock_drop(&lock);
 }
 

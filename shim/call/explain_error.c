@@ -1,11 +1,10 @@
-/* Finds the cause of a call's error: a dead device, a mistake that a check knows, a lack of memory, or
- * the call itself. */
-#include "call/call.h"
+#include "call/explain_error.h"
 
 #include "blame/device_loss.h"
 #include "blame/out_of_memory.h"
 #include "call/earlier_failure.h"
 #include "call/format_call.h"
+#include "call/predict.h"
 #include "common/cl_names.h"
 
 #include <pthread.h>
@@ -13,18 +12,18 @@
 enum { PLATFORM_NOT_FOUND = -1001 };
 
 /* CL_INVALID_COMMAND_QUEUE means what it says unless the queue is known to be good. */
-static bool suggests_death(const struct call *call, cl_int code)
+static bool suggests_device_loss(const struct call *call, cl_int code)
 {
     const struct object *queue = call_object(call, ROLE_QUEUE);
     return code == CL_INVALID_COMMAND_QUEUE ? queue && queue->references > 0 : device_loss_may_cause(code);
 }
 
-/* Programs feel out a device with calls that they expect to fail. */
-static bool is_probing(const struct call *call, cl_int code)
+/* Programs find out what a device can do with calls that they expect to fail. */
+static bool is_trial(const struct call *call, cl_int code)
 {
-    return strncmp(call->name, "clGet", 5) == 0 || code == CL_DEVICE_NOT_FOUND ||
+    return call->flags & (QUERIES | MAY_FAIL) || code == CL_DEVICE_NOT_FOUND ||
            code == CL_DEVICE_NOT_AVAILABLE || code == CL_INVALID_PLATFORM || code == PLATFORM_NOT_FOUND ||
-           call->id == FN_clCreateSubDevices || code == CL_INVALID_BINARY;
+           code == CL_INVALID_BINARY;
 }
 
 static void blame_call(struct call *call, struct symptom symptom, bool cancelled)
@@ -35,7 +34,7 @@ static void blame_call(struct call *call, struct symptom symptom, bool cancelled
         earlier_failure_note(call, cause);
     if (report_repeat(report_key(RULE_API_ERROR, &symptom.site, NULL, variant)))
         return;
-    bool expected = cancelled || cause.filed || is_probing(call, symptom.code);
+    bool expected = cancelled || cause.filed || is_trial(call, symptom.code);
     struct finding *finding = finding_new(RULE_API_ERROR, expected ? SEVERITY_NOTE : SEVERITY_ERROR,
                                           CERTAINTY_PROVEN, symptom.site);
     if (!finding)
@@ -95,24 +94,24 @@ static void explain(struct call *call, cl_int code, bool of_command)
 {
     struct symptom symptom = {{call->name, stack_for_report(&call->here)}, code};
     bool cancelled = block_state(call->blockers) == CANCELLED;
-    bool ominous = of_command || suggests_death(call, code);
-    if (ominous && device_loss_is_known(call_platform(call), symptom))
+    bool may_be_loss = of_command || suggests_device_loss(call, code);
+    if (may_be_loss && device_loss_is_known(call_platform(call), symptom))
         return;
 
     struct checker checker = {.failure = code};
-    call_run_checks(call, &checker);
-    if (checker.best && (!ominous || checker.best->certainty == CERTAINTY_PROVEN))
+    predict_run_checks(call, &checker);
+    if (checker.best && (!may_be_loss || checker.best->certainty == CERTAINTY_PROVEN))
         file_with(call, checker.best, symptom);
-    else if (ominous && device_loss_investigate(call_platform(call), symptom))
+    else if (may_be_loss && device_loss_investigate(call_platform(call), symptom))
         finding_free(checker.best);
-    else if (ominous && (!cancelled || checker.best))
+    else if (may_be_loss && (!cancelled || checker.best))
         blame_resources(call, symptom, checker.best);
     else
         blame_call(call, symptom,
-                   cancelled && (ominous || call_has(call, ROLE_BLOCKING) || call->id == FN_clWaitForEvents));
+                   cancelled && (may_be_loss || call_has(call, ROLE_BLOCKING) || call->flags & WAITS));
 }
 
-static void explain_undisturbed(struct call *call, cl_int code, bool of_command)
+static void explain_without_cancellation(struct call *call, cl_int code, bool of_command)
 {
     int cancel;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
@@ -120,15 +119,15 @@ static void explain_undisturbed(struct call *call, cl_int code, bool of_command)
     pthread_setcancelstate(cancel, NULL);
 }
 
-void call_explain(struct call *call)
+void explain_error(struct call *call)
 {
     if (call->code == CL_SUCCESS || call->explained)
         return;
     call->explained = true;
-    explain_undisturbed(call, call->code, false);
+    explain_without_cancellation(call, call->code, false);
 }
 
-void call_explain_status(struct call *call, cl_int status)
+void explain_error_status(struct call *call, cl_int status)
 {
-    explain_undisturbed(call, status, true);
+    explain_without_cancellation(call, status, true);
 }

@@ -44,9 +44,10 @@ static void announce(const struct replay_writer *writer, const char *path)
                   gaps ? phrase_printf(", with %s", phrase_count(gaps, "gap").string).string : "");
 }
 
-void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list)
+static void capture_launch(const struct enqueue *enqueue)
 {
-    if (!options.capture || atomic_exchange(&attempted, true))
+    const struct launch *launch = enqueue->launch;
+    if (!launch || launch->number != options.launch || atomic_exchange(&attempted, true))
         return;
     int cancel;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
@@ -55,7 +56,7 @@ void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_ev
     logfile_expand(&path, options.capture);
     const char *failure = path.cut ? "out of memory" : folder_open(&writer.folder, path.bytes);
     if (!failure) {
-        failure = write_replay(&writer, wait_count, wait_list);
+        failure = write_replay(&writer, enqueue->wait_count, enqueue->wait_list);
         folder_close(&writer.folder);
     }
     if (failure)
@@ -68,9 +69,10 @@ void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_ev
     pthread_setcancelstate(cancel, NULL);
 }
 
-void capture_at_exit(uint64_t launches)
+static void complain_if_missed(struct totals *totals, bool watched)
 {
-    if (!options.capture || attempted)
+    uint64_t launches = totals->launches;
+    if (!watched || attempted)
         return;
     if (launches < options.launch)
         log_complaint("nothing was captured: launch %" PRIu64 " never came; this process made %s",
@@ -80,3 +82,15 @@ void capture_at_exit(uint64_t launches)
                       " being created",
                       options.launch);
 }
+
+static bool is_wanted(void)
+{
+    return options.capture;
+}
+
+const struct observer capture_observer = {
+    .is_wanted = is_wanted,
+    .needs_source = true,
+    .before_enqueue = capture_launch,
+    .exiting = complain_if_missed,
+};

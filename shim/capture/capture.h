@@ -9,12 +9,8 @@
 #ifndef CAPTURE_CAPTURE_H
 #define CAPTURE_CAPTURE_H
 
-#include "model/launch.h"
+#include "report/observer.h"
 
-/* Call with no lock held, just before forwarding the launch whose number is options.launch. */
-void capture_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list);
-
-/* Call before the summary. Complains if the launch never came. */
-void capture_at_exit(uint64_t launches);
+extern const struct observer capture_observer;
 
 #endif

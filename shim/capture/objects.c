@@ -26,7 +26,7 @@ static void add_file(struct replay_writer *writer, const struct reachable_item *
 
 static void add_allocation(struct replay_writer *writer, const struct memory *memory)
 {
-    bool svm = strcmp(memory->object.call, "clSVMAlloc") == 0;
+    bool svm = memory->is_svm;
     cl_mem_flags sharing = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
     writer->uses_svm = true;
     replay_code(writer, "    char *%s = svm(", reachable_variable(&memory->object).string);

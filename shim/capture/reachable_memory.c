@@ -16,7 +16,7 @@ bool reachable_can_create(const struct memory *memory)
         return false;
     if (memory->object.kind == KIND_IMAGE)
         return memory->image->shape.extent[0] != 0;
-    return memory->size && strcmp(memory->object.call, "clCreatePipe") != 0;
+    return memory->size && !memory->is_pipe;
 }
 
 struct phrase reachable_variable(const struct object *object)

@@ -72,7 +72,7 @@ static cl_int read_allocation(struct memory_reader *reader, const struct memory 
     const struct driver *driver = reader->driver;
     /* Intel's function for USM takes the same parameters. */
     __typeof__(clEnqueueSVMMemcpy) *copy = driver->clEnqueueSVMMemcpy;
-    if (strcmp(memory->object.call, "clSVMAlloc") != 0)
+    if (!memory->is_svm)
         copy = driver->clGetExtensionFunctionAddressForPlatform(reader->launch->queue->device->platform,
                                                                 "clEnqueueMemcpyINTEL");
     return copy ? copy(reader->queue, CL_FALSE, reader->block,

@@ -4,6 +4,8 @@
 #include "base/thread.h"
 #include "common/hash_map.h"
 #include "common/heap.h"
+#include "common/intern.h"
+#include "driver/invoke.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -41,7 +43,7 @@ static const struct driver no_driver = {.by_id = {
 #define MISSING_STATUS missing_status
 #define MISSING_NOTHING missing_status
 #define MISSING_POINTER missing_pointer
-#define FN(name, scope, handler, result, ...) MISSING_##result,
+#define FN(name, scope, handler, flags, result, ...) MISSING_##result,
 #include "driver/functions.def"
 #undef FN
                                         }};
@@ -152,15 +154,35 @@ const struct driver *driver_for_caller(const void *caller)
     return driver ? driver : &no_driver;
 }
 
-bool driver_ask_text(struct strbuf *text, driver_question ask, const void *closure)
+static bool ask(const struct driver *driver, struct text_query query, size_t size, void *value,
+                size_t *size_ret)
+{
+    bool has_detail = function_table[query.function].parameters[1].role != ROLE_QUERY;
+    uint64_t words[] = {(uintptr_t)query.handle, query.detail,       query.name, size,
+                        (uintptr_t)value,        (uintptr_t)size_ret};
+    if (!has_detail)
+        words[1] = words[0];
+    return (cl_int)invoke_table[query.function](driver->by_id[query.function], words + !has_detail) ==
+           CL_SUCCESS;
+}
+
+bool driver_ask_text(const struct driver *driver, struct text_query query, struct strbuf *text)
 {
     size_t size = 0;
-    if (ask(closure, 0, NULL, &size) != CL_SUCCESS)
+    if (!ask(driver, query, 0, NULL, &size))
         return false;
     char *answer = heap_alloc(size + 1);
-    bool answered = answer && (!size || ask(closure, size, answer, NULL) == CL_SUCCESS);
+    bool answered = answer && (!size || ask(driver, query, size, answer, NULL));
     if (answered)
         strbuf_add(text, answer);
     heap_free(answer);
     return answered && !text->cut;
+}
+
+const char *driver_ask_name(const struct driver *driver, struct text_query query)
+{
+    struct strbuf answer = {0};
+    const char *kept = driver_ask_text(driver, query, &answer) ? intern(strbuf_string(&answer)) : NULL;
+    strbuf_free(&answer);
+    return kept;
 }

@@ -10,7 +10,7 @@ struct driver {
     /* A function that the loader lacks fails, with CL_INVALID_OPERATION or NULL. */
     union {
         struct {
-#define FN(name, scope, handler, result, type, ...) \
+#define FN(name, scope, handler, flags, result, type, ...) \
     type (*name)(EACH(AS_PARAMETER, __VA_ARGS__)); /* NOLINT(bugprone-macro-parentheses) */
 #include "driver/functions.def"
 #undef FN
@@ -36,8 +36,18 @@ const struct driver *driver_for_caller(const void *caller);
 /* Only what a look-up by that code would find: no guess at a loader that some other code opened. */
 const struct driver *driver_visible_from(const void *caller);
 
-/* Adds the answer of a query whose size is not known beforehand. ask(closure, size, value, size_ret) */
-typedef cl_int (*driver_question)(const void *closure, size_t size, void *value, size_t *size_ret);
-bool driver_ask_text(struct strbuf *text, driver_question ask, const void *closure);
+/* A clGet...Info call whose answer is a string. `detail` is the device or the argument's index, if the
+ * function takes one. */
+struct text_query {
+    enum function_id function;
+    void *handle;
+    cl_uint name;
+    uintptr_t detail;
+};
+
+/* Adds the answer. False if the driver gives none. */
+bool driver_ask_text(const struct driver *driver, struct text_query query, struct strbuf *text);
+/* The answer, interned, or NULL. */
+const char *driver_ask_name(const struct driver *driver, struct text_query query);
 
 #endif

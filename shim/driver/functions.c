@@ -8,8 +8,8 @@ const struct function function_table[FUNCTION_COUNT] = {
 /* clang-format off */
 #define DESCRIBE(index, type, name, role) {#name, ROLE_##role}
 /* clang-format on */
-#define FN(name, scope, handler, result, type, ...) \
-    {#name, SCOPE_##scope, RESULT_##result, {EACH(DESCRIBE, __VA_ARGS__)}},
+#define FN(name, scope, handler, flags, result, type, ...) \
+    {#name, SCOPE_##scope, flags, RESULT_##result, {EACH(DESCRIBE, __VA_ARGS__)}},
 #include "driver/functions.def"
 #undef FN
 };

@@ -1,7 +1,11 @@
 #include "entry/exports.h"
 
-#include "call/call.h"
+#include "base/module.h"
+#include "entry/dispatch.h"
+#include "entry/unknown_enqueue.h"
 #include "history/history.h"
+
+#include <errno.h>
 
 enum { ROUTES = 6 };
 
@@ -15,16 +19,11 @@ static struct route routes[FUNCTION_COUNT][ROUTES];
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 /* A cl_ulong is wider than a pointer on 32-bit processors. */
 #define TO_WORD(value) _Generic((value), cl_ulong : (value), default : (uintptr_t)(value))
-#define FROM_WORD(type, word) (type) _Generic((type)0, cl_ulong : (word), default : (uintptr_t)(word))
 #define AS_STORE(index, type, name, role) (void)(UNLESS_NONE(role)(call.words[index] = TO_WORD(name), ) 0)
-#define AS_LOAD(index, type, name, role) UNLESS_NONE(role)(FROM_WORD(type, words[index]))
 
 #define RETURN_STATUS(type, word) return (cl_int)(word)
 #define RETURN_POINTER(type, word) return (type)(uintptr_t)(word)
 #define RETURN_NOTHING(type, word) (word)
-#define WORD_STATUS(value) (uint64_t)(value)
-#define WORD_POINTER(value) (uintptr_t)(value)
-#define WORD_NOTHING(value) ((value), 0)
 
 #define ENTRY(function, name, route, result, type, ...) \
     type function(EACH(AS_PARAMETER, __VA_ARGS__))      \
@@ -36,11 +35,27 @@ static struct route routes[FUNCTION_COUNT][ROUTES];
         RETURN_##result(type, enter(&call, route));     \
     }
 
+/* An extension's address leads straight into the driver. Those of functions.def are wrapped, and others are
+ * followed as far as they can be without knowing their parameters. */
+static void wrap_extension(struct call *call)
+{
+    const char *name = call_pointer(call, ROLE_NAME);
+    void *real = call_result(call);
+    if (!real || module_is_own(module_at(real)))
+        return;
+    enum function_id id = function_named(name);
+    call->result = (uintptr_t)(id == FUNCTION_COUNT ? unknown_enqueue_wrap(name, real)
+                                                    : exports_route(id, real, call->driver));
+    errno = call->error_number;
+}
+
 static uint64_t enter(struct call *call, const struct route *route)
 {
     call->driver = route ? route->driver : driver_for_caller(call->here.caller);
     call->real = route ? route->real : call->driver->by_id[call->id];
-    return call_run(call);
+    if (dispatch_call(call) && call->flags & RETURNS_FUNCTION)
+        wrap_extension(call);
+    return call->result;
 }
 
 #define EXPORT_CORE(name, ...) __attribute__((visibility("default"))) ENTRY(name, name, NULL, __VA_ARGS__)
@@ -53,27 +68,16 @@ static uint64_t enter(struct call *call, const struct route *route)
 
 /* clang-format off */
 /* NOLINTBEGIN(readability-redundant-declaration) */
-#define FN(name, scope, handler, result, type, ...)                                                    \
+#define FN(name, scope, handler, flags, result, type, ...)                                                    \
     EXPORT_##scope(name, result, type, __VA_ARGS__)                                                    \
     ROUTED(0, name, result, type, __VA_ARGS__) ROUTED(1, name, result, type, __VA_ARGS__)              \
     ROUTED(2, name, result, type, __VA_ARGS__) ROUTED(3, name, result, type, __VA_ARGS__)              \
-    ROUTED(4, name, result, type, __VA_ARGS__) ROUTED(5, name, result, type, __VA_ARGS__)              \
-    static uint64_t invoke_##name(void *real, const uint64_t *words)                                   \
-    {                                                                                                  \
-        (void)words;                                                                                   \
-        return WORD_##result(((type(*)(EACH(AS_PARAMETER, __VA_ARGS__)))real)(EACH(AS_LOAD, __VA_ARGS__))); \
-    }
+    ROUTED(4, name, result, type, __VA_ARGS__) ROUTED(5, name, result, type, __VA_ARGS__)
 #include "driver/functions.def"
 #undef FN
 /* NOLINTEND(readability-redundant-declaration) */
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
-
-uint64_t (*const entries_invoke[FUNCTION_COUNT])(void *real, const uint64_t *words) = {
-#define FN(name, ...) invoke_##name,
-#include "driver/functions.def"
-#undef FN
-};
 
 static void *const routed[FUNCTION_COUNT][ROUTES] = {
 #define FN(name, ...) \

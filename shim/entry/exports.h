@@ -7,7 +7,4 @@
 /* An entry point that forwards to `real`. When there are no more, `real` itself. */
 void *exports_route(enum function_id id, void *real, const struct driver *driver);
 
-/* Calls the real function with arguments given as words. */
-extern uint64_t (*const entries_invoke[FUNCTION_COUNT])(void *real, const uint64_t *words);
-
 #endif

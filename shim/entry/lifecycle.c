@@ -1,13 +1,17 @@
 #include "entry/lifecycle.h"
 
+#include "api/observers.h"
 #include "base/process.h"
+#include "base/process_copy.h"
+#include "base/thread.h"
 #include "blame/device_loss.h"
 #include "capture/capture.h"
 #include "common/heap.h"
 #include "common/options.h"
+#include "entry/call_count.h"
 #include "entry/load_options.h"
 #include "history/history.h"
-#include "instrument/bounds.h"
+#include "instrument/observer.h"
 #include "report/log.h"
 #include "stack/unwind.h"
 
@@ -17,14 +21,15 @@
 #include <unistd.h>
 
 _Atomic enum stage lifecycle_stage;
-atomic_bool lifecycle_had_context;
+
+static const struct observer *const all_observers[] = {&instrument_observer, &capture_observer, NULL};
 
 static struct lock lock;
 static uint64_t inherited_launches;
 
 static void note_fork(void)
 {
-    lock_era++;
+    lock_reset_all();
     if (lifecycle_stage != STAGE_COLD)
         lifecycle_stage = STAGE_FORKED;
 }
@@ -36,13 +41,14 @@ static void start(void)
     call_setup();
     pthread_atfork(NULL, NULL, note_fork);
     load_options();
+    observers_start(all_observers);
     lifecycle_stage = STAGE_WATCHING;
 }
 
 static void blame_fork(struct call *call)
 {
-    bool harmless = strncmp(call->name, "clGet", 5) == 0 || strncmp(call->name, "clRelease", 9) == 0;
-    bool certain = lifecycle_had_context && !harmless;
+    bool harmless = call->flags & (QUERIES | RELEASES);
+    bool certain = context_any_created && !harmless;
     static atomic_int reported_in;
     if (certain ? atomic_exchange(&reported_in, process_id()) == process_id()
                 : lifecycle_stage != STAGE_FORKED)
@@ -51,7 +57,7 @@ static void blame_fork(struct call *call)
                                           certain ? CERTAINTY_PROVEN : CERTAINTY_LIKELY,
                                           (struct site){call->name, stack_here(&call->here)});
     finding_say(finding, "%s is called in a forked child, after its parent had %s", call->name,
-                lifecycle_had_context ? "created a context" : "started the driver");
+                context_any_created ? "created a context" : "started the driver");
     finding_detail(finding,
                    "the driver's threads and its link to the device stayed with the parent, so calls "
                    "here may hang or fail");
@@ -62,11 +68,11 @@ static void restart_in_child(struct call *call)
 {
     process_note_id();
     report_reset();
-    call_reset_count();
+    call_count_reset();
     inherited_launches = history_launches();
     log_open();
     blame_fork(call);
-    lifecycle_stage = lifecycle_had_context ? STAGE_PASSIVE : STAGE_WATCHING;
+    lifecycle_stage = context_any_created ? STAGE_PASSIVE : STAGE_WATCHING;
 }
 
 /* dlopen takes the dynamic linker's lock, which a constructor that calls OpenCL holds. So it runs before
@@ -96,26 +102,30 @@ bool lifecycle_admit(struct call *call)
     return lifecycle_stage == STAGE_WATCHING;
 }
 
-static void finish(int status, void *unused)
+enum { SUMMARY_SECONDS = 5, HAD_ERRORS = PROCESS_COPY_FAILED + 1 };
+
+static int write_summary(void *unused)
 {
     (void)unused;
-    thread_state.activity = ACTIVITY_OWN;
-    struct totals totals = {call_count(), history_launches() - inherited_launches};
-    if (lifecycle_stage == STAGE_WATCHING) {
+    struct totals totals = {call_count_total(), history_launches() - inherited_launches};
+    if (lifecycle_stage == STAGE_WATCHING)
         device_loss_file_held();
-        if (options.bounds)
-            bounds_collect(true);
-        if (options.capture)
-            capture_at_exit(totals.launches);
-        totals.checked_launches = bounds_checked_launches();
-    }
+    observers_exiting(&totals, lifecycle_stage == STAGE_WATCHING);
     if (heap_failures())
         log_notice("clblame ran out of memory %s, so its reports may be incomplete",
                    phrase_count(heap_failures(), "time").string);
     report_summary(totals);
+    return report_total(SEVERITY_ERROR) ? HAD_ERRORS : 0;
+}
+
+static void finish(int status)
+{
+    thread_state.activity = ACTIVITY_OWN;
+    /* A signal handler may call exit while its thread holds one of our locks, which is then never dropped. */
+    int outcome = lock_depth ? process_copy_run(write_summary, NULL, SUMMARY_SECONDS) : write_summary(NULL);
     thread_state.activity = ACTIVITY_PROGRAM;
     /* glibc lets an exit handler call exit: it runs the rest, and flushes the streams. */
-    if (options.exitcode && (status & 0xff) == 0 && report_total(SEVERITY_ERROR))
+    if (options.exitcode && (status & 0xff) == 0 && (outcome == HAD_ERRORS || report_total(SEVERITY_ERROR)))
         exit((int)options.exitcode);
 }
 
@@ -123,8 +133,9 @@ static void finish(int status, void *unused)
  * any of which may call OpenCL. It is also the only way to learn the exit status. */
 static void finish_if_started(int status, void *unused)
 {
+    (void)unused;
     if (lifecycle_stage != STAGE_COLD && lifecycle_stage != STAGE_FORKED && process_id() == getpid())
-        finish(status, unused);
+        finish(status);
 }
 
 __attribute__((destructor)) static void arrange_finish(void)

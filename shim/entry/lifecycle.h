@@ -13,7 +13,6 @@ enum stage {
 };
 
 extern _Atomic enum stage lifecycle_stage;
-extern atomic_bool lifecycle_had_context;
 
 /* Does whatever the stage requires before this call. False if the call is only to be forwarded. */
 bool lifecycle_admit(struct call *call);

@@ -1,12 +1,8 @@
 #include "entry/unknown_enqueue.h"
 
-#include "api/serialize.h"
-#include "base/thread.h"
-#include "blame/monitor.h"
+#include "api/enqueue.h"
 #include "common/intern.h"
-#include "common/options.h"
 #include "entry/lifecycle.h"
-#include "history/history.h"
 
 #include <errno.h>
 
@@ -32,60 +28,55 @@ static struct slot {
     const char *_Atomic name;
 } slots[6 * 8];
 
-struct visit {
+struct unknown_call {
     struct here here;
-    struct open_command recording;
-    struct thread_state outer;
-    bool has_turn;
+    struct enqueue_pass pass;
+    struct outer_state outer;
 };
 
-static void begin(struct visit *visit, const char *name, const void *first_argument)
+static void begin(struct unknown_call *call, const char *name, const void *first_argument)
 {
     int error_number = errno;
-    struct queue *queue = object_find_live(first_argument, KIND_BIT(KIND_QUEUE));
-    visit->outer = thread_state;
-    thread_state = (struct thread_state){ACTIVITY_OWN, thread_state.in_callback, name, &visit->here};
-    struct command_facts facts = {
-        COMMAND_OPAQUE, name, stack_here(&visit->here), {.blockers = blockers_unknown()}};
-    visit->has_turn = options.sync && serialize_before(event_unset_count);
-    if (!queue)
-        history_has_blind_spot = true;
-    history_begin(&visit->recording, queue, &facts, NULL, true);
-    monitor_wake();
+    call->outer = current_call_enter((struct thread_state){ACTIVITY_OWN, thread_state.in_callback},
+                                     (struct current_call){name, &call->here});
+    call->pass = (struct enqueue_pass){
+        .enqueue = {COMMAND_OPAQUE, .queue = object_find_live(first_argument, KIND_BIT(KIND_QUEUE))},
+        .facts = {.call = name, .stack = stack_here(&call->here), .position.blockers = blockers_unknown()},
+        .waits_for_all = true};
+    enqueue_open(&call->pass);
     thread_state.activity = ACTIVITY_FORWARD;
     errno = error_number;
 }
 
 /* The result may be a code or a pointer, so even a refused command is taken to be enqueued. */
-static void end(struct visit *visit)
+static void end(struct unknown_call *call)
 {
     int error_number = errno;
-    const struct queue *queue = visit->recording.queue;
+    const struct queue *queue = call->pass.enqueue.queue;
     cl_event marker = NULL;
     thread_state.activity = ACTIVITY_OWN;
-    if (visit->recording.command) {
+    if (call->pass.recording.command) {
         const struct driver *driver = queue->object.context->driver;
         if (queue->device->limits.version >= 120)
             driver->clEnqueueMarkerWithWaitList(queue->object.handle, 0, NULL, &marker);
         else
             driver->clEnqueueMarker(queue->object.handle, &marker);
     }
-    history_end(&visit->recording, OUTCOME_ENQUEUED, marker, NULL);
-    if (options.sync)
-        serialize_after(visit->has_turn);
-    thread_state = visit->outer;
+    history_end(&call->pass.recording, OUTCOME_ENQUEUED, marker, NULL);
+    enqueue_close(&call->pass, true);
+    current_call_leave(call->outer);
     errno = error_number;
 }
 
 __attribute__((noinline)) static uintptr_t follow(const struct slot *slot, const void *caller, PARAMETERS)
 {
-    struct visit visit = {{caller}};
+    struct unknown_call call = {{caller}};
     bool watched = thread_state.activity == ACTIVITY_PROGRAM && lifecycle_stage == STAGE_WATCHING;
     if (watched)
-        begin(&visit, slot->name, (const void *)a0);
+        begin(&call, slot->name, (const void *)a0);
     uintptr_t result = ((uintptr_t(*)(PARAMETERS))slot->real)(ARGUMENTS);
     if (watched)
-        end(&visit);
+        end(&call);
     return result;
 }
 
@@ -98,7 +89,7 @@ __attribute__((noinline)) static uintptr_t follow(const struct slot *slot, const
     }
 EACH_SLOT(STUB)
 
-void *unknown_enqueue_wrap(const char *name, void *real)
+static void *wrap_enqueue(const char *name, void *real)
 {
 #define ADDRESS(index) stub_##index,
     static void *const stubs[COUNT_OF(slots)] = {EACH_SLOT(ADDRESS)};
@@ -115,7 +106,7 @@ void *unknown_enqueue_wrap(const char *name, void *real)
 
 #else
 
-void *unknown_enqueue_wrap(const char *name, void *real)
+static void *wrap_enqueue(const char *name, void *real)
 {
     (void)name;
     history_has_blind_spot = true;
@@ -123,3 +114,12 @@ void *unknown_enqueue_wrap(const char *name, void *real)
 }
 
 #endif
+
+/* The name is all that is known of such a function. */
+void *unknown_enqueue_wrap(const char *name, void *real)
+{
+    if (strncmp(name, "clGet", 5) == 0 || strncmp(name, "clIcd", 5) == 0)
+        return real;
+    object_unseen_calls = true;
+    return strncmp(name, "clEnqueue", 9) == 0 ? wrap_enqueue(name, real) : real;
+}

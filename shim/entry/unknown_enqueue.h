@@ -3,7 +3,8 @@
 #ifndef ENTRY_UNKNOWN_ENQUEUE_H
 #define ENTRY_UNKNOWN_ENQUEUE_H
 
-/* Where that cannot be done it returns `real`, and no verdict is proven from then on. */
+/* Returns what the program is to call for a function that is not in functions.def. That is `real` for one
+ * that is no enqueue, and also where an enqueue cannot be followed; no verdict is proven from then on. */
 void *unknown_enqueue_wrap(const char *name, void *real);
 
 #endif

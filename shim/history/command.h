@@ -2,15 +2,15 @@
 #ifndef HISTORY_COMMAND_H
 #define HISTORY_COMMAND_H
 
-#include "model/event.h"
-#include "model/launch.h"
+#include "model/blockers.h"
+#include "model/enqueue.h"
 
-enum command_kind {
-    COMMAND_TRANSFER, /* anything that runs none of the program's code on the device */
-    COMMAND_LAUNCH,
-    COMMAND_OPAQUE, /* may run kernels that clblame cannot see, such as a command buffer */
-    COMMAND_MARKER, /* these two only order other commands, and are not kept */
-    COMMAND_BARRIER,
+/* A command's place in history. Sequence numbers count all commands of the process; 0 is no command. */
+struct position {
+    uint64_t queue; /* its number */
+    uint64_t sequence;
+    uint64_t follows; /* if it has finished, so has everything on its queue up to this number */
+    struct blockers blockers;
 };
 
 /* What the driver last said of a command. */
@@ -29,11 +29,8 @@ struct command_facts {
     const struct stack *stack;
     struct position position;
     struct position after; /* the newest command of another queue that it waits for */
-    void *suspect;         /* the filed finding that predicts its failure */
-    struct host_range {    /* that a transfer reads or writes */
-        const void *start;
-        size_t size;
-    } host;
+    uint64_t suspect_key;  /* of the finding that predicts its failure, or 0 */
+    struct host_range host;
     /* Launches only. */
     uint64_t launch;
     const struct signature *signature;

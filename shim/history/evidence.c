@@ -2,7 +2,6 @@
 
 #include "common/heap.h"
 #include "history/history.h"
-#include "history/marks.h"
 
 static bool runs_code(const struct command *command)
 {
@@ -33,7 +32,7 @@ static void describe(const struct queue_history *history, const struct command *
         .marked = command->marked && history->marks,
         .oldest = history->first->facts.position.sequence,
         .skipped = still_skipped(history, command->skipped),
-        .ran = history->run.sequence == sequence ? history->run.until - history->run.since : 0,
+        .ran = history->running.sequence == sequence ? history->running.until - history->running.since : 0,
     };
     size_t size = facts->signature && with_notes ? facts->signature->count * sizeof *command->notes : 0;
     if (size && (pending->notes = heap_alloc(size)))
@@ -88,7 +87,7 @@ static void count_others(const struct queue_history *history, const struct comma
 
 static void collect_queue(struct evidence *evidence, struct queue_history *history, const char *kernel)
 {
-    marks_collect(history);
+    queue_history_collect_marks(history);
     bool transferring = history->in_order && history->first && history->first->progress == PROGRESS_RUNNING;
     const struct command *chosen = choose(history, kernel || !transferring, kernel);
     if (!chosen && !kernel)
@@ -150,25 +149,33 @@ bool evidence_of_head(struct queue_history *history, struct pending *pending, bo
 uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence, struct looks looks)
 {
     lock_take(&history->lock);
-    if (history->run.sequence != sequence || history->run.until != looks.before)
-        history->run = (struct run){sequence, looks.now};
-    history->run.until = looks.now;
-    uint64_t ran = looks.now - history->run.since;
+    if (history->running.sequence != sequence || history->running.until != looks.before)
+        history->running = (struct running){sequence, looks.now};
+    history->running.until = looks.now;
+    uint64_t ran = looks.now - history->running.since;
     lock_drop(&history->lock);
     return ran;
 }
 
-bool evidence_unfinished(struct position position)
+static bool is_unfinished(const struct queue_history *history, struct position position)
 {
-    if (!position.history)
-        return false;
-    lock_take(&position.history->lock);
-    const struct command *command = position.history->first;
+    const struct command *command = history->first;
     while (command && command->facts.position.sequence > position.follows &&
            command->facts.position.sequence < position.sequence)
         command = command->next;
-    bool unfinished = command && command->facts.position.sequence <= position.sequence;
-    lock_drop(&position.history->lock);
+    return command && command->facts.position.sequence <= position.sequence;
+}
+
+bool evidence_unfinished(struct position position)
+{
+    bool unfinished = false;
+    EACH_QUEUE_HISTORY (history) {
+        if (!position.sequence || !history->count)
+            continue;
+        lock_take(&history->lock);
+        unfinished |= history->queue_number == position.queue && is_unfinished(history, position);
+        lock_drop(&history->lock);
+    }
     return unfinished;
 }
 

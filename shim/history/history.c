@@ -1,6 +1,5 @@
 #include "history/history.h"
 
-#include "history/marks.h"
 #include "history/poll.h"
 
 enum { POLL_EVERY = 256 };
@@ -68,57 +67,63 @@ static void inherit_blockers(struct queue_history *history, struct position *pos
         history->blockers = position->blockers;
 }
 
-static void keep(struct queue_history *history, struct open_command *recording,
-                 const struct command_facts *facts, const struct launch *launch)
+static void keep(struct queue_history *history, struct open_command *recording, const struct enqueue *enqueue,
+                 const struct command_facts *facts)
 {
+    const struct launch *launch = enqueue->launch;
+    const struct signature *signature = launch ? launch->kernel->signature : NULL;
     uint64_t sequence = recording->position.sequence;
     history->recent[history->enqueued++ % HISTORY_RECENT] =
-        (struct recent){sequence,
-                        facts->launch,
-                        history->queue_number,
-                        facts->call,
-                        launch ? facts->signature->name : NULL,
-                        facts->stack};
-    struct command *command = queue_history_add(history, launch ? facts->signature->count : 0);
+        (struct recent){sequence,    launch ? launch->number : 0,     history->queue_number,
+                        facts->call, launch ? signature->name : NULL, facts->stack};
+    struct command *command = queue_history_add(history, launch ? signature->count : 0);
     if (!command) {
         history->skipped = (struct skipped){history->skipped.count + 1, sequence};
         return;
     }
     command->facts = *facts;
+    command->facts.kind = enqueue->kind;
+    command->facts.host = enqueue->host;
     command->facts.position = recording->position;
     if (history->after.sequence > facts->after.sequence)
         command->facts.after = history->after;
-    if (launch)
+    if (launch) {
+        command->facts.launch = launch->number;
+        command->facts.signature = signature;
+        command->facts.work = launch->work;
         launch_take_notes(launch, command->notes);
+    }
     command->open = true;
     command->link = history->open;
     history->open = command;
     recording->command = command;
 }
 
-void history_begin(struct open_command *recording, struct queue *queue, const struct command_facts *facts,
-                   const struct launch *launch, bool waits_for_all)
+void history_begin(struct open_command *recording, const struct enqueue *enqueue,
+                   const struct command_facts *facts, bool waits_for_all)
 {
+    struct queue *queue = enqueue->queue;
     struct queue_history *history = history_of(queue);
     *recording = (struct open_command){.queue = queue, .position.blockers = facts->position.blockers};
     if (!history || history->dead)
         return;
-    bool in_order = queue->in_order, orders_queue = in_order || facts->kind == COMMAND_BARRIER;
+    bool in_order = queue->in_order, orders_queue = in_order || enqueue->kind == COMMAND_BARRIER;
     struct position *position = &recording->position;
 
     lock_take(&history->lock);
     history->in_order = in_order;
-    position->history = history;
+    recording->history = history;
+    position->queue = history->queue_number;
     position->follows = in_order || waits_for_all ? surely_enqueued(history) : history->barrier;
     position->sequence = history->newest = ++counts.commands;
     recording->earlier_blockers = history->blockers;
     inherit_blockers(history, position, orders_queue, waits_for_all);
-    if (orders_queue && facts->after.sequence > history->after.sequence && facts->kind >= COMMAND_MARKER)
+    if (orders_queue && facts->after.sequence > history->after.sequence && enqueue->kind >= COMMAND_MARKER)
         history->after = facts->after;
-    if (facts->kind == COMMAND_BARRIER)
+    if (enqueue->kind == COMMAND_BARRIER)
         history->barrier = position->follows;
-    if (facts->kind < COMMAND_MARKER)
-        keep(history, recording, facts, launch);
+    if (enqueue->kind < COMMAND_MARKER)
+        keep(history, recording, enqueue, facts);
     lock_drop(&history->lock);
 }
 
@@ -127,8 +132,8 @@ void history_begin(struct open_command *recording, struct queue *queue, const st
 static bool waits_may_not_tell(const struct context_queues *siblings, struct blockers blockers)
 {
     enum { CONTEXT_AND_ONE_QUEUE = 2 };
-    return siblings->busy > 1 || (event_unset_count && (siblings->users > CONTEXT_AND_ONE_QUEUE ||
-                                                        blockers.first != blockers.last));
+    return siblings->busy > 1 || (blockers_unset_count && (siblings->users > CONTEXT_AND_ONE_QUEUE ||
+                                                           blockers.first != blockers.last));
 }
 
 static bool needs_mark(const struct queue_history *history, const struct open_command *recording)
@@ -136,6 +141,22 @@ static bool needs_mark(const struct queue_history *history, const struct open_co
     return recording->command && waits_may_not_tell(history->siblings, recording->position.blockers) &&
            recording->command->facts.kind != COMMAND_TRANSFER && recording->queue->in_order &&
            !history->device->is_cpu;
+}
+
+/* The caller holds no lock, and the command is still open. */
+static void add_mark(struct queue_history *history, const struct queue *queue, struct command *command)
+{
+    if (atomic_exchange(&history->marking, true))
+        return;
+    struct marks *marks = history->marks ? history->marks : marks_new(queue);
+    uint16_t number = 0;
+    bool enqueued = marks_enqueue(marks, &number);
+    lock_take(&history->lock);
+    history->marks = marks;
+    command->marked = enqueued;
+    command->mark = number;
+    lock_drop(&history->lock);
+    history->marking = false;
 }
 
 static void close_command(struct queue_history *history, struct command *command, cl_event event,
@@ -146,6 +167,7 @@ static void close_command(struct queue_history *history, struct command *command
         link = &(*link)->link;
     *link = command->link;
     command->open = false;
+    condition_signal(&history->changed);
     command->event = event;
     command->program_event = program_event;
     if (program_event) {
@@ -157,12 +179,12 @@ static void close_command(struct queue_history *history, struct command *command
 void history_end(struct open_command *recording, enum outcome outcome, cl_event event,
                  struct event *program_event)
 {
-    struct queue_history *history = recording->position.history;
+    struct queue_history *history = recording->history;
     struct command *command = recording->command;
     if (!history)
         return;
     if (outcome == OUTCOME_ENQUEUED && needs_mark(history, recording))
-        marks_add(history, recording->queue, command);
+        add_mark(history, recording->queue, command);
 
     lock_take(&history->lock);
     if (command)
@@ -203,30 +225,30 @@ struct blockers history_queue_blockers(const struct queue *queue)
     return blockers;
 }
 
-struct position history_flush(const struct queue *queue)
+struct flushed history_flush(const struct queue *queue)
 {
-    struct position position = {.history = history_of(queue)};
-    if (position.history) {
-        lock_take(&position.history->lock);
-        position.follows = position.history->flushed = surely_enqueued(position.history);
-        position.blockers = position.history->any_blockers;
-        lock_drop(&position.history->lock);
-    }
-    return position;
+    struct queue_history *history = history_of(queue);
+    if (!history)
+        return (struct flushed){0};
+    lock_take(&history->lock);
+    history->flushed = surely_enqueued(history);
+    struct flushed flushed = {history, history->flushed, history->any_blockers};
+    lock_drop(&history->lock);
+    return flushed;
 }
 
-void history_note_finished(struct position position)
+void history_note_finished(struct flushed flushed)
 {
-    if (!position.history)
+    if (!flushed.history)
         return;
-    lock_take(&position.history->lock);
-    queue_history_finish_through(position.history, position.follows);
-    queue_history_unlock_and_sweep(position.history);
+    lock_take(&flushed.history->lock);
+    queue_history_finish_through(flushed.history, flushed.through);
+    queue_history_unlock_and_sweep(flushed.history);
 }
 
 void history_note_event_finished(struct event *event)
 {
-    struct queue_history *history = event->position.history;
+    struct queue_history *history = event->history;
     if (!history)
         return;
     lock_take(&history->lock);
@@ -238,7 +260,7 @@ void history_note_event_finished(struct event *event)
 
 void history_adopt_event(struct event *event)
 {
-    struct queue_history *history = event->position.history;
+    struct queue_history *history = event->history;
     if (!history)
         return;
     lock_take(&history->lock);
@@ -261,4 +283,17 @@ void history_adopt_event(struct event *event)
         object_unpin(&event->object);
     else if (retained)
         driver->clReleaseEvent(event->object.handle);
+}
+
+/* An event that is released unset blocks its commands for ever, so its shadow has to stay. */
+void history_note_unset(struct event *event)
+{
+    object_pin(&event->object);
+    event->position.blockers = blockers_note_unset(&event->user);
+}
+
+void history_note_set(struct event *event, bool failed)
+{
+    if (blockers_note_set(&event->user, failed))
+        object_unpin(&event->object);
 }

@@ -3,10 +3,6 @@
 #include "base/host_memory.h"
 #include "common/heap.h"
 
-enum { NUMBERS = 32768 };
-_Static_assert(NUMBERS / 2 > HISTORY_MOST_COMMANDS,
-               "a mark in flight must not look like one that has landed");
-
 struct marks {
     struct context *context;
     cl_command_queue queue;
@@ -31,16 +27,16 @@ static void set_up(struct marks *marks)
     static atomic_uint tags;
     const struct driver *driver = marks->context->driver;
     cl_context context = marks->context->object.handle;
-    uint32_t *numbers = heap_alloc(NUMBERS * sizeof *numbers);
+    uint32_t *numbers = heap_alloc(MARKS_NUMBERS * sizeof *numbers);
     if (!numbers)
         return;
     marks->tag = 0x8000 | (0x3b17 + tags++) % 0x7fff;
-    for (uint32_t i = 0; i < NUMBERS; i++)
+    for (uint32_t i = 0; i < MARKS_NUMBERS; i++)
         numbers[i] = marks->tag << 16 | i;
 
     int before = context_references(marks->context);
     marks->numbers = driver->clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                            NUMBERS * sizeof *numbers, numbers, NULL);
+                                            MARKS_NUMBERS * sizeof *numbers, numbers, NULL);
     marks->pinned = driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, sizeof *numbers, NULL, NULL);
     marks->references = context_references(marks->context) - before >= 2 ? 2 : 0;
     marks->context->hidden_references += marks->references;
@@ -51,30 +47,28 @@ static void set_up(struct marks *marks)
                                        sizeof *numbers, 0, NULL, NULL, NULL);
 }
 
-void marks_add(struct queue_history *history, struct queue *queue, struct command *command)
+struct marks *marks_new(const struct queue *queue)
 {
-    if (atomic_exchange(&history->marking, true))
-        return;
-    struct marks *marks = history->marks;
-    if (!marks && (marks = heap_alloc(sizeof *marks))) {
+    struct marks *marks = heap_alloc(sizeof *marks);
+    if (marks) {
         marks->context = queue->object.context;
         marks->queue = queue->object.handle;
         object_pin(&marks->context->object);
         set_up(marks);
     }
-    bool enqueued = marks && marks->slot &&
-                    history->driver->clEnqueueReadBuffer(marks->queue, marks->numbers, CL_FALSE,
-                                                         marks->next * sizeof(uint32_t), sizeof(uint32_t),
-                                                         (void *)marks->slot, 0, NULL, NULL) == CL_SUCCESS;
-    lock_take(&history->lock);
-    history->marks = marks;
-    if (enqueued) {
-        command->marked = true;
-        command->mark = marks->next;
-        marks->next = (marks->next + 1) % NUMBERS;
-    }
-    lock_drop(&history->lock);
-    history->marking = false;
+    return marks;
+}
+
+bool marks_enqueue(struct marks *marks, uint16_t *number)
+{
+    if (!marks || !marks->slot ||
+        marks->context->driver->clEnqueueReadBuffer(marks->queue, marks->numbers, CL_FALSE,
+                                                    marks->next * sizeof(uint32_t), sizeof(uint32_t),
+                                                    (void *)marks->slot, 0, NULL, NULL) != CL_SUCCESS)
+        return false;
+    *number = marks->next;
+    marks->next = (marks->next + 1) % MARKS_NUMBERS;
+    return true;
 }
 
 /* Once a released queue has run to its end, the slot may no longer be mapped. host_memory_read copies by the
@@ -90,15 +84,11 @@ static uint32_t read_slot(const struct marks *marks)
     return landed;
 }
 
-void marks_collect(struct queue_history *history)
+bool marks_last_landed(const struct marks *marks, uint16_t *number)
 {
-    const struct marks *marks = history->marks;
     uint32_t landed = marks && marks->slot ? read_slot(marks) : 0;
-    if (!landed || landed >> 16 != marks->tag)
-        return;
-    for (struct command *command = history->first; command; command = command->next)
-        if (command->marked && (landed - command->mark) % NUMBERS < NUMBERS / 2)
-            queue_history_complete(history, command);
+    *number = (uint16_t)landed;
+    return landed && landed >> 16 == marks->tag;
 }
 
 void marks_close(const struct marks *marks)

@@ -3,13 +3,25 @@
 #ifndef HISTORY_MARKS_H
 #define HISTORY_MARKS_H
 
-#include "history/queue_history.h"
+#include "model/context.h"
 
-/* Call with no lock held, while the command is still open. */
-void marks_add(struct queue_history *history, struct queue *queue, struct command *command);
+/* The numbers wrap around. */
+enum { MARKS_NUMBERS = 32768 };
 
-/* Finishes the commands whose marks have landed. Needs the timeline's lock, and not the driver. */
-void marks_collect(struct queue_history *history);
+/* The marks of one queue. The functions below accept NULL, which this returns when out of memory. */
+struct marks *marks_new(const struct queue *queue);
+
+/* Enqueues the next mark, and gives its number. One thread at a time may call it. */
+bool marks_enqueue(struct marks *marks, uint16_t *number);
+
+/* False if none has landed. It makes no driver call. */
+bool marks_last_landed(const struct marks *marks, uint16_t *number);
+
+/* Whether `number` has landed, given that `landed` has. */
+static inline bool marks_reaches(uint16_t landed, uint16_t number)
+{
+    return (uint16_t)(landed - number) % MARKS_NUMBERS < MARKS_NUMBERS / 2;
+}
 
 /* Call while the queue's handle is still valid. The marks in flight go on landing until marks_free. */
 void marks_close(const struct marks *marks);

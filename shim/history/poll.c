@@ -2,9 +2,11 @@
 
 #include "base/process.h"
 #include "common/clock.h"
-#include "history/marks.h"
 
-enum { STRIDE = 32, READER_PATIENCE = 100, ENQUEUE_PATIENCE_MS = 500 };
+enum { STRIDE = 32 };
+
+#define READER_PATIENCE (10 * MILLISECOND)
+#define ENQUEUE_PATIENCE (500 * MILLISECOND)
 
 /* Each of the static functions here is entered and left with the lock held, as a reader. */
 
@@ -64,8 +66,7 @@ static bool can_be_asked(const struct command *command)
 
 static bool is_held_back(const struct command *command)
 {
-    enum block_state state = block_state(command->facts.position.blockers);
-    return state == BLOCKED || state == MAYBE_BLOCKED;
+    return block_state_may_wait(block_state(command->facts.position.blockers));
 }
 
 static bool start_reading(struct queue_history *history)
@@ -79,7 +80,7 @@ static bool start_reading(struct queue_history *history)
 
 static void stop_reading(struct queue_history *history, bool sweep)
 {
-    history->readers--;
+    queue_history_remove_reader(history);
     if (sweep)
         queue_history_unlock_and_sweep(history);
     else
@@ -138,26 +139,28 @@ bool poll_if_stalled(struct queue_history *history)
     return failed;
 }
 
-static bool belongs_to(struct queue_history *history, const struct context *context, bool *being_read)
+static bool belongs_to(struct queue_history *history, const struct context *context)
 {
-    if (!history->in_use)
-        return false;
-    lock_take(&history->lock);
-    bool belongs = history->context_number == context->object.number && !history->dead;
-    *being_read = history->readers;
-    lock_drop(&history->lock);
-    return belongs;
+    return history->context_number == context->object.number && !history->dead;
 }
 
 void poll_context(const struct context *context)
 {
     EACH_QUEUE_HISTORY (history) {
-        bool being_read;
-        if (!belongs_to(history, context, &being_read) || poll_queue(history))
+        if (!history->in_use)
+            continue;
+        lock_take(&history->lock);
+        bool belongs = belongs_to(history, context);
+        lock_drop(&history->lock);
+        if (!belongs || poll_queue(history))
             continue;
         /* The last reader lets the events go, and the monitor is one for microseconds. */
-        for (int i = 0; i < READER_PATIENCE && belongs_to(history, context, &being_read) && being_read; i++)
-            clock_sleep(MILLISECOND / 10);
+        uint64_t deadline = clock_now() + READER_PATIENCE;
+        lock_take(&history->lock);
+        while (history->readers && belongs_to(history, context) &&
+               condition_wait(&history->changed, &history->lock, deadline))
+            continue;
+        lock_drop(&history->lock);
     }
 }
 
@@ -197,11 +200,9 @@ struct device *poll_drain(void)
 static void await_event(struct queue_history *history, const struct command *command)
 {
     bool worthwhile = command->facts.kind != COMMAND_TRANSFER && !history->device->is_cpu;
-    for (int waited = 0; worthwhile && command->open && waited < ENQUEUE_PATIENCE_MS; waited++) {
-        lock_drop(&history->lock);
-        clock_sleep(MILLISECOND);
-        lock_take(&history->lock);
-    }
+    uint64_t deadline = clock_now() + ENQUEUE_PATIENCE;
+    while (worthwhile && command->open && condition_wait(&history->changed, &history->lock, deadline))
+        continue;
 }
 
 /* Waits, oldest first, stay truthful where status queries are refused. Only then is it safe to wait:
@@ -209,7 +210,7 @@ static void await_event(struct queue_history *history, const struct command *com
 static void question(struct queue_history *history, atomic_uint *answers)
 {
     unsigned unfinished = 0;
-    marks_collect(history);
+    queue_history_collect_marks(history);
     for (struct command *command = history->first; command && unfinished < STRIDE; command = command->next) {
         await_event(history, command);
         ++*answers;

@@ -2,7 +2,7 @@
 #ifndef HISTORY_POLL_H
 #define HISTORY_POLL_H
 
-#include "history/command.h"
+#include "history/queue_history.h"
 
 /* Forgets the commands that have finished, without blocking. True if the driver reports a failure. */
 bool poll_queue(struct queue_history *history);

@@ -1,13 +1,15 @@
 #include "history/queue_history.h"
 
 #include "common/heap.h"
-#include "history/marks.h"
 
 enum {
     BUDGET = 10 * 1024 * 1024, /* for the commands of all queues */
     ALWAYS_ALLOWED = 32,       /* commands on a queue, whatever the others hold */
     MOST_SPARE = 1024,
 };
+
+_Static_assert(MARKS_NUMBERS / 2 > HISTORY_MOST_COMMANDS,
+               "a mark in flight must not look like one that has landed");
 
 struct queue_history *_Atomic queue_history_list;
 static atomic_size_t budget_spent;
@@ -179,6 +181,16 @@ void queue_history_complete(struct queue_history *history, struct command *comma
     queue_history_finish(history, command);
 }
 
+void queue_history_collect_marks(struct queue_history *history)
+{
+    uint16_t landed;
+    if (!marks_last_landed(history->marks, &landed))
+        return;
+    for (struct command *command = history->first; command; command = command->next)
+        if (command->marked && marks_reaches(landed, command->mark))
+            queue_history_complete(history, command);
+}
+
 static void recycle(struct queue_history *history, struct command *list)
 {
     for (struct command *next; list; list = next) {
@@ -193,7 +205,7 @@ static void recycle(struct queue_history *history, struct command *list)
     }
 }
 
-/* Returns the marks of a timeline that it has retired, to be freed without the lock. */
+/* Returns the marks of a history that it has retired, to be freed without the lock. */
 static struct marks *retire_if_drained(struct queue_history *history)
 {
     if (!history->closing || history->first || history->spent || history->readers)
@@ -231,7 +243,7 @@ void queue_history_unlock_and_sweep(struct queue_history *history)
             command->program_event = NULL;
         }
         lock_take(&history->lock);
-        history->readers--;
+        queue_history_remove_reader(history);
         recycle(history, spent);
     }
     struct marks *marks = retire_if_drained(history);

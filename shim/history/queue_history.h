@@ -1,4 +1,5 @@
-/* The commands in flight on one queue. Private to history/.
+/* The commands in flight on one queue. A command is "open" while its enqueue has not returned, "spent" once
+ * it has finished and still holds its event, and then "spare", for reuse.
  *
  * A thread that asks the driver about events holds no lock, and counts as a reader meanwhile. Finished
  * commands are unlinked at once, but keep their events and their `next` until no reader is left. */
@@ -6,8 +7,18 @@
 #define HISTORY_QUEUE_HISTORY_H
 
 #include "history/command.h"
+#include "history/marks.h"
 
 enum { HISTORY_MOST_COMMANDS = 16000, HISTORY_RECENT = 8 };
+
+/* The shadow of one of the program's events. */
+struct event {
+    struct object object;
+    struct position position;
+    struct queue_history *history; /* of its command, or NULL */
+    struct command *command;       /* while history borrows the handle; history->lock guards it */
+    struct user_event user;
+};
 
 struct command {
     struct command_facts facts;
@@ -31,11 +42,12 @@ struct recent {
     const struct stack *stack;
 };
 
-/* Timelines are reused but never freed, so any thread may walk the list of them. */
+/* They are reused but never freed, so any thread may walk the list of them. */
 struct queue_history {
     struct attachment attachment;
     struct queue_history *next;
     struct lock lock;
+    struct condition changed; /* an enqueue has returned, or the last reader has left */
     atomic_bool in_use, dead;
     bool closing, in_order;
 
@@ -60,9 +72,9 @@ struct queue_history {
     /* Kept by the monitor: the oldest command at its last visit, and when it first and last saw one running.
      */
     uint64_t oldest_seen;
-    struct run {
+    struct running {
         uint64_t sequence, since, until;
-    } run;
+    } running;
 };
 
 /* What the queues of one context know of each other. */
@@ -80,12 +92,20 @@ extern struct queue_history *_Atomic queue_history_list;
 
 void queue_history_open(struct queue *queue);
 
-/* These need the lock. queue_history_add returns NULL when a bound leaves no room. */
+/* The caller of these holds the lock. queue_history_add returns NULL when a bound leaves no room. */
 struct command *queue_history_add(struct queue_history *history, unsigned notes);
 void queue_history_finish(struct queue_history *history, struct command *command);
 void queue_history_finish_through(struct queue_history *history, uint64_t sequence);
 /* Finishes the command and all that its completion proves finished. */
 void queue_history_complete(struct queue_history *history, struct command *command);
+/* Completes the commands whose marks have landed. It makes no driver call. */
+void queue_history_collect_marks(struct queue_history *history);
+
+static inline void queue_history_remove_reader(struct queue_history *history)
+{
+    if (--history->readers == 0)
+        condition_signal(&history->changed);
+}
 
 /* Drops the lock, and lets go of the finished commands' events unless a reader remains. */
 void queue_history_unlock_and_sweep(struct queue_history *history);

@@ -2,6 +2,7 @@
 #include "instrument/cache.h"
 
 #include "base/thread.h"
+#include "common/phrase.h"
 #include "instrument/protocol_io.h"
 #include "report/log.h"
 

@@ -6,18 +6,6 @@
 
 #include <inttypes.h>
 
-struct names_question {
-    const struct driver *driver;
-    cl_program program;
-};
-
-static cl_int ask_names(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct names_question *question = closure;
-    return question->driver->clGetProgramInfo(question->program, CL_PROGRAM_KERNEL_NAMES, size, value,
-                                              size_ret);
-}
-
 static unsigned bits_in_answer(const char *question)
 {
     return strncmp(question, "defined(", strlen("defined(")) == 0 ? 1 : 64;
@@ -61,9 +49,11 @@ bool macro_query_answer(const struct build_target *target, const char *build_opt
     struct strbuf source = {0}, names = {0}, error = {0};
     write_query(&source, reply);
     cl_program program = private_build_compile(target, &source, build_options, false, &error);
-    bool answered = program &&
-                    driver_ask_text(&names, ask_names, &(struct names_question){target->driver, program}) &&
-                    !names.cut && strstr(strbuf_string(&names), "clblame_probe");
+    bool answered =
+        program &&
+        driver_ask_text(target->driver,
+                        (struct text_query){FN_clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES}, &names) &&
+        !names.cut && strstr(strbuf_string(&names), "clblame_probe");
     if (answered)
         read_answers(reply, names.bytes, request);
     else

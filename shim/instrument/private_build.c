@@ -2,18 +2,6 @@
 
 #include "common/cl_names.h"
 
-struct log_question {
-    const struct build_target *target;
-    cl_program program;
-};
-
-static cl_int ask_log(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct log_question *question = closure;
-    return question->target->driver->clGetProgramBuildInfo(question->program, question->target->handle,
-                                                           CL_PROGRAM_BUILD_LOG, size, value, size_ret);
-}
-
 static cl_program unless_failed(const struct build_target *target, cl_program program, cl_int code,
                                 struct strbuf *error)
 {
@@ -21,7 +9,10 @@ static cl_program unless_failed(const struct build_target *target, cl_program pr
         return program;
     struct strbuf log = {0};
     if (program) {
-        driver_ask_text(&log, ask_log, &(struct log_question){target, program});
+        driver_ask_text(target->driver,
+                        (struct text_query){FN_clGetProgramBuildInfo, program, CL_PROGRAM_BUILD_LOG,
+                                            (uintptr_t)target->handle},
+                        &log);
         target->driver->clReleaseProgram(program);
     }
     const char *first = strstr(strbuf_string(&log), "error");

@@ -27,19 +27,14 @@ void arg_info_copy_patch_source(struct strbuf *patched, const char *source)
     strbuf_add(patched, copied);
 }
 
-static cl_int ask_source(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct object *program = closure;
-    return program->context->driver->clGetProgramInfo(program->handle, CL_PROGRAM_SOURCE, size, value,
-                                                      size_ret);
-}
-
 /* With -w, since compilers count their warnings on stderr. */
 static cl_program build_copy(const struct program *program)
 {
     const struct context *context = program->object.context;
     struct strbuf source = {0}, patched = {0}, build_options = {0};
-    if (driver_ask_text(&source, ask_source, program))
+    if (driver_ask_text(context->driver,
+                        (struct text_query){FN_clGetProgramInfo, program->object.handle, CL_PROGRAM_SOURCE},
+                        &source))
         arg_info_copy_patch_source(&patched, strbuf_string(&source));
     strbuf_printf(&build_options, ARGUMENT_INFO_OPTION " -w %s", strbuf_string(&program->options));
     const char *string = patched.cut || build_options.cut ? NULL : patched.bytes;
@@ -67,12 +62,4 @@ const struct signature *arg_info_copy_describe(struct program *program, const st
     if (kernel)
         driver->clReleaseKernel(kernel);
     return full && full->count == bare->count ? full : bare;
-}
-
-void arg_info_copy_drop(struct program *program)
-{
-    cl_program copy = atomic_exchange(&program->arg_info_copy, NULL);
-    program->wants_arg_info_copy = false;
-    if (copy)
-        program->object.context->driver->clReleaseProgram(copy);
 }

@@ -13,6 +13,5 @@ void arg_info_copy_patch_source(struct strbuf *patched, const char *source);
 
 /* The signature with its declarations filled in, or `bare` if the copy cannot tell. */
 const struct signature *arg_info_copy_describe(struct program *program, const struct signature *bare);
-void arg_info_copy_drop(struct program *program);
 
 #endif

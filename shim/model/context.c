@@ -3,9 +3,10 @@
 #include "common/hash_map.h"
 #include "common/heap.h"
 
+atomic_bool context_any_created;
 static atomic_uint lingering;
 
-/* A buffer of a context with several devices may live on any of them, so they share one ledger. */
+/* A buffer of a context with several devices may live on any of them, so they share one total. */
 static struct memory_usage *usage_for(const struct context *context)
 {
     static struct hash_map shared;
@@ -63,6 +64,7 @@ static struct context *new_with_devices(const struct driver *driver, cl_context 
 struct context *context_new(const struct driver *driver, cl_context handle)
 {
     size_t size = 0;
+    context_any_created = true;
     driver->clGetContextInfo(handle, CL_CONTEXT_DEVICES, 0, NULL, &size);
     cl_device_id *devices = size >= sizeof *devices ? heap_alloc(size) : NULL;
     struct context *context = NULL;

@@ -2,20 +2,7 @@
 #ifndef MODEL_CONTEXT_H
 #define MODEL_CONTEXT_H
 
-#include "model/device.h"
-
-struct context {
-    struct object object;
-    const struct driver *driver;
-    struct memory_usage *usage;
-    atomic_bool lingering;        /* released by the program, kept alive by its children */
-    atomic_int hidden_references; /* those that clblame's private objects add to the driver's count */
-    unsigned device_count;
-    struct context_device {
-        cl_device_id handle; /* may be a sub-device */
-        struct device *device;
-    } devices[];
-};
+#include "model/object.h"
 
 struct queue {
     struct object object; /* its attachment is the queue's history */
@@ -24,6 +11,8 @@ struct queue {
     unsigned device_index; /* in the context, or its device_count if the device is not listed there */
     atomic_bool in_order;
 };
+
+extern atomic_bool context_any_created;
 
 /* The _new functions of the model read what they need from the driver, and return NULL when they cannot.
  * The caller publishes the shadow. */

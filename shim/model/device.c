@@ -1,6 +1,7 @@
 #include "model/device.h"
 
 #include "base/host_memory.h"
+#include "base/module.h"
 #include "common/hash_map.h"
 #include "common/heap.h"
 #include "common/intern.h"
@@ -9,25 +10,10 @@
 
 enum { KERNEL_EXEC_TIMEOUT_NV = 0x4005, DEEPEST_PARTITION = 8 };
 
-struct question {
-    const struct driver *driver;
-    cl_device_id device;
-    cl_device_info name;
-};
-
-static cl_int ask(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct question *question = closure;
-    return question->driver->clGetDeviceInfo(question->device, question->name, size, value, size_ret);
-}
-
 static const char *ask_string(const struct driver *driver, cl_device_id device, cl_device_info name)
 {
-    struct strbuf answer = {0};
-    bool answered = driver_ask_text(&answer, ask, &(struct question){driver, device, name});
-    const char *kept = answered ? intern(strbuf_string(&answer)) : "unknown";
-    strbuf_free(&answer);
-    return kept;
+    const char *answer = driver_ask_name(driver, (struct text_query){FN_clGetDeviceInfo, device, name});
+    return answer ? answer : "unknown";
 }
 
 static enum support ask_support(const struct driver *driver, cl_device_id device, cl_device_info name)

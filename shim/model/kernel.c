@@ -54,7 +54,7 @@ static void read_facts(const struct driver *driver, cl_kernel kernel, cl_device_
 
 static unsigned char *keep_whole(const void *value, size_t size)
 {
-    unsigned char *whole = size > ARGUMENT_INLINE_BYTES && program_keeps_source() ? heap_alloc(size) : NULL;
+    unsigned char *whole = size > ARGUMENT_INLINE_BYTES && program_keeps_source ? heap_alloc(size) : NULL;
     return whole ? memcpy(whole, value, size) : NULL;
 }
 

@@ -25,7 +25,7 @@ struct argument {
     struct object *object; /* pinned */
     const struct stack *stack, *displaced_stack;
     unsigned char start[ARGUMENT_INLINE_BYTES];
-    unsigned char *whole; /* a longer value, kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE */
+    unsigned char *whole; /* a longer value, kept only if program_keeps_source */
 };
 
 /* From the driver, before any argument was set. A number that is 0 is not known. */
@@ -35,7 +35,7 @@ struct kernel_facts {
 };
 
 struct kernel {
-    struct object object; /* its attachment is for bounds/, and its lock guards the arguments */
+    struct object object; /* its lock guards the arguments */
     struct program *program;
     const struct signature *signature;
     enum support non_uniform;

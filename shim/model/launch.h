@@ -20,7 +20,8 @@ struct launch {
     struct work work;
     const struct argument *arguments; /* one for each in the kernel's signature */
     bool blocked;                     /* it waits behind a user event that is not set yet */
-    bool is_task;                     /* it was made with clEnqueueTask */
+    bool is_task;                     /* made by clEnqueueTask */
+    bool sizes_unreadable;            /* the global size, or a local size that was given, could not be read */
 };
 
 /* What a report says of an argument. It points to nothing that can be freed. */

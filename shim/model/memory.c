@@ -101,6 +101,8 @@ struct memory *memory_new(struct context *context, void *handle, const struct me
     memory->offset = parent ? parent->offset + request->offset : 0;
     memory->host = request->flags & CL_MEM_USE_HOST_PTR ? request->host : NULL;
     memory->host_backed = is_host_backed(request);
+    memory->is_pipe = request->is_pipe;
+    memory->is_svm = request->is_svm;
     bool filled = request->host || request->foreign || request->kind == KIND_ALLOCATION;
     memory->written_start = filled ? 0 : UINT64_MAX;
     memory->written_end = filled ? UINT64_MAX : 0;

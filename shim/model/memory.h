@@ -29,7 +29,8 @@ struct memory {
     struct memory *root; /* the buffer that owns the storage: itself, unless it is a sub-buffer or a view */
     uint64_t offset;     /* in the root */
     void *host;          /* with CL_MEM_USE_HOST_PTR */
-    bool host_backed;
+    bool host_backed, is_pipe;
+    bool is_svm; /* an allocation that is not is USM */
     atomic_bool has_destructor;
 
     /* Kept in the root. Everything written lies between the first two. */
@@ -51,6 +52,7 @@ struct memory_request {
     struct memory *parent;
     bool foreign;     /* the storage and contents come from elsewhere, such as OpenGL */
     bool host_backed; /* also follows from the flags */
+    bool is_pipe, is_svm;
     struct image_facts image;
 };
 

@@ -2,13 +2,12 @@
 
 #include "common/hash_map.h"
 #include "common/heap.h"
-#include "model/allocation_site.h"
 
 #include <inttypes.h>
 
 enum { RINGS = 64, RING_SLOTS = 64 };
 
-/* The last objects to be retired. Events have their own, or their churn would push out the rest. */
+/* The last objects to be retired. Events have rings of their own, or their churn would push out the rest. */
 struct retired_ring {
     _Alignas(64) atomic_uint next;
     struct object *_Atomic slots[RING_SLOTS];
@@ -42,11 +41,12 @@ bool object_publish(struct object *object, const char *call, const struct stack 
 {
     object->call = call;
     object->created = created;
-    allocation_site_note_creation(object);
+    object->made_at = allocation_site_note_creation(
+        call, created, object->kind, object->context ? object->context->usage : NULL, object->device_bytes);
     if (hash_map_put(&objects, (uintptr_t)object->handle, object))
         return true;
     object_unseen_calls = true;
-    allocation_site_note_references(object, -1);
+    allocation_site_note_references(object->made_at, -1);
     object_unhold(object);
     return false;
 }
@@ -79,7 +79,7 @@ void object_retain(struct object *object)
     if (object->references++ > 0)
         return;
     object_hold(object);
-    allocation_site_note_references(object, 1);
+    allocation_site_note_references(object->made_at, 1);
 }
 
 bool object_release(struct object *object, struct here *here)
@@ -90,7 +90,7 @@ bool object_release(struct object *object, struct here *here)
     if (before != 1)
         return false;
     object->released = stack_here(here);
-    allocation_site_note_references(object, -1);
+    allocation_site_note_references(object->made_at, -1);
     object_unhold(object);
     return true;
 }
@@ -120,7 +120,7 @@ void object_unhold(struct object *object)
         attachment->drop(attachment);
     if (object->clean)
         object->clean(object, false);
-    allocation_site_note_retirement(object);
+    allocation_site_note_retirement(object->made_at, object->device_bytes);
     if (object->parent)
         object_unhold(object->parent);
     remember_retired(object);
@@ -139,13 +139,6 @@ void object_unpin(struct object *object)
         object->clean(object, true);
     object_unpin(object->parent);
     heap_free(object);
-}
-
-const char *object_kind_name(enum object_kind kind)
-{
-    static const char *const names[KIND_COUNT] = {"context", "queue",   "buffer", "image", "allocation",
-                                                  "sampler", "program", "kernel", "event", "command buffer"};
-    return names[kind];
 }
 
 struct phrase object_label(enum object_kind kind, uint64_t number, const char *name)

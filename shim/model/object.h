@@ -6,25 +6,8 @@
 
 #include "common/lock.h"
 #include "common/phrase.h"
+#include "model/device.h"
 #include "stack/stack.h"
-
-enum object_kind {
-    KIND_CONTEXT,
-    KIND_QUEUE,
-    KIND_BUFFER,
-    KIND_IMAGE,
-    KIND_ALLOCATION, /* SVM and USM, by address */
-    KIND_SAMPLER,
-    KIND_PROGRAM,
-    KIND_KERNEL,
-    KIND_EVENT,
-    KIND_COMMAND_BUFFER,
-    KIND_COUNT,
-};
-
-#define KIND_BIT(kind) (1u << (kind))
-#define KINDS_MEMORY (KIND_BIT(KIND_BUFFER) | KIND_BIT(KIND_IMAGE))
-#define KINDS_ALL (KIND_BIT(KIND_COUNT) - 1)
 
 /* State that a higher layer keeps with an object. drop runs when the object is retired: just before
  * the release that ends it is forwarded, with no lock held. */
@@ -50,6 +33,20 @@ struct object {
     struct lock lock;
     unsigned char kind;
     atomic_bool retired;
+};
+
+/* It is declared here because every object belongs to one. context.h has its functions. */
+struct context {
+    struct object object;
+    const struct driver *driver;
+    struct memory_usage *usage;
+    atomic_bool lingering;        /* released by the program, kept alive by its children */
+    atomic_int hidden_references; /* those that clblame's private objects add to the driver's count */
+    unsigned device_count;
+    struct context_device {
+        cl_device_id handle; /* may be a sub-device */
+        struct device *device;
+    } devices[];
 };
 
 /* Set once the program has called an extension that clblame does not model. Objects may then have been
@@ -79,7 +76,6 @@ void object_unhold(struct object *object);
 void object_pin(struct object *object);
 void object_unpin(struct object *object);
 
-const char *object_kind_name(enum object_kind kind);
 /* buffer 3, or buffer 3 "rays" */
 struct phrase object_label(enum object_kind kind, uint64_t number, const char *name);
 struct phrase object_describe(const struct object *object);

@@ -2,14 +2,17 @@
 
 #include "common/heap.h"
 #include "common/intern.h"
-#include "common/options.h"
-#include "model/arg_info_copy.h"
 
 #include <string.h>
 
-bool program_keeps_source(void)
+bool program_keeps_source;
+
+static void drop_arg_info_copy(struct program *program)
 {
-    return options.bounds || options.capture;
+    cl_program copy = atomic_exchange(&program->arg_info_copy, NULL);
+    program->wants_arg_info_copy = false;
+    if (copy)
+        program->object.context->driver->clReleaseProgram(copy);
 }
 
 static void drop_parts(struct program *program)
@@ -25,7 +28,7 @@ static void clean_program(struct object *object, bool last)
 {
     struct program *program = (struct program *)object;
     if (!last) {
-        arg_info_copy_drop(program);
+        drop_arg_info_copy(program);
         return;
     }
     drop_parts(program);
@@ -46,7 +49,7 @@ struct program *program_new(struct context *context, cl_program handle, enum pro
 void program_note_build(struct program *program, const char *call, const struct stack *stack,
                         const char *build_options)
 {
-    arg_info_copy_drop(program);
+    drop_arg_info_copy(program);
     lock_take(&program->object.lock);
     program->build_call = call;
     program->built = stack;
@@ -59,7 +62,7 @@ void program_note_build(struct program *program, const char *call, const struct 
 void program_note_parts(struct program *program, unsigned count, const cl_program *handles,
                         const char *const *include_names)
 {
-    if (!program_keeps_source())
+    if (!program_keeps_source)
         return;
     lock_take(&program->object.lock);
     drop_parts(program);
@@ -83,32 +86,14 @@ enum support program_allows_non_uniform(const struct program *program)
     return old || strstr(given, "-cl-uniform-work-group-size") ? SUPPORT_NO : SUPPORT_YES;
 }
 
-struct question {
-    const struct driver *driver;
-    cl_program program;
-    cl_device_id device;
-};
-
-static cl_int ask_log(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct question *question = closure;
-    return question->driver->clGetProgramBuildInfo(question->program, question->device, CL_PROGRAM_BUILD_LOG,
-                                                   size, value, size_ret);
-}
-
-static cl_int ask_names(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct question *question = closure;
-    return question->driver->clGetProgramInfo(question->program, CL_PROGRAM_KERNEL_NAMES, size, value,
-                                              size_ret);
-}
-
 void program_add_build_log(struct strbuf *log, const struct context *context, cl_program handle)
 {
     for (unsigned i = 0; i < context->device_count; i++) {
         struct strbuf one = {0};
-        driver_ask_text(&one, ask_log,
-                        &(struct question){context->driver, handle, context->devices[i].handle});
+        driver_ask_text(context->driver,
+                        (struct text_query){FN_clGetProgramBuildInfo, handle, CL_PROGRAM_BUILD_LOG,
+                                            (uintptr_t)context->devices[i].handle},
+                        &one);
         if (one.length && !strstr(strbuf_string(log), one.bytes))
             strbuf_printf(log, "%s\n", one.bytes);
         strbuf_free(&one);
@@ -117,6 +102,7 @@ void program_add_build_log(struct strbuf *log, const struct context *context, cl
 
 bool program_add_kernel_names(struct strbuf *names, const struct program *program)
 {
-    return driver_ask_text(names, ask_names,
-                           &(struct question){program->object.context->driver, program->object.handle, NULL});
+    return driver_ask_text(
+        program->object.context->driver,
+        (struct text_query){FN_clGetProgramInfo, program->object.handle, CL_PROGRAM_KERNEL_NAMES}, names);
 }

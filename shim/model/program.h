@@ -8,17 +8,17 @@ enum program_input { FROM_SOURCE, FROM_BINARY, FROM_IL, FROM_BUILT_IN, FROM_LINK
 
 /* The fields change only in a build, which OpenCL forbids while the program has kernels. */
 struct program {
-    struct object object; /* its attachment is for bounds/ */
+    struct object object; /* its attachment is its twins */
     enum program_input made_from;
     const char *build_call; /* clBuildProgram, clCompileProgram or clLinkProgram; NULL before */
     const struct stack *built;
     struct strbuf options; /* as the program gave them */
     bool null_options;
     bool added_argument_info;        /* clblame added -cl-kernel-arg-info, here or to an input */
-    atomic_bool wants_arg_info_copy; /* see standin.h */
+    atomic_bool wants_arg_info_copy; /* see arg_info_copy.h */
     _Atomic(cl_program) arg_info_copy;
 
-    /* Kept only under CLBLAME_BOUNDS or CLBLAME_CAPTURE. */
+    /* Kept only if program_keeps_source. */
     struct strbuf source;
     unsigned part_count;
     struct program_part {        /* the headers of a compile, or the inputs of a link */
@@ -28,7 +28,9 @@ struct program {
 };
 
 struct program *program_new(struct context *context, cl_program handle, enum program_input made_from);
-bool program_keeps_source(void);
+
+/* Set before the first call if an observer has to build or set up a kernel again. */
+extern bool program_keeps_source;
 
 void program_note_build(struct program *program, const char *call, const struct stack *stack,
                         const char *build_options);

@@ -2,7 +2,6 @@
 
 #include "common/hash_map.h"
 #include "common/heap.h"
-#include "common/intern.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,35 +30,6 @@ unsigned signature_type_size(const char *type)
     return 0;
 }
 
-struct question {
-    const struct driver *driver;
-    cl_kernel kernel;
-    cl_uint index, name;
-};
-
-static cl_int ask(const void *closure, size_t size, void *value, size_t *size_ret)
-{
-    const struct question *q = closure;
-    if (q->name == CL_KERNEL_FUNCTION_NAME)
-        return q->driver->clGetKernelInfo(q->kernel, q->name, size, value, size_ret);
-    return q->driver->clGetKernelArgInfo(q->kernel, q->index, q->name, size, value, size_ret);
-}
-
-static const char *ask_string(struct question question, cl_uint name)
-{
-    struct strbuf answer = {0};
-    question.name = name;
-    const char *kept = driver_ask_text(&answer, ask, &question) ? intern(strbuf_string(&answer)) : NULL;
-    strbuf_free(&answer);
-    return kept;
-}
-
-static bool ask_value(struct question question, cl_uint name, size_t size, void *value)
-{
-    question.name = name;
-    return ask(&question, size, value, NULL) == CL_SUCCESS;
-}
-
 static enum declared classify(const char *type, cl_uint space, cl_uint access, cl_bitfield qualifiers)
 {
     if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE || strcmp(type, "queue_t") == 0)
@@ -75,20 +45,25 @@ static enum declared classify(const char *type, cl_uint space, cl_uint access, c
                                                      : DECLARED_VALUE;
 }
 
-static struct declaration read_declaration(struct question question)
+static struct declaration read_declaration(const struct driver *driver, cl_kernel kernel, cl_uint index)
 {
     cl_uint space, access;
     cl_bitfield qualifiers = 0;
     const char *type;
-    if (!ask_value(question, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space) ||
-        !ask_value(question, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access) ||
-        !ask_value(question, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers) ||
-        !(type = ask_string(question, CL_KERNEL_ARG_TYPE_NAME)))
+    if (driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                                   NULL) ||
+        driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access,
+                                   NULL) ||
+        driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                                   &qualifiers, NULL) ||
+        !(type = driver_ask_name(
+              driver, (struct text_query){FN_clGetKernelArgInfo, kernel, CL_KERNEL_ARG_TYPE_NAME, index})))
         return (struct declaration){0};
     enum declared kind = classify(type, space, access, qualifiers);
     return (struct declaration){
         .kind = kind,
-        .name = ask_string(question, CL_KERNEL_ARG_NAME),
+        .name = driver_ask_name(
+            driver, (struct text_query){FN_clGetKernelArgInfo, kernel, CL_KERNEL_ARG_NAME, index}),
         .type = type,
         .size = signature_type_size(type),
         .read_only = kind == DECLARED_IMAGE
@@ -112,18 +87,18 @@ const struct signature *signature_read(const struct driver *driver, cl_kernel ke
 {
     static struct hash_map signatures;
     static atomic_size_t spent;
-    struct question question = {.driver = driver, .kernel = kernel};
+    struct text_query name_query = {FN_clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME};
     cl_uint count = MOST_ARGUMENTS;
     driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     size_t size = sizeof(struct signature) + count * sizeof(struct declaration);
-    const char *name = count < MOST_ARGUMENTS ? ask_string(question, CL_KERNEL_FUNCTION_NAME) : NULL;
+    const char *name = count < MOST_ARGUMENTS ? driver_ask_name(driver, name_query) : NULL;
     struct signature *signature = name ? heap_alloc(size) : NULL;
     if (!signature)
         return NULL;
     signature->name = name;
     signature->count = count;
-    for (; question.index < count; question.index++)
-        signature->at[question.index] = read_declaration(question);
+    for (cl_uint i = 0; i < count; i++)
+        signature->at[i] = read_declaration(driver, kernel, i);
 
     /* A program that generates kernels without end gets one anonymous signature for each count. */
     if (spent > BUDGET && !hash_map_get(&signatures, key_of(signature))) {

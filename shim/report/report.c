@@ -20,6 +20,7 @@ enum {
 
 struct filed {
     struct finding *finding; /* the first; it never changes */
+    uint64_t key;
     unsigned id;
     bool suppressed;
     /* The lock guards these three. */
@@ -83,9 +84,19 @@ void report_count(struct filed *filed)
         filed->count++;
 }
 
+struct filed *report_find(uint64_t key)
+{
+    return hash_map_get(&by_key, key);
+}
+
+uint64_t report_key_of(const struct filed *filed)
+{
+    return filed ? filed->key : 0;
+}
+
 struct filed *report_repeat(uint64_t key)
 {
-    struct filed *filed = hash_map_get(&by_key, key);
+    struct filed *filed = report_find(key);
     report_count(filed);
     return filed;
 }
@@ -122,7 +133,8 @@ static void write_finding(const struct finding *finding, unsigned id, bool brief
         trap();
 }
 
-/* Files the finding under its own key, or returns the entry that it is folded into. Holds the lock. */
+/* Files the finding under its own key, or returns the entry that it is folded into. The caller holds
+ * the lock. */
 static struct filed *find_or_add(struct finding *finding, bool suppressed)
 {
     const struct site *site = finding_main_site(finding);
@@ -151,6 +163,7 @@ static struct filed *find_or_add(struct finding *finding, bool suppressed)
     else
         hash_map_put(&by_key, family_key, filed);
     filed->finding = finding;
+    filed->key = key;
     filed->id = ++filed_count;
     filed->suppressed = suppressed;
     filed->severity = finding->severity;
@@ -262,7 +275,7 @@ void report_summary(struct totals totals)
                   phrase_count(errors, "error").string, phrase_count(warnings, "warning").string,
                   phrase_count(notes, "note").string, suppressed, phrase_count(totals.calls, "call").string,
                   phrase_count(totals.launches, "launch").string);
-    if (options.bounds) {
+    if (totals.checks_kernels) {
         strbuf_printf(&json, ",\"checked_launches\":%" PRIu64, totals.checked_launches);
         strbuf_printf(&text, "; accesses checked in %" PRIu64 " of %s", totals.checked_launches,
                       phrase_count(totals.launches, "launch").string);

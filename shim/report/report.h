@@ -11,6 +11,10 @@ struct filed;
 /* What makes two findings the same one. */
 uint64_t report_key(enum rule rule, const struct site *culprit, const char *device, uint64_t variant);
 
+/* Between a filed finding and its key, which is how history/ refers to one. NULL goes with 0. */
+struct filed *report_find(uint64_t key);
+uint64_t report_key_of(const struct filed *filed);
+
 /* If a finding with this key is on file, counts a repeat and returns it. Takes no lock, so that a hot
  * path can skip building the finding. */
 struct filed *report_repeat(uint64_t key);
@@ -34,7 +38,9 @@ void report_reset(void);
 unsigned report_total(enum severity severity);
 
 struct totals {
-    uint64_t calls, launches, checked_launches;
+    uint64_t calls, launches;
+    bool checks_kernels; /* checks inside kernels were asked for */
+    uint64_t checked_launches;
 };
 
 void report_summary(struct totals totals);

@@ -10,38 +10,28 @@
 /* The other thread may need the dynamic linker's lock, which a caller in a constructor holds. */
 #define PATIENCE (5 * SECOND)
 
-struct job {
+struct filing {
     struct finding *finding;
-    struct filed *_Atomic filed;
-    atomic_uint users;
+    struct filed *filed;
 };
 
-static void leave(struct job *job)
+static void file(void *argument, atomic_uint *progress)
 {
-    if (--job->users == 0)
-        heap_free(job);
-}
-
-static void file(void *argument)
-{
-    struct job *job = argument;
-    job->filed = report_file(job->finding);
-    leave(job);
+    struct filing *filing = argument;
+    (void)progress;
+    filing->filed = report_file(filing->finding);
 }
 
 struct filed *report_file_on_thread(struct finding *finding)
 {
     /* A trap belongs on the thread that is at fault. */
-    struct job *job = options.trap ? NULL : heap_alloc(sizeof *job);
-    if (job)
-        *job = (struct job){finding, .users = 2};
-    if (!job || !thread_start("clblame-report", file, job)) {
-        heap_free(job);
+    struct filing *filing = options.trap ? NULL : heap_alloc(sizeof *filing);
+    if (!filing)
         return report_file(finding);
-    }
-    for (uint64_t began = clock_now(); job->users > 1 && clock_now() - began < PATIENCE;)
-        clock_sleep(MILLISECOND / 10);
-    struct filed *filed = job->filed;
-    leave(job);
+    filing->finding = finding;
+    if (!thread_run_job("clblame-report", file, filing, PATIENCE))
+        return NULL;
+    struct filed *filed = filing->filed;
+    heap_free(filing);
     return filed;
 }

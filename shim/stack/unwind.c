@@ -11,39 +11,53 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <ucontext.h>
 #include <unistd.h>
-
-#if defined(__x86_64__)
-#define PROCESSOR "x86_64"
-#elif defined(__aarch64__)
-#define PROCESSOR "aarch64"
-#endif
 
 /* Twenty times slower than libunwind, but always there. */
 int (*unwind_function)(void **addresses, int most) = backtrace;
 THREAD_LOCAL const void *unwind_own_top;
 
+#if __has_include(<libunwind.h>)
+
+#define UNW_LOCAL_ONLY
+#include <libunwind.h>
+
+/* libunwind's names are macros for symbols that include the processor's name. */
+#define QUOTED(name) #name
+#define SYMBOL_OF(name) QUOTED(name)
+#define LOOK_UP(library, name) ((__typeof__(name) *)module_symbol(library, SYMBOL_OF(name)))
+
+#if defined(__x86_64__)
+#define CAN_FIND_SLOTS
+
 /* Only x86-64 always keeps a return address just below its caller's stack pointer. */
 static struct {
-    int (*get_context)(ucontext_t *context);
-    int (*start)(void *cursor, ucontext_t *context);
-    int (*step)(void *cursor);
-    int (*get_register)(void *cursor, int number, uintptr_t *value);
+    __typeof__(unw_tdep_getcontext) *get_context;
+    __typeof__(unw_init_local) *start;
+    __typeof__(unw_step) *step;
+    __typeof__(unw_get_reg) *get_register;
 } stepper;
+
+static void load_stepper(void *library)
+{
+    if ((stepper.start = LOOK_UP(library, unw_init_local)) && (stepper.step = LOOK_UP(library, unw_step)) &&
+        (stepper.get_register = LOOK_UP(library, unw_get_reg)))
+        stepper.get_context = LOOK_UP(library, unw_tdep_getcontext);
+}
 
 bool unwind_find_slots(void *const *addresses, int depth, void *const **slots)
 {
-    enum { STACK_POINTER = 7, INSTRUCTION_POINTER = 16, MOST_OWN_FRAMES = 24 };
-    uintptr_t cursor[128], address, above;
-    ucontext_t context;
+    enum { MOST_OWN_FRAMES = 24 };
+    unw_cursor_t cursor;
+    unw_context_t context;
+    unw_word_t address, above;
     int found = 0;
-    if (!stepper.get_context || stepper.get_context(&context) < 0 || stepper.start(cursor, &context) < 0)
+    if (!stepper.get_context || stepper.get_context(&context) < 0 || stepper.start(&cursor, &context) < 0)
         return false;
-    for (int steps = 0; found < depth && steps - found < MOST_OWN_FRAMES && stepper.step(cursor) > 0;
+    for (int steps = 0; found < depth && steps - found < MOST_OWN_FRAMES && stepper.step(&cursor) > 0;
          steps++) {
-        if (stepper.get_register(cursor, INSTRUCTION_POINTER, &address) < 0 ||
-            stepper.get_register(cursor, STACK_POINTER, &above) < 0 ||
+        if (stepper.get_register(&cursor, UNW_REG_IP, &address) < 0 ||
+            stepper.get_register(&cursor, UNW_REG_SP, &above) < 0 ||
             (found && address != (uintptr_t)addresses[found]))
             return false;
         if (address == (uintptr_t)addresses[found])
@@ -52,24 +66,17 @@ bool unwind_find_slots(void *const *addresses, int depth, void *const **slots)
     return found == depth;
 }
 
-#ifdef PROCESSOR
+#else
 
 static void load_stepper(void *library)
 {
-    if ((stepper.start = module_symbol(library, "_ULx86_64_init_local")) &&
-        (stepper.step = module_symbol(library, "_ULx86_64_step")) &&
-        (stepper.get_register = module_symbol(library, "_ULx86_64_get_reg")))
-        stepper.get_context = module_symbol(library, "_Ux86_64_getcontext");
+    (void)library;
 }
 
-/* The start of libunwind's unw_accessors_t. */
-struct accessors {
-    void *find_proc_info, *put_unwind_info, *get_dyn_info_list_addr;
-    int (*access_mem)(void *space, uintptr_t address, uintptr_t *value, int write, void *closure);
-};
+#endif
 
-__attribute__((no_sanitize("address"))) static int access_memory(void *space, uintptr_t address,
-                                                                 uintptr_t *value, int write, void *closure)
+__attribute__((no_sanitize("address"))) static int access_memory(unw_addr_space_t space, unw_word_t address,
+                                                                 unw_word_t *value, int write, void *closure)
 {
     (void)space, (void)closure;
     /* Every trace starts by reading its saved registers, from a frame between this one and its caller's. */
@@ -84,8 +91,8 @@ __attribute__((no_sanitize("address"))) static int access_memory(void *space, ui
 }
 
 struct start {
-    struct accessors *(*get)(void *space);
-    void *space;
+    __typeof__(unw_get_accessors) *get;
+    unw_addr_space_t space;
 };
 
 /* glibc's other name for clone, which sanitizers do not take for a fork. */
@@ -100,7 +107,7 @@ __attribute__((no_sanitize("address", "thread"))) static int start_library(void 
 
 /* libunwind opens a pipe when it starts, which would take descriptors that the program expects to get. So it
  * starts in a child that shares our memory and not our descriptors. */
-static void start_apart(struct start *start)
+static void start_in_child(struct start *start)
 {
     static _Alignas(16) char stack[64 * 1024];
     static struct lock lock;
@@ -118,14 +125,15 @@ static void start_apart(struct start *start)
 /* It would test an address by writing it into that pipe, whose numbers belong to the program. */
 static bool replace_address_test(void *library)
 {
-    struct start start = {module_symbol(library, "_UL" PROCESSOR "_get_accessors")};
+    struct start start = {LOOK_UP(library, unw_get_accessors)};
+    /* Some builds export only the local variant of the function. */
     if (!start.get)
-        start.get = module_symbol(library, "_U" PROCESSOR "_get_accessors");
-    void **space = module_symbol(library, "_UL" PROCESSOR "_local_addr_space");
+        start.get = module_symbol(library, SYMBOL_OF(UNW_OBJ(get_accessors)));
+    unw_addr_space_t *space = LOOK_UP(library, unw_local_addr_space);
     if (!start.get || !space)
         return false;
     start.space = *space;
-    start_apart(&start);
+    start_in_child(&start);
     start.get(start.space)->access_mem = access_memory;
     return true;
 }
@@ -137,10 +145,10 @@ void unwind_setup(void)
     if (module_symbol(RTLD_DEFAULT, "__tsan_init"))
         return;
     void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
-    void *trace = library ? module_symbol(library, "unw_backtrace") : NULL;
+    __typeof__(unw_backtrace) *trace = library ? LOOK_UP(library, unw_backtrace) : NULL;
     if (trace && replace_address_test(library)) {
         load_stepper(library);
-        unwind_function = (int (*)(void **, int))trace;
+        unwind_function = trace;
     }
 }
 
@@ -150,4 +158,12 @@ void unwind_setup(void)
 {
 }
 
+#endif
+
+#ifndef CAN_FIND_SLOTS
+bool unwind_find_slots(void *const *addresses, int depth, void *const **slots)
+{
+    (void)addresses, (void)depth, (void)slots;
+    return false;
+}
 #endif

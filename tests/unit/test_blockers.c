@@ -1,13 +1,17 @@
 #include "unit.h"
 
-#include "model/event.h"
+#include "history/history.h"
 
-static struct event *user_event(void)
+static struct user_event *user_event(void)
 {
-    struct event *event = event_new(NULL, unit_alloc(1));
-    event_note_unset(event);
-    assert_true(object_publish(&event->object, "clCreateUserEvent", NULL));
+    struct user_event *event = unit_alloc(sizeof *event);
+    blockers_note_unset(event);
     return event;
+}
+
+static struct blockers behind(const struct user_event *event)
+{
+    return (struct blockers){event->number, event->number};
 }
 
 TEST(no_blocker_blocks_nothing)
@@ -18,78 +22,82 @@ TEST(no_blocker_blocks_nothing)
 
 TEST(a_blocker_is_set_once)
 {
-    struct event *event = user_event();
-    assert_int_equal(block_state(event->position.blockers), BLOCKED);
-    assert_int_equal(event_unset_count, 1);
-    event_note_set(event, false);
-    event_note_set(event, true);
-    assert_int_equal(block_state(event->position.blockers), NOT_BLOCKED);
-    assert_int_equal(event_unset_count, 0);
+    struct user_event *event = user_event();
+    assert_int_equal(block_state(behind(event)), BLOCKED);
+    assert_int_equal(blockers_unset_count, 1);
+    blockers_note_set(event, false);
+    blockers_note_set(event, true);
+    assert_int_equal(block_state(behind(event)), NOT_BLOCKED);
+    assert_int_equal(blockers_unset_count, 0);
 }
 
 TEST(joined_blockers_open_with_the_last_event_in_either_order)
 {
     for (int first = 0; first < 2; first++) {
-        struct event *events[] = {user_event(), user_event()};
-        struct blockers both = blockers_join(events[1]->position.blockers, events[0]->position.blockers);
-        event_note_set(events[first], false);
+        struct user_event *events[] = {user_event(), user_event()};
+        struct blockers both = blockers_join(behind(events[1]), behind(events[0]));
+        blockers_note_set(events[first], false);
         assert_int_equal(block_state(both), BLOCKED);
-        event_note_set(events[!first], false);
+        blockers_note_set(events[!first], false);
         assert_int_equal(block_state(both), NOT_BLOCKED);
     }
 }
 
 TEST(an_event_between_the_ends_leaves_it_unsure)
 {
-    struct event *before = user_event(), *low = user_event(), *between = user_event(), *high = user_event();
-    struct event *after = user_event();
-    struct blockers blockers = blockers_join(low->position.blockers, high->position.blockers);
-    event_note_set(low, false);
-    event_note_set(high, false);
+    struct user_event *before = user_event(), *low = user_event(), *between = user_event(),
+                      *high = user_event();
+    struct user_event *after = user_event();
+    struct blockers blockers = blockers_join(behind(low), behind(high));
+    blockers_note_set(low, false);
+    blockers_note_set(high, false);
     assert_int_equal(block_state(blockers), MAYBE_BLOCKED);
-    event_note_set(between, false);
+    blockers_note_set(between, false);
     assert_int_equal(block_state(blockers), NOT_BLOCKED);
-    event_note_set(before, false);
-    event_note_set(after, false);
+    blockers_note_set(before, false);
+    blockers_note_set(after, false);
 }
 
 TEST(joining_drops_a_blocker_that_is_open)
 {
-    struct event *done = user_event(), *unset = user_event();
-    event_note_set(done, false);
-    struct blockers one = blockers_join(done->position.blockers, unset->position.blockers);
-    struct blockers other = blockers_join(unset->position.blockers, done->position.blockers);
-    assert_memory_equal(&one, &unset->position.blockers, sizeof one);
-    assert_memory_equal(&other, &unset->position.blockers, sizeof other);
-    event_note_set(unset, false);
+    struct user_event *done = user_event(), *unset = user_event();
+    blockers_note_set(done, false);
+    struct blockers one = blockers_join(behind(done), behind(unset));
+    struct blockers other = blockers_join(behind(unset), behind(done));
+    struct blockers wanted = behind(unset);
+    assert_memory_equal(&one, &wanted, sizeof one);
+    assert_memory_equal(&other, &wanted, sizeof other);
+    blockers_note_set(unset, false);
     assert_int_equal(blockers_join(one, other).last, 0);
 }
 
 TEST(an_unknown_event_may_wait_for_any_earlier_one)
 {
-    struct event *earlier = user_event();
+    struct user_event *earlier = user_event();
     struct blockers blockers = blockers_unknown();
-    struct event *later = user_event();
+    struct user_event *later = user_event();
     assert_int_equal(block_state(blockers), MAYBE_BLOCKED);
-    event_note_set(earlier, false);
+    blockers_note_set(earlier, false);
     assert_int_equal(block_state(blockers), NOT_BLOCKED);
-    event_note_set(later, false);
+    blockers_note_set(later, false);
 }
 
 TEST(an_error_cancels_only_its_own_blocker)
 {
-    struct event *failed = user_event(), *fine = user_event();
-    event_note_set(failed, true);
-    event_note_set(fine, false);
-    assert_int_equal(block_state(failed->position.blockers), CANCELLED);
-    assert_int_equal(block_state(fine->position.blockers), NOT_BLOCKED);
+    struct user_event *failed = user_event(), *fine = user_event();
+    blockers_note_set(failed, true);
+    blockers_note_set(fine, false);
+    assert_int_equal(block_state(behind(failed)), CANCELLED);
+    assert_int_equal(block_state(behind(fine)), NOT_BLOCKED);
 }
 
-TEST(an_event_that_is_released_unset_stays_closed)
+TEST(an_event_that_is_released_unset_goes_on_blocking)
 {
-    struct event *event = user_event();
+    struct event *event = object_new(KIND_EVENT, sizeof *event, unit_alloc(1), NULL);
+    history_note_unset(event);
+    assert_true(object_publish(&event->object, "clCreateUserEvent", NULL));
     struct blockers blockers = event->position.blockers;
     object_release(&event->object, &(struct here){.stack = unit_stack("main", 1, NULL)});
     assert_int_equal(block_state(blockers), BLOCKED);
-    event_note_set(event, false);
+    history_note_set(event, false);
 }

@@ -32,7 +32,7 @@ def mistyped(table):
         #define CORE(f, ours) _Static_assert(__builtin_types_compatible_p(__typeof__(f), ours), "@" #f);
         #define EXPORTED CORE
         #define EXTENSION(name, ours)
-        #define FN(f, scope, handler, result, type, ...) scope(f, type(EACH(AS_PARAMETER, __VA_ARGS__)))
+        #define FN(f, scope, handler, flags, result, type, ...) scope(f, type(EACH(AS_PARAMETER, __VA_ARGS__)))
         {table}
         """, "-fsyntax-only")
     wrong = set(re.findall(r"@(cl\w+)", done.stderr))
@@ -61,7 +61,7 @@ def test_each_type_is_the_headers():
     "cl_int, (cl_uint, n, NUMBER)",
 ])
 def test_a_wrong_type_would_be_noticed(row):
-    assert mistyped(f"FN(clWaitForEvents, CORE, wait, STATUS, {row})") == {"clWaitForEvents"}
+    assert mistyped(f"FN(clWaitForEvents, CORE, wait, 0, STATUS, {row})") == {"clWaitForEvents"}
 
 
 def test_each_error_has_the_headers_code():

@@ -10,7 +10,7 @@ static struct pending *add_queue(struct evidence *evidence, uint64_t sequence, e
     struct pending *pending = &evidence->queues[evidence->count++];
     *pending = (struct pending){.progress = progress, .in_order = true, .oldest = sequence};
     pending->command.kind = COMMAND_LAUNCH;
-    pending->command.position = (struct position){unit_alloc(1), sequence};
+    pending->command.position = (struct position){evidence->count, sequence};
     return pending;
 }
 

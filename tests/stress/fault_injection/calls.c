@@ -38,7 +38,7 @@ static void *refuse_creation(enum function_id id, void *const *arguments)
     return refuses(id) ? refuse_creation(id, (void *const[]){EACH(AS_ADDRESS, __VA_ARGS__)}):
 #define UNLESS_REFUSED_NOTHING(id, ...)
 
-#define FN(name, scope, handler, result, type, ...)                                                \
+#define FN(name, scope, handler, flags, result, type, ...)                                         \
     static type stand_in_##name(EACH(AS_PARAMETER, __VA_ARGS__))                                   \
     {                                                                                              \
         UNLESS_REFUSED_##result(FN_##name, __VA_ARGS__) real.name(EACH(AS_ARGUMENT, __VA_ARGS__)); \

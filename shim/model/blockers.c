@@ -1,42 +1,36 @@
-#include "model/event.h"
+#include "model/blockers.h"
 
-atomic_uint event_unset_count;
+#include "common/lock.h"
+#include "common/strbuf.h"
+
+atomic_uint blockers_unset_count;
 
 static struct lock lock;
-static struct event *newest_unset;
+static struct user_event *newest_unset;
 static uint64_t user_events;
 static uint64_t failures[64], failure_count;
 
-struct event *event_new(struct object *parent, cl_event handle)
+struct blockers blockers_note_unset(struct user_event *event)
 {
-    return object_new(KIND_EVENT, sizeof(struct event), handle, parent);
-}
-
-/* An event that is released unset blocks its commands for ever, so it stays on the list. */
-void event_note_unset(struct event *event)
-{
-    object_pin(&event->object);
     lock_take(&lock);
-    user_events++;
-    event->position.blockers = (struct blockers){user_events, user_events};
-    event->unset = true;
-    event->older = newest_unset;
+    *event = (struct user_event){++user_events, .older = newest_unset, .unset = true};
     if (newest_unset)
         newest_unset->newer = event;
     newest_unset = event;
-    event_unset_count++;
+    blockers_unset_count++;
     lock_drop(&lock);
+    return (struct blockers){event->number, event->number};
 }
 
-void event_note_untracked(void)
+void blockers_note_untracked(void)
 {
-    static struct event stand_in;
+    static struct user_event never_set;
     static atomic_bool noted;
     if (!atomic_exchange(&noted, true))
-        event_note_unset(&stand_in);
+        blockers_note_unset(&never_set);
 }
 
-void event_note_set(struct event *event, bool failed)
+bool blockers_note_set(struct user_event *event, bool failed)
 {
     lock_take(&lock);
     bool was_unset = event->unset;
@@ -46,12 +40,11 @@ void event_note_set(struct event *event, bool failed)
             event->older->newer = event->newer;
         *(event->newer ? &event->newer->older : &newest_unset) = event->older;
         if (failed)
-            failures[failure_count++ % COUNT_OF(failures)] = event->position.blockers.first;
-        event_unset_count--;
+            failures[failure_count++ % COUNT_OF(failures)] = event->number;
+        blockers_unset_count--;
     }
     lock_drop(&lock);
-    if (was_unset)
-        object_unpin(&event->object);
+    return was_unset;
 }
 
 enum block_state block_state(struct blockers blockers)
@@ -60,8 +53,8 @@ enum block_state block_state(struct blockers blockers)
     if (!blockers.last)
         return state;
     lock_take(&lock);
-    for (const struct event *event = newest_unset; event && state != BLOCKED; event = event->older) {
-        uint64_t number = event->position.blockers.first;
+    for (const struct user_event *event = newest_unset; event && state != BLOCKED; event = event->older) {
+        uint64_t number = event->number;
         if (number < blockers.first)
             break;
         if (number <= blockers.last)
@@ -86,10 +79,10 @@ struct blockers blockers_join(struct blockers one, struct blockers other)
                              one.last > other.last ? one.last : other.last};
 }
 
-/* The ends are numbers that no event has yet, so that the gate is never surely closed. */
+/* The ends are numbers that no event has yet, so that the state is never BLOCKED. */
 struct blockers blockers_unknown(void)
 {
-    if (!event_unset_count)
+    if (!blockers_unset_count)
         return (struct blockers){0};
     lock_take(&lock);
     struct blockers blockers = {0, ++user_events};

@@ -1,0 +1,63 @@
+#include "api/observers.h"
+
+enum { MOST_OBSERVERS = 8 };
+
+static const struct observer *in_use[MOST_OBSERVERS + 1];
+
+#define CALL_EACH(hook, arguments)                                \
+    for (const struct observer *const *one = in_use; *one; one++) \
+        if ((*one)->hook)                                         \
+    (*one)->hook arguments
+
+void observers_start(const struct observer *const *all)
+{
+    for (int count = 0; *all && count < MOST_OBSERVERS; all++) {
+        if (!(*all)->is_wanted())
+            continue;
+        in_use[count++] = *all;
+        program_keeps_source |= (*all)->needs_source;
+    }
+}
+
+void observers_program_built(struct program *program)
+{
+    CALL_EACH(program_built, (program));
+}
+
+void observers_before_enqueue(const struct enqueue *enqueue)
+{
+    CALL_EACH(before_enqueue, (enqueue));
+}
+
+bool observers_replace_enqueue(const struct enqueue *enqueue, cl_event *event)
+{
+    for (const struct observer *const *one = in_use; *one; one++)
+        if ((*one)->replace_enqueue && (*one)->replace_enqueue(enqueue, event))
+            return true;
+    return false;
+}
+
+void observers_after_enqueue(const struct enqueue *enqueue, bool accepted)
+{
+    CALL_EACH(after_enqueue, (enqueue, accepted));
+}
+
+void observers_host_synchronised(void)
+{
+    CALL_EACH(host_synchronised, ());
+}
+
+void observers_object_gone(const struct object *object)
+{
+    CALL_EACH(object_gone, (object));
+}
+
+void observers_crashing(void)
+{
+    CALL_EACH(crashing, ());
+}
+
+void observers_exiting(struct totals *totals, bool watched)
+{
+    CALL_EACH(exiting, (totals, watched));
+}

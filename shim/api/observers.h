@@ -1,0 +1,20 @@
+/* The list of the observers that are in use. Each function calls that hook of each of them, in order. */
+#ifndef API_OBSERVERS_H
+#define API_OBSERVERS_H
+
+#include "report/observer.h"
+
+/* `all` ends with NULL. Those that are wanted go on the list. */
+void observers_start(const struct observer *const *all);
+
+void observers_program_built(struct program *program);
+void observers_before_enqueue(const struct enqueue *enqueue);
+/* It stops at the first that replaces the command. */
+bool observers_replace_enqueue(const struct enqueue *enqueue, cl_event *event);
+void observers_after_enqueue(const struct enqueue *enqueue, bool accepted);
+void observers_host_synchronised(void);
+void observers_object_gone(const struct object *object);
+void observers_crashing(void);
+void observers_exiting(struct totals *totals, bool watched);
+
+#endif

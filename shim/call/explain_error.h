@@ -1,0 +1,13 @@
+/* Finds the cause of a call's error: a dead device, a mistake that a check knows, a lack of memory, or the
+ * call itself. */
+#ifndef CALL_EXPLAIN_ERROR_H
+#define CALL_EXPLAIN_ERROR_H
+
+#include "call/call.h"
+
+/* Reports a failure, once. A handler calls it only if the subject of its checks is about to go. */
+void explain_error(struct call *call);
+/* The same for a command whose event has a negative status. */
+void explain_error_status(struct call *call, cl_int status);
+
+#endif

@@ -1,0 +1,62 @@
+#include "instrument/observer.h"
+
+#include "common/options.h"
+#include "instrument/bounds.h"
+#include "report/log.h"
+
+static bool is_wanted(void)
+{
+    return options.bounds;
+}
+
+static void note_unseen_kernels(const struct enqueue *enqueue)
+{
+    if (enqueue->flags & RUNS_RECORDING)
+        log_notice("kernels in command buffers run unchecked; launch them with clEnqueueNDRangeKernel");
+    if (enqueue->flags & LAUNCHES && !enqueue->launch)
+        log_notice("a launch runs unchecked, as its kernel and queue are not known to share a context");
+}
+
+/* A launch that is known to be wrong goes to the driver as it is, to get the driver's answer. */
+static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
+{
+    return enqueue->launch && !enqueue->uses_released && !enqueue->launch->sizes_unreadable &&
+           bounds_launch(enqueue->launch, enqueue->wait_count, enqueue->wait_list, event);
+}
+
+static void collect(void)
+{
+    bounds_collect(false);
+}
+
+static void collect_for_queue(const struct object *object)
+{
+    if (object->kind == KIND_QUEUE)
+        collect();
+}
+
+static void collect_last(void)
+{
+    bounds_collect(true);
+}
+
+static void add_totals(struct totals *totals, bool watched)
+{
+    totals->checks_kernels = true;
+    if (!watched)
+        return;
+    collect_last();
+    totals->checked_launches = bounds_checked_launches();
+}
+
+const struct observer instrument_observer = {
+    .is_wanted = is_wanted,
+    .needs_source = true,
+    .program_built = bounds_program_built,
+    .before_enqueue = note_unseen_kernels,
+    .replace_enqueue = launch_twin,
+    .host_synchronised = collect,
+    .object_gone = collect_for_queue,
+    .crashing = collect_last,
+    .exiting = add_totals,
+};

@@ -1,0 +1,37 @@
+/* An observer is a feature that follows the program without the handlers in api/ knowing of it. To add one,
+ * define this struct and list it in entry/lifecycle.c. Any hook but is_wanted may be NULL, and all are called
+ * with no lock held. */
+#ifndef REPORT_OBSERVER_H
+#define REPORT_OBSERVER_H
+
+#include "model/enqueue.h"
+#include "report/report.h"
+
+struct observer {
+    /* Asked once, when the options have been read. If it says no, no other hook is called. */
+    bool (*is_wanted)(void);
+    bool needs_source; /* see program_keeps_source */
+
+    /* After a build or link that succeeds, while the included files and the working folder are as the driver
+     * saw them. */
+    void (*program_built)(struct program *program);
+
+    /* After the checks, and before the driver sees the command. */
+    void (*before_enqueue)(const struct enqueue *enqueue);
+    /* May enqueue something else in the command's place, and then returns true with its event in *event,
+     * unless that is NULL. */
+    bool (*replace_enqueue)(const struct enqueue *enqueue, cl_event *event);
+    void (*after_enqueue)(const struct enqueue *enqueue, bool accepted);
+
+    /* The host has waited for something, or learnt that it has finished. */
+    void (*host_synchronised)(void);
+    /* The program's last release of an object has been forwarded. */
+    void (*object_gone)(const struct object *object);
+
+    /* Before a crash report, and before the summary, to which it may add. Neither may call the driver. In a
+     * forked child whose calls were only forwarded, `watched` is false. */
+    void (*crashing)(void);
+    void (*exiting)(struct totals *totals, bool watched);
+};
+
+#endif

@@ -1,0 +1,51 @@
+/* A signal handler calls exit while its thread is inside clblame: as it writes to the log, or wherever a
+ * timer finds it in a loop of launches. */
+#include "probe.h"
+
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupt_next_write;
+
+/* The program exports it, so clblame's writes come here. */
+ssize_t write(int descriptor, const void *bytes, size_t size)
+{
+    ssize_t written = syscall(SYS_write, descriptor, bytes, size);
+    if (interrupt_next_write) {
+        interrupt_next_write = 0;
+        raise(SIGALRM);
+    }
+    return written;
+}
+
+static void leave(int number)
+{
+    (void)number;
+    exit(0); /* NOLINT(bugprone-signal-handler): that is the point */
+}
+
+int main(int argc, char **argv)
+{
+    /* The driver's threads inherit this mask, which leaves the signal to the main thread. */
+    sigset_t alarm;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    sigprocmask(SIG_BLOCK, &alarm, NULL);
+    probe_start(argc, argv, "logging timer");
+    cl_kernel idle = probe_stock_kernel("idle");
+    CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
+    signal(SIGALRM, leave);
+    sigprocmask(SIG_UNBLOCK, &alarm, NULL);
+    if (probe_is("logging")) {
+        interrupt_next_write = 1;
+        clFlush(NULL);
+        return 1;
+    }
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 2000}, NULL);
+    for (;;) {
+        CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
+        CHECK(clFinish(probe.queue));
+    }
+}
