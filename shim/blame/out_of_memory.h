@@ -1,5 +1,5 @@
-/* Errors that no dead command explains: put down to the memory ledger or a leak when the numbers support
- * that, and otherwise left unexplained. `ledger` is that of the failing call's context, or NULL. */
+/* Errors that no dead command explains: put down to the total of device memory or a leak when the numbers
+ * support that, and otherwise left unexplained. `usage` is that of the failing call's context, or NULL. */
 #ifndef BLAME_OUT_OF_MEMORY_H
 #define BLAME_OUT_OF_MEMORY_H
 

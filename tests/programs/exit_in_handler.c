@@ -26,6 +26,12 @@ static void leave(int number)
     exit(0); /* NOLINT(bugprone-signal-handler): that is the point */
 }
 
+static void launch_and_wait(cl_kernel kernel)
+{
+    CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL));
+    CHECK(clFinish(probe.queue));
+}
+
 int main(int argc, char **argv)
 {
     /* The driver's threads inherit this mask, which leaves the signal to the main thread. */
@@ -35,7 +41,7 @@ int main(int argc, char **argv)
     sigprocmask(SIG_BLOCK, &alarm, NULL);
     probe_start(argc, argv, "logging timer");
     cl_kernel idle = probe_stock_kernel("idle");
-    CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
+    launch_and_wait(idle);
     signal(SIGALRM, leave);
     sigprocmask(SIG_UNBLOCK, &alarm, NULL);
     if (probe_is("logging")) {
@@ -44,8 +50,6 @@ int main(int argc, char **argv)
         return 1;
     }
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 2000}, NULL);
-    for (;;) {
-        CHECK(clEnqueueTask(probe.queue, idle, 0, NULL, NULL));
-        CHECK(clFinish(probe.queue));
-    }
+    for (;;)
+        launch_and_wait(idle);
 }
