@@ -45,5 +45,13 @@ def assert_symptom(finding, call, code, source, tag="symptom"):
     assert_at(finding["symptom"], source, tag)
 
 
+def suspects_of(finding):
+    """The culprit or the candidates, of which each queue may have one."""
+    assert ("culprit" in finding) != (finding["certainty"] == "candidates")
+    suspects = finding.get("candidates") or [finding["culprit"]]
+    assert len({suspect["queue"] for suspect in suspects}) == len(suspects)
+    return suspects
+
+
 def severities_of(result, rule):
     return [finding["severity"] for finding in result.findings if finding["rule"] == rule]

@@ -92,6 +92,10 @@ class Run:
         return [finding for finding in self.findings if finding["severity"] == "error"]
 
     @property
+    def notices(self):
+        return [notice["message"] for notice in self.of_type("notice")]
+
+    @property
     def summary(self):
         return self.of_type("summary")[-1]
 

@@ -42,7 +42,7 @@ def test_a_suppression(run, suppressing, text, left):
     assert functions_blamed(result) == left
     assert (result.summary["suppressed"] > 0) == (len(left) < 2)
     assert (result.summary["errors"] > 0) == bool(left)
-    assert result.of_type("notice") == []
+    assert result.notices == []
 
 
 @may_race
@@ -56,7 +56,7 @@ def test_a_suppression_by_kernel(run, suppressing, pattern, suppressed):
 def test_a_bad_line_is_reported_with_its_number_and_the_rest_apply(run, suppressing):
     lines = ["#"] * 40 + ["no-such-rule", "api-error colour=red", "api-error function=fail_once"]
     result = run(REPEATS, suppressing("\n".join(lines)))
-    first, second = (notice["message"] for notice in result.of_type("notice"))
+    first, second = result.notices
     assert "41" in first and "no-such-rule" in first
     assert "42" in second and "colour" in second
     assert functions_blamed(result) == ["fail_often"]
@@ -64,8 +64,8 @@ def test_a_bad_line_is_reported_with_its_number_and_the_rest_apply(run, suppress
 
 def test_a_missing_file_of_suppressions(run):
     result = run(REPEATS, GPU | {"CLBLAME_SUPPRESS": "absent.txt"})
-    [notice] = result.of_type("notice")
-    assert "absent.txt" in notice["message"] and len(result.errors) == 2
+    [notice] = result.notices
+    assert "absent.txt" in notice and len(result.errors) == 2
 
 
 @may_race

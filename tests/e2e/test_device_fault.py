@@ -1,7 +1,7 @@
 """A kernel kills a GPU, and the error shows later: the launch is named, with no wrong certainty."""
 import pytest
 
-from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom
+from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom, suspects_of
 from harness import (ANY_CERTAINTY, GPU, assert_at, line_of, on_both, printed, probe, program, sanitize,
                      simulated, simulated_only)
 
@@ -15,14 +15,6 @@ CROWDED = [("queues", "lane"), ("threads", "lane"), ("older-running", "bad-launc
 
 def assert_proven(result, source, tag="culprit"):
     return assert_blames(result, "device-fault", source, tag)
-
-
-def suspects_of(finding):
-    """The culprit or the candidates, of which each queue may have one."""
-    assert ("culprit" in finding) != (finding["certainty"] == "candidates")
-    suspects = finding.get("candidates") or [finding["culprit"]]
-    assert len({suspect["queue"] for suspect in suspects}) == len(suspects)
-    return suspects
 
 
 def lines_in_faults(suspects):

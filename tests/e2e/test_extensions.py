@@ -27,22 +27,16 @@ def lose_device(run, extension, killer, certainty, extra=None):
     return result.finding("device-fault", certainty)
 
 
-def suspects(finding):
-    """All whom a finding names; a proven one names its culprit alone."""
-    named = [finding["culprit"]] if "culprit" in finding else []
-    return named if finding["certainty"] == "proven" else named + finding.get("candidates", [])
-
-
 @each_enqueue
 @pytest.mark.parametrize("extra", [{}, {"CLBLAME_SYNC": "1"}], ids=["plain", "sync"])
 def test_an_extension_that_kills_the_device_is_named(run, extension, extra):
     finding = lose_device(run, extension, "extension", "likely", extra)
-    assert extension in [suspect["call"] for suspect in suspects(finding)], finding
+    assert finding["culprit"]["call"] == extension, finding
 
 
 @each_enqueue
 @pytest.mark.parametrize("killer", ["before", "after"])
 def test_a_harmless_extension_does_not_hide_the_launch_that_died(run, extension, killer):
     finding = lose_device(run, extension, killer, "proven")
-    assert (LAUNCH, "deadly") in [(each["call"], each.get("kernel")) for each in suspects(finding)], finding
+    assert (finding["culprit"]["call"], finding["culprit"]["kernel"]) == (LAUNCH, "deadly"), finding
     assert finding["symptom"]["call"] == "clEnqueueReadBuffer" and finding["symptom"]["code"] == -5

@@ -47,7 +47,7 @@ def against(tmp_path):
 
 def assert_warns_of_tiny(result, rule, source):
     assert assert_warns(result, rule, source)["device"] == TINY
-    assert result.of_type("notice") == []
+    assert result.notices == []
 
 
 @pytest.mark.parametrize("name, rule, limit, value", [
@@ -80,8 +80,8 @@ def test_several_devices_can_be_narrowed_by_name(run, against):
 
 def test_a_name_that_matches_no_device(run, against):
     result = run(NEEDS_LOCAL, against(clinfo_raw({TINY: LITTLE_LOCAL})) | {"CLBLAME_LIMITS_DEVICE": "Giant"})
-    [notice] = result.of_type("notice")
-    assert "Giant" in notice["message"]
+    [notice] = result.notices
+    assert "Giant" in notice
     assert_clean(result)
 
 
@@ -103,13 +103,13 @@ def test_a_file_that_came_by_email(run, against, paste):
 ], ids=["nothing", "plain-clinfo", "huge"])
 def test_a_file_that_cannot_be_used(run, against, tmp_path, text, copies, cause):
     result = run(NEEDS_LOCAL, against(text * copies))
-    [notice] = result.of_type("notice")
-    assert cause in notice["message"].replace(str(tmp_path), "")
+    [notice] = result.notices
+    assert cause in notice.replace(str(tmp_path), "")
     assert_clean(result)
 
 
 def test_a_missing_file(run):
     result = run(NEEDS_LOCAL, GPU | {"CLBLAME_LIMITS": "absent.txt"})
-    [notice] = result.of_type("notice")
-    assert "absent.txt" in notice["message"]
+    [notice] = result.notices
+    assert "absent.txt" in notice
     assert_clean(result)

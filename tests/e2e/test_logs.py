@@ -14,10 +14,6 @@ FAULTY = probe("api_error")
 pytestmark = pytest.mark.allows("api-error")
 
 
-def notices_of(result):
-    return [notice["message"] for notice in result.of_type("notice")]
-
-
 @sanitize
 def test_a_log_has_a_header_the_device_and_a_summary(run):
     result = run(probe("far_write", "fixed"), GPU | {"CLBLAME_HANG_SECONDS": 4321})
@@ -73,7 +69,7 @@ def test_a_log_that_cannot_be_opened_falls_back_to_stderr(run):
 def test_the_words_for_a_switch(run, value, traced):
     result = run(CORRECT, GPU | {"CLBLAME_TRACE": value})
     assert bool(result.of_type("call")) == traced
-    assert notices_of(result) == []
+    assert result.notices == []
 
 
 @pytest.mark.parametrize("name, value, hint", [
@@ -85,7 +81,7 @@ def test_the_words_for_a_switch(run, value, traced):
 ])
 def test_a_bad_option_gets_one_line(run, name, value, hint):
     result = run(CORRECT, GPU | {name: value})
-    [notice] = notices_of(result)
+    [notice] = result.notices
     assert name in notice and hint in notice and "\n" not in notice
     assert_clean(result)
 

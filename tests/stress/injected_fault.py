@@ -1,4 +1,5 @@
 """Compares what clblame says of a dead device with the fault that was injected."""
+from assertions import suspects_of
 from harness import line_of
 
 
@@ -25,8 +26,6 @@ def assert_verdict_fits(finding, is_culprit, orderly=True):
     A queue that is out of order, or fed by threads at once, has no one launch that must come first.
     Where there are such queues, a verdict short of proof may miss, but then it must say so.
     """
-    assert ("culprit" in finding) != (finding["certainty"] == "candidates"), finding
-    suspects = finding.get("candidates") or [finding["culprit"]]
-    assert len({suspect["queue"] for suspect in suspects}) == len(suspects), finding
+    suspects = suspects_of(finding)
     excused = not orderly and finding["certainty"] != "proven" and admits_a_neighbour(finding)
     assert excused or any(map(is_culprit, suspects)), finding

@@ -6,27 +6,22 @@ from stress.long_running.support import long_program
 IN_FLIGHT = 20_000
 
 
-def verdict(run, variant, killed):
+def verdict(run, variant, killed, rule="device-fault", certainty="proven"):
     result = run(long_program("many_in_flight", variant, IN_FLIGHT), simulated(kill_at_launch=killed))
     assert result.status == 1
-    [finding] = result.errors
-    return finding
-
-
-def assert_proves(finding, launch):
-    assert (finding["rule"], finding["certainty"]) == ("device-fault", "proven")
-    assert finding["culprit"]["launch"] == launch
+    assert len(result.errors) == 1
+    return result.finding(rule, certainty)
 
 
 def test_a_fault_in_the_part_that_was_kept(run):
-    assert_proves(verdict(run, "once", 1234), 1234)
+    assert verdict(run, "once", 1234)["culprit"]["launch"] == 1234
 
 
 def test_a_fault_in_the_part_that_was_not_kept(run):
-    finding = verdict(run, "once", IN_FLIGHT - 1000)
+    finding = verdict(run, "once", IN_FLIGHT - 1000, "unexplained", "likely")
     assert "culprit" not in finding and not finding.get("candidates"), finding
     assert any("history" in line for line in [finding["message"], *finding.get("details", [])]), finding
 
 
 def test_proof_returns_once_the_queue_has_drained(run):
-    assert_proves(verdict(run, "resumes", IN_FLIGHT + 5), IN_FLIGHT + 5)
+    assert verdict(run, "resumes", IN_FLIGHT + 5)["culprit"]["launch"] == IN_FLIGHT + 5
