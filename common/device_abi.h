@@ -1,10 +1,11 @@
-/* What the library and a twin agree on: the hidden arguments, and the ledger in which one launch records
- * its bad accesses. This file is compiled as C for the host, and as OpenCL C at the head of each twin.
+/* What the library and a twin agree on: the hidden arguments, and the results in which one launch records
+ * its faults. A twin knows sites and objects only by number, so nothing here depends on how it was made.
+ * This file is compiled as C for the host, and as OpenCL C at the head of a twin.
  *
  * A twin takes the kernel's own arguments and then:
- *     global char *slab    starts with the sink, where skipped writes to global memory land
- *     uint ledger          where in the slab this launch's ledger is
- *     uint slots           how many records the ledger holds
+ *     global char *pool    starts with the sink, where skipped writes to global memory land
+ *     uint results         where in the pool this launch's results are
+ *     uint slots           how many records they hold
  *     ulong size, lead     for each pointer argument: the bytes in its object, and those before the pointer
  * Extents travel as arguments because that needs no upload, and GPUs read arguments for free. */
 #ifndef COMMON_DEVICE_ABI_H
@@ -40,7 +41,8 @@ enum {
 };
 
 #define CLB_MISALIGNED 0x80000000u /* in a record's key */
-#define CLB_NEAREST 0x80000000u    /* in a record's object: the origin was lost, and this one is nearest */
+#define CLB_NEAREST \
+    0x80000000u /* in a record's object: the pointer's own is not known, and this is nearest */
 
 /* The first bad access at one site, and how many there were. */
 struct clb_record {
@@ -61,7 +63,7 @@ struct clb_allocation {
 
 /* Followed by the records, and then by a list that the host may fill: an allocation whose size is the length
  * of the list, and the context's SVM allocations in order of address. */
-struct clb_ledger {
+struct clb_results {
     clb_u32 lost;     /* bad accesses for which no slot was free */
     clb_u32 unjudged; /* a site, plus one, whose pointer could not be tied to an object */
     clb_u64 padding;

@@ -1,74 +1,149 @@
-/* How the library and the rewriter talk. A message is a run of fields, each "TAG LENGTH\nBYTES\0", so that
- * a reader can use the bytes in place as strings. The cache stores the same messages.
- *
- * Request
- *     source, options     as the program gave them
- *     mode                "build", or "compile" for a unit that will be linked with others
- *     bits                the width of the device's addresses
- *     header              NAME \n TEXT, for each embedded header
- *     answer              VALUE EXPRESSION, for each question that the driver has answered
- *
- * Reply: one of these three
- *     refusal             why there is no twin
- *     question ...        preprocessor expressions that only the driver can evaluate
- *     twin                the rewritten source, with:
- *       needs             GLOBAL_SINK LOCAL_SINK LOOKUP OPEN STATEFUL, see struct bounds_needs
- *       kernel            SITES MAKES_CALLS NAME PARAMETERS, a letter each: g(lobal), l(ocal) or v(alue)
- *       calls             the name of a kernel that is called as a function
- *       site              ALIGNMENT LINE KIND \n FILE \n TEXT \n MACRO \n GUARD; the last two may be empty
- *       object            ARGUMENT ELEMENT_SIZE LINE SPACE \n FILE \n NAME; ARGUMENT is -1 for a variable
- *       gap               something that was left unchecked, in words
- * and in each case
- *     read                HASH PATH, for each file looked for; the hash is 0 if it was not there */
+/* The messages between the library and the rewriter, which the cache stores too. A message is a header with
+ * the version, followed by records in any order. Each kind of record is a struct below: its numbers come
+ * first and have 64 bits, and its strings come last. A record that has been read points into its message. */
 #ifndef COMMON_PROTOCOL_H
 #define COMMON_PROTOCOL_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include "common/strbuf.h"
 
+/* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
+#define PROTOCOL_VERSION 2
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
-struct protocol_field {
-    const char *tag; /* ends at a space */
-    char *value;
-    size_t length;
+struct protocol_header {
+    char magic[8];
+    uint32_t version;
 };
 
-/* Takes the next field from a message that has a NUL at end. False at the end, or if it is damaged. */
-static inline bool protocol_next(char **at, const char *end, struct protocol_field *field)
-{
-    char *space = memchr(*at, ' ', end - *at);
-    if (!space)
-        return false;
-    char *newline;
-    size_t length = strtoull(space + 1, &newline, 10);
-    if (*newline != '\n' || length >= (size_t)(end - newline - 1) || newline[1 + length] != '\0')
-        return false;
-    *field = (struct protocol_field){*at, newline + 1, length};
-    *at = newline + length + 2;
-    return true;
-}
+/* A bit for each pass of the rewriter. */
+enum protocol_check { PROTOCOL_CHECK_BOUNDS = 1 };
 
-static inline bool protocol_is(const struct protocol_field *field, const char *tag)
-{
-    size_t length = strlen(tag);
-    return strncmp(field->tag, tag, length) == 0 && field->tag[length] == ' ';
-}
+enum site_kind { SITE_READ, SITE_WRITE, SITE_READ_WRITE, SITE_ATOMIC, SITE_BARRIER, SITE_EXIT };
 
-/* Never 0. It takes a word at a time, since a cached build has to hash every included file. */
-static inline uint64_t protocol_hash(const char *bytes, size_t length)
-{
-    uint64_t hash = length;
-    for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, length - at < sizeof word ? length - at : sizeof word);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-        hash ^= hash >> 29;
-    }
-    return hash ? hash : 1;
-}
+/* The library sends one request, with any number of embedded headers and answers. */
+
+struct protocol_request {
+    int64_t checks;
+    int64_t will_be_linked; /* with other sources */
+    int64_t address_bits;
+    const char *source, *options;
+};
+
+struct protocol_embedded_header {
+    const char *name, *text;
+};
+
+struct protocol_answer {
+    int64_t value;
+    const char *expression;
+};
+
+/* The reply has a refusal, or questions, or a twin with the records that follow it here. */
+
+struct protocol_refusal {
+    const char *reason;
+};
+
+/* A preprocessor expression that only the driver can evaluate. The request is sent again with the answer. */
+struct protocol_question {
+    const char *expression;
+};
+
+struct protocol_twin {
+    int64_t global_sink, local_sink; /* the bytes of the largest write that may have to be turned aside */
+    int64_t needs_lookup;            /* some pointer is judged against the list of known objects */
+    int64_t has_unknown_objects;     /* and may rightly point outside all of them */
+    int64_t has_state;               /* there are variables that outlive a launch */
+    const char *code;                /* what the driver is to compile */
+};
+
+struct protocol_kernel {
+    int64_t sites, makes_calls; /* the sites in its own body, and whether it can reach others */
+    const char *name;
+    const char
+        *parameters; /* a letter each: g for a global or constant pointer, l for local, v for a value */
+};
+
+/* A kernel that is also called as a function. */
+struct protocol_called_kernel {
+    const char *name;
+};
+
+/* A site that the twin checks. The device knows sites and objects by their position among the records of
+ * their kind. Neither depends on the input being source: a string that is not known is empty. */
+struct protocol_site {
+    int64_t kind;  /* enum site_kind */
+    int64_t space; /* enum clb_space, or 0 if no memory is accessed */
+    int64_t alignment, line;
+    const char *function, *file;
+    const char *text;  /* of the line */
+    const char *macro; /* the place of the macro that makes the access */
+    const char *guard; /* the place and text of the condition that let it through */
+};
+
+/* A variable, a string, or what a kernel's argument points to. */
+struct protocol_object {
+    int64_t argument;     /* -1 if it is none */
+    int64_t element_size; /* 0 if it has no elements */
+    int64_t space, line;
+    const char *file, *name;
+};
+
+/* Something that the twin leaves unchecked. */
+struct protocol_gap {
+    int64_t line;
+    const char *file, *what;
+};
+
+/* A file that was looked for, so that the cache can tell when a twin is out of date. */
+struct protocol_file {
+    uint64_t hash; /* 0 if it was not there */
+    const char *path;
+};
+
+/* Each kind of record, with its first and its last string. */
+#define PROTOCOL_RECORDS(X)             \
+    X(request, source, options)         \
+    X(embedded_header, name, text)      \
+    X(answer, expression, expression)   \
+    X(refusal, reason, reason)          \
+    X(question, expression, expression) \
+    X(twin, code, code)                 \
+    X(kernel, name, parameters)         \
+    X(called_kernel, name, name)        \
+    X(site, function, guard)            \
+    X(object, file, name)               \
+    X(gap, file, what)                  \
+    X(file, path, path)
+
+#define PROTOCOL_ENUMERATOR(name, first, last) PROTOCOL_TYPE_##name,
+enum protocol_type { PROTOCOL_RECORDS(PROTOCOL_ENUMERATOR) PROTOCOL_TYPE_COUNT };
+#define PROTOCOL_ASSOCIATION(name, first, last) , struct protocol_##name * : PROTOCOL_TYPE_##name
+#define PROTOCOL_TYPE_OF(record) _Generic((record)PROTOCOL_RECORDS(PROTOCOL_ASSOCIATION))
+
+/* Adds a record, as in PROTOCOL_ADD(&reply, gap, .line = 3, ...), after the header if the message is empty.
+ */
+#define PROTOCOL_ADD(message, name, ...) \
+    protocol_add(message, PROTOCOL_TYPE_##name, &(struct protocol_##name){__VA_ARGS__})
+/* Fills *record with the next record of its type. *at starts as 0. False if there is none. */
+#define PROTOCOL_NEXT(message, at, record) protocol_next(message, at, PROTOCOL_TYPE_OF(record), record)
+#define PROTOCOL_FIRST(message, record) PROTOCOL_NEXT(message, &(size_t){0}, record)
+
+void protocol_add(struct strbuf *message, enum protocol_type type, const void *record);
+/* With no `record`, it only moves past one. */
+bool protocol_next(const struct strbuf *message, size_t *at, enum protocol_type type, void *record);
+
+/* The version that wrote a message, which is 1 if it has no header, and 0 if it is too short to tell. */
+unsigned protocol_version(const struct strbuf *message);
+/* Whether a message is of this version, and consists of whole records. */
+bool protocol_is_whole(const struct strbuf *message);
+
+/* Never 0. */
+uint64_t protocol_hash(const char *bytes, size_t length);
+/* "global" and so on, for an enum clb_space; empty for any other number. */
+const char *protocol_space_name(int64_t space);
+/* "read" and so on, for an enum site_kind. */
+const char *protocol_kind_name(int64_t kind);
 
 #endif

@@ -10,9 +10,10 @@ CLANG_RESOURCES := $(patsubst %/include/opencl-c-base.h,%,$(lastword \
 	$(sort $(wildcard $(LLVM_PREFIX)/lib*/clang/*/include/opencl-c-base.h))))
 
 REWRITER := $(BUILD)/clblame-rewriter
-REWRITER_SOURCES := $(sort $(wildcard rewriter/*.c))
+REWRITER_SOURCES := $(sort $(wildcard rewriter/*.c rewriter/*/*.c))
 REWRITER_OBJECTS := $(REWRITER_SOURCES:%.c=$(BUILD)/obj/%.o)
 REWRITER_FLAGS := $(BASE_FLAGS) -I. -isystem $(LLVM_PREFIX)/include -DCLANG_RESOURCE_FOLDER='"$(CLANG_RESOURCES)"'
+REWRITER_LIBRARIES := $(SANITIZE_FLAGS) $(COMMON_ARCHIVE) $(LLVM_LIBRARY) -Wl,-rpath,$(dir $(LLVM_LIBRARY))
 
 ifneq ($(and $(LLVM_LIBRARY),$(CLANG_RESOURCES)),)
 PRODUCTS += $(REWRITER)
@@ -22,9 +23,10 @@ $(BUILD)/obj/rewriter/%.o: rewriter/%.c
 	@mkdir -p $(@D)
 	$(CC) $(REWRITER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/obj/rewriter/main.o: common/device_abi.h rewriter/prelude.cl
+# These embed the device runtime.
+$(BUILD)/obj/rewriter/emit/twin.o $(BUILD)/obj/rewriter/passes/table.o: common/device_abi.h $(wildcard rewriter/runtime/*.cl)
 
 $(REWRITER): $(REWRITER_OBJECTS) $(COMMON_ARCHIVE)
-	$(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LLVM_LIBRARY) -Wl,-rpath,$(dir $(LLVM_LIBRARY)) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(REWRITER_OBJECTS) $(REWRITER_LIBRARIES) -o $@
 
 -include $(REWRITER_OBJECTS:.o=.d)

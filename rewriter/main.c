@@ -1,66 +1,119 @@
-/* clblame-rewriter: reads one request on standard input, and writes the checked twin of its source on
- * standard output (see ../protocol.h). It is a process of its own because drivers bring their own LLVM, and
- * two in one process do not get along. With --preprocess it writes the preprocessed tokens instead, one to a
- * line. */
-#include "catalog.h"
-#include "emit.h"
-#include "function.h"
-#include "parse.h"
-#include "preprocess.h"
-#include "question.h"
+/* clblame-rewriter reads one request on standard input, and writes the reply on standard output (see
+ * common/protocol.h). It is a process of its own because drivers bring their own LLVM, and two in one process
+ * do not get along. Given arguments, it shows one of its steps for a file instead.
+ *
+ *     preprocess/  source to tokens
+ *     sites/       tokens to a tree, and the list of sites in it
+ *     emit/        the tree back to source, with the checks that passes/ ask for and runtime/ carries out */
+#include "rewriter/emit/twin.h"
+#include "rewriter/passes/table.h"
+#include "rewriter/preprocess/driver_macros.h"
+#include "rewriter/preprocess/preprocess.h"
+#include "rewriter/reply.h"
+#include "rewriter/sites/call_graph.h"
+#include "rewriter/sites/parse.h"
+#include "rewriter/sites/sites.h"
+#include "rewriter/support.h"
 
+#include <errno.h>
+#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-__asm__(".pushsection .rodata\n"
-        "prelude:\n"
-        ".incbin \"common/device_abi.h\"\n"
-        ".incbin \"rewriter/prelude.cl\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char prelude[];
+enum mode { REPLY, PREPROCESS, LIST_SITES, LIST_CHECKS, TWIN };
 
-static void reply_with_tokens(struct tokens tokens)
+static _Noreturn void refuse_usage(void)
 {
-    struct buffer text = {0};
-    for (size_t i = 0; i < tokens.count; i++)
-        buffer_print(&text, "%s\n", tokens.items[i].word->text);
-    question_ask_pending();
-    reply("tokens", "%s", buffer_text(&text));
+    refuse("usage: MODE [--compile] [--answer=EXPRESSION=VALUE]... FILE [BUILD-OPTIONS]\n"
+           "  --preprocess   print the tokens, one to a line\n"
+           "  --list-sites   print each access, barrier and exit of a kernel\n"
+           "  --list-checks  print the sites that the twin checks, and what it leaves unchecked\n"
+           "  --twin         print the twin\n"
+           "  --compile      the source is to be linked with others\n"
+           "  --answer       the driver's value of a macro, or of defined(MACRO); otherwise 0");
 }
 
-static bool uses_may_alias(struct tokens tokens)
+static struct strbuf read_all(FILE *stream, const char *name)
 {
-    const struct word *plain = lexer_word("may_alias"), *reserved = lexer_word("__may_alias__");
-    for (size_t i = 0; i < tokens.count; i++)
-        if (tokens.items[i].word == plain || tokens.items[i].word == reserved)
-            return true;
-    return false;
+    struct strbuf contents = {0};
+    char block[BUFSIZ];
+    for (size_t length; stream && (length = fread(block, 1, sizeof block, stream)) > 0;)
+        strbuf_append(&contents, block, length);
+    if (!stream || ferror(stream))
+        refuse("cannot read %s: %s", name, strerror(errno));
+    return contents;
 }
 
-static void reply_with_twin(const struct request *request, struct tokens tokens)
+/* Writes the request that the library would send. */
+static enum mode read_command_line(int count, char **arguments, struct strbuf *message)
 {
+    int mode = REPLY, will_be_linked = false;
+    const struct option known[] = {
+        {"preprocess", no_argument, &mode, PREPROCESS},
+        {"list-sites", no_argument, &mode, LIST_SITES},
+        {"list-checks", no_argument, &mode, LIST_CHECKS},
+        {"twin", no_argument, &mode, TWIN},
+        {"compile", no_argument, &will_be_linked, true},
+        {"answer", required_argument, NULL, 'a'},
+        {0},
+    };
+    for (int option; (option = getopt_long(count, arguments, "+", known, NULL)) != -1;) {
+        const char *equals = option == 'a' ? strrchr(optarg, '=') : NULL;
+        if (equals)
+            PROTOCOL_ADD(message, answer, .value = strtoll(equals + 1, NULL, 0),
+                         .expression = format("%.*s", (int)(equals - optarg), optarg));
+        else if (option)
+            refuse_usage();
+    }
+    if (mode == REPLY || optind == count)
+        refuse_usage();
+    const char *path = arguments[optind];
+    struct strbuf source = read_all(strcmp(path, "-") == 0 ? stdin : fopen(path, "rb"), path), options = {0};
+    for (int i = optind + 1; i < count; i++)
+        strbuf_printf(&options, "%s ", arguments[i]);
+    PROTOCOL_ADD(message, request, .checks = -1, .will_be_linked = will_be_linked, .address_bits = 64,
+                 .source = strbuf_string(&source), .options = strbuf_string(&options));
+    return mode;
+}
+
+static void print_checks(struct strbuf *out)
+{
+    struct protocol_site site;
+    for (size_t at = 0; PROTOCOL_NEXT(&reply, &at, &site);)
+        strbuf_printf(out, "%s:%d: %s: %s%s%s\n", site.file, (int)site.line, site.function,
+                      protocol_kind_name(site.kind), *site.guard ? ", guarded by " : "", site.guard);
+    struct protocol_gap gap;
+    for (size_t at = 0; PROTOCOL_NEXT(&reply, &at, &gap);)
+        strbuf_printf(out, "%s:%d: not checked: %s\n", gap.file, (int)gap.line, gap.what);
+}
+
+/* Goes as far as the mode needs, and gives the output. */
+static struct strbuf rewrite(const struct request *request, enum mode mode)
+{
+    struct strbuf text = {0};
+    struct tokens tokens = preprocess(request);
+    if (mode == PREPROCESS) {
+        driver_macros_ask_pending();
+        for (size_t i = 0; i < tokens.count; i++)
+            strbuf_printf(&text, "%s\n", tokens.items[i].word->text);
+        return text;
+    }
     struct node *root = parse(request, tokens);
-
-    /* The macros of -D are undefined first, since -Dsize=4 would reach into the prelude. */
-    struct buffer twin = {0};
-    size_t start = 0;
-    while (start < tokens.count && strcmp(tokens.items[start].place->file, "<options>") == 0 &&
-           tokens.items[start].kind == TOKEN_DIRECTIVE)
-        start++;
-    emit_tokens(&twin, 0, start);
-    buffer_print(&twin, "#define __CLB_ALIASING %s\n",
-                 uses_may_alias(tokens) ? "__attribute__((may_alias))" : "");
-    buffer_print(&twin, "typedef unsigned %s __clb_size;\n%s", request->address_bits == 32 ? "int" : "long",
-                 prelude);
-    function_emit_program(&twin, root, start, request->will_be_linked);
-
-    const struct needs *needs = &catalog_needs;
-    reply("needs", "%zu %zu %d %d %d", needs->global_sink, needs->local_sink, needs->lookup, needs->open,
-          needs->stateful);
-    reply("twin", "%s", buffer_text(&twin));
+    call_graph_build(root, request->will_be_linked);
+    sites_find(root, request->address_bits);
+    if (mode == LIST_SITES) {
+        sites_print(&text);
+        return text;
+    }
+    table_enable_passes(request->checks);
+    twin_write(request, root);
+    struct protocol_twin twin;
+    if (mode == TWIN && PROTOCOL_FIRST(&reply, &twin))
+        strbuf_add(&text, twin.code);
+    if (mode == LIST_CHECKS)
+        print_checks(&text);
+    return mode == REPLY ? reply : text;
 }
 
 int main(int count, char **arguments)
@@ -70,11 +123,14 @@ int main(int count, char **arguments)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 
-    struct request request = request_read();
-    struct tokens tokens = preprocess(&request);
-    if (count > 1 && strcmp(arguments[1], "--preprocess") == 0)
-        reply_with_tokens(tokens);
+    struct strbuf message = {0};
+    enum mode mode = REPLY;
+    reply_is_for_person = count > 1;
+    if (reply_is_for_person)
+        mode = read_command_line(count, arguments, &message);
     else
-        reply_with_twin(&request, tokens);
-    return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+        message = read_all(stdin, "the request");
+    struct request request = request_decode(&message);
+    struct strbuf output = rewrite(&request, mode);
+    reply_send(&output);
 }

@@ -82,7 +82,7 @@ def against_bare(suite: Suite, side: int, seconds: float, rounds: int) -> None:
              f"{median(each):.2f} ({min(each):.2f} to {max(each):.2f})"] for name, each in ratios.items()]
     rows.append(["geometric mean", "", "", f"{geometric_mean(map(median, ratios.values())):.2f}"])
     print_table(f"{pairs[0][1].record('device')['name']}, side {side}, median and range of {rounds} rounds",
-                ["Kernel", "Bare, ms", "Checked, ms", "Times bare (goal: mean 2, none over 3)"], rows)
+                ["Kernel", "Bare, ms", "Checked, ms", "Times bare"], rows)
 
 
 def against_oclgrind(suite: Suite, side: int, seconds: float) -> None:
@@ -96,7 +96,7 @@ def against_oclgrind(suite: Suite, side: int, seconds: float) -> None:
              f"{ratio:.0f}"] for name, ratio in ratios.items()]
     rows.append(["geometric mean", "", "", f"{geometric_mean(ratios.values()):.0f}"])
     print_table(f"Against Oclgrind, side {side}",
-                ["Kernel", "Oclgrind, ms", "Checked, ms", "Times faster (goal: 100)"], rows)
+                ["Kernel", "Oclgrind, ms", "Checked, ms", "Times faster"], rows)
 
 
 def build_time(suite: Suite, rounds: int) -> None:
@@ -116,7 +116,7 @@ def build_time(suite: Suite, rounds: int) -> None:
         rows.append([name, milliseconds(original), milliseconds(twin), milliseconds(own),
                      f"{100 * median(own) / median(original):.1f}%"])
     print_table(f"Time in clBuildProgram, median of {rounds} runs",
-                ["Run", "Original, ms", "Twin, ms", "Rewriting, ms", "Added (goal: 10% on the second)"], rows)
+                ["Run", "Original, ms", "Twin, ms", "Rewriting, ms", "Added"], rows)
 
 
 def main() -> None:

@@ -133,11 +133,12 @@ static bool fits_local_memory(struct attempt *attempt)
     uint64_t used = launch->facts->local_memory, limit = launch->queue->device->limits.local_memory;
     for (unsigned i = 0; i < launch->kernel->signature->count; i++)
         used += attempt->described->parameters[i] == 'l' ? launch->arguments[i].size : 0;
-    if (!used || !limit || used + attempt->twin->needs.local_sink <= limit)
+    size_t sink = attempt->twin->needs.local_sink;
+    if (!used || !limit || used + sink <= limit)
         return true;
     strbuf_printf(&attempt->why,
                   "it takes %s of the device's %s of local memory, and its twin needs %zu more",
-                  phrase_bytes(used).string, phrase_bytes(limit).string, attempt->twin->needs.local_sink);
+                  phrase_bytes(used).string, phrase_bytes(limit).string, sink);
     return false;
 }
 
@@ -272,7 +273,7 @@ bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_eve
         !launch_twin(&attempt)) {
         log_notice("kernel \"%s\" runs unchecked: %s", launch->kernel->signature->name,
                    strbuf_string(&attempt.why));
-        if (attempt.twin && attempt.twin->program && attempt.twin->needs.stateful)
+        if (attempt.twin && attempt.twin->program && attempt.twin->needs.has_state)
             log_complaint(
                 "kernel \"%s\" does not share its program-scope variables with the checked kernels, so "
                 "results may be wrong",

@@ -1,4 +1,4 @@
-/* An entry is a message of three fields: the key, the reply, and a hash of the reply. */
+/* An entry is the reply, which starts with its version, then the key, and then a hash of the reply. */
 #include "instrument/cache.h"
 
 #include "base/thread.h"
@@ -38,9 +38,9 @@ static int open_folder(void)
     return folder;
 }
 
-static struct phrase hash_of(const char *bytes, size_t length)
+static struct phrase entry_name(const struct strbuf *key)
 {
-    return phrase_printf("%016" PRIx64, protocol_hash(bytes, length));
+    return phrase_printf("%016" PRIx64, protocol_hash(key->bytes, key->length));
 }
 
 static bool read_file(int folder, const char *path, struct strbuf *contents)
@@ -50,7 +50,7 @@ static bool read_file(int folder, const char *path, struct strbuf *contents)
         return false;
     struct stat status;
     bool whole =
-        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && message_read(contents, descriptor);
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && protocol_io_read(contents, descriptor);
     close(descriptor);
     return whole;
 }
@@ -58,15 +58,11 @@ static bool read_file(int folder, const char *path, struct strbuf *contents)
 static bool includes_are_unchanged(const struct strbuf *reply)
 {
     bool unchanged = true;
-    struct protocol_field field;
-    for (size_t at = 0; unchanged && message_next(reply, &at, &field);) {
-        if (!protocol_is(&field, "read"))
-            continue;
-        char *path;
-        uint64_t then = strtoull(field.value, &path, 10);
+    struct protocol_file file;
+    for (size_t at = 0; unchanged && PROTOCOL_NEXT(reply, &at, &file);) {
         struct strbuf now = {0};
-        bool exists = *path && read_file(AT_FDCWD, path + 1, &now);
-        unchanged = then == (exists ? protocol_hash(strbuf_string(&now), now.length) : 0);
+        bool exists = read_file(AT_FDCWD, file.path, &now);
+        unchanged = file.hash == (exists ? protocol_hash(strbuf_string(&now), now.length) : 0);
         strbuf_free(&now);
     }
     return unchanged;
@@ -74,15 +70,20 @@ static bool includes_are_unchanged(const struct strbuf *reply)
 
 static bool unpack(const struct strbuf *entry, const struct strbuf *key, struct strbuf *reply)
 {
-    struct protocol_field its_key, its_reply, hash;
-    size_t at = 0;
-    if (!message_next(entry, &at, &its_key) || !message_next(entry, &at, &its_reply) ||
-        !message_next(entry, &at, &hash))
+    unsigned version = protocol_version(entry);
+    if (version && version != PROTOCOL_VERSION)
+        log_notice(
+            "a cached twin is from another version of clblame (format %u, not %u), so it is made again",
+            version, PROTOCOL_VERSION);
+    uint64_t hash;
+    if (version != PROTOCOL_VERSION || entry->length < key->length + sizeof hash)
         return false;
-    if (its_key.length != key->length || memcmp(its_key.value, key->bytes, key->length) != 0 ||
-        strcmp(hash.value, hash_of(its_reply.value, its_reply.length).string) != 0)
+    size_t length = entry->length - key->length - sizeof hash;
+    memcpy(&hash, entry->bytes + length + key->length, sizeof hash);
+    if (memcmp(entry->bytes + length, key->bytes, key->length) != 0 ||
+        hash != protocol_hash(entry->bytes, length))
         return false;
-    strbuf_append(reply, its_reply.value, its_reply.length);
+    strbuf_append(reply, entry->bytes, length);
     return !reply->cut;
 }
 
@@ -92,8 +93,8 @@ bool cache_load(const struct strbuf *key, struct strbuf *reply)
     if (folder < 0)
         return false;
     struct strbuf entry = {0};
-    bool found = read_file(folder, hash_of(key->bytes, key->length).string, &entry) &&
-                 unpack(&entry, key, reply) && includes_are_unchanged(reply);
+    bool found = read_file(folder, entry_name(key).string, &entry) && unpack(&entry, key, reply) &&
+                 includes_are_unchanged(reply);
     close(folder);
     strbuf_free(&entry);
     if (!found)
@@ -135,16 +136,17 @@ void cache_store(const struct strbuf *key, const struct strbuf *reply)
     if (folder < 0)
         return;
     struct strbuf entry = {0};
-    message_add(&entry, "key", key->bytes, key->length);
-    message_add(&entry, "reply", reply->bytes, reply->length);
-    message_add_string(&entry, "hash", hash_of(reply->bytes, reply->length).string);
+    uint64_t hash = protocol_hash(reply->bytes, reply->length);
+    strbuf_append(&entry, reply->bytes, reply->length);
+    strbuf_append(&entry, key->bytes, key->length);
+    strbuf_append(&entry, (const char *)&hash, sizeof hash);
 
-    struct phrase name = hash_of(key->bytes, key->length);
+    struct phrase name = entry_name(key);
     struct phrase temporary = phrase_printf("%s.%d.%u", name.string, (int)getpid(), thread_number());
     int descriptor =
         openat(folder, temporary.string, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (descriptor >= 0) {
-        if (!message_write(&entry, descriptor) ||
+        if (!protocol_io_write(&entry, descriptor) ||
             renameat(folder, temporary.string, folder, name.string) != 0)
             unlinkat(folder, temporary.string, 0);
         close(descriptor);

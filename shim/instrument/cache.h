@@ -5,7 +5,8 @@
 
 #include "common/strbuf.h"
 
-/* False unless the whole key matches, and every file that the rewriter looked for is as it was then. */
+/* False unless the version and the whole key match, and every file that the rewriter looked for is as it was
+ * then. */
 bool cache_load(const struct strbuf *key, struct strbuf *reply);
 void cache_store(const struct strbuf *key, const struct strbuf *reply);
 

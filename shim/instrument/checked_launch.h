@@ -37,7 +37,7 @@ void checked_launch_free(struct checked_launch *checked);
 
 static inline size_t checked_launch_result_bytes(const struct checked_launch *checked)
 {
-    return sizeof(struct clb_ledger) + checked->slots * sizeof(struct clb_record);
+    return sizeof(struct clb_results) + checked->slots * sizeof(struct clb_record);
 }
 
 #endif

@@ -1,17 +1,18 @@
 #include "instrument/findings.h"
 
 #include "common/hash_map.h"
+#include "common/intern.h"
 #include "report/log.h"
 #include "report/report.h"
 #include "stack/symbols.h"
 
 #include <inttypes.h>
 
-/* A record with its site and object looked up. */
+/* A record with its site and object looked up. An access that both reads and writes counts as a write. */
 struct fault {
     struct clb_record record;
-    struct unit_site site;
-    struct unit_object object;               /* its name is NULL unless it is an argument or variable */
+    struct protocol_site site;
+    struct protocol_object object;           /* its name is NULL unless it is an argument or variable */
     const struct svm_allocation *allocation; /* or NULL */
     bool misaligned, nearest, is_null;
 };
@@ -26,22 +27,29 @@ static bool look_up(const struct checked_launch *checked, const struct clb_recor
                             .misaligned = record->key & CLB_MISALIGNED,
                             .nearest = record->object & CLB_NEAREST,
                             .is_null = object == CLB_NULL};
-    if (!record->key || !unit_site(twin_source(checked->twin, site), site & CLB_INDEX_MASK, &fault->site))
+    const struct protocol_site *its_site = record->key ? twin_site(checked->twin, site) : NULL;
+    if (!its_site)
         return false;
+    fault->site = *its_site;
+    fault->site.file = intern(its_site->file);
+    if (fault->site.kind == SITE_READ_WRITE)
+        fault->site.kind = SITE_WRITE;
     if (space == CLB_SVM) {
         fault->allocation = index < checked->allocation_count ? &checked->allocations[index] : NULL;
         return fault->allocation != NULL;
     }
-    return fault->is_null ||
-           (unit_object(twin_source(checked->twin, object), object & CLB_INDEX_MASK, &fault->object) &&
-            fault->object.argument < (int)checked->signature->count);
+    const struct protocol_object *its_object = fault->is_null ? NULL : twin_object(checked->twin, object);
+    if (its_object) {
+        fault->object = *its_object;
+        fault->object.name = intern(its_object->name);
+    }
+    return fault->is_null || (its_object && its_object->argument < checked->signature->count);
 }
 
 /* Faults of one kind on one object at one line make one finding. The strings are interned. */
 static uint64_t variant_of(const struct fault *fault)
 {
-    uint64_t hash =
-        hash_mix(hash_mix(fault->site.line, (uintptr_t)fault->site.file), (uintptr_t)fault->site.kind);
+    uint64_t hash = hash_mix(hash_mix(fault->site.line, (uintptr_t)fault->site.file), fault->site.kind);
     return hash_mix(hash_mix(hash, (uintptr_t)fault->object.name), fault->misaligned);
 }
 
@@ -63,7 +71,7 @@ static void add_relation(struct strbuf *text, const struct fault *fault)
     const struct clb_record *record = &fault->record;
     if (fault->misaligned)
         strbuf_printf(text, "%s past a multiple of %u, inside", phrase_bytes(record->misalignment).string,
-                      fault->site.alignment);
+                      (unsigned)fault->site.alignment);
     else if ((int64_t)record->offset < 0)
         strbuf_printf(text, "%s before the start of", phrase_bytes(-record->offset).string);
     else if (record->offset >= record->extent)
@@ -75,7 +83,7 @@ static void add_relation(struct strbuf *text, const struct fault *fault)
 
 static void add_object(struct strbuf *text, const struct checked_launch *checked, const struct fault *fault)
 {
-    const struct unit_object *object = &fault->object;
+    const struct protocol_object *object = &fault->object;
     const struct argument_note *note = object->argument >= 0 ? &checked->notes[object->argument] : NULL;
     const struct stack *created = note && note->passed == PASSED_OBJECT ? note->created : NULL;
     if (fault->allocation) {
@@ -83,10 +91,10 @@ static void add_object(struct strbuf *text, const struct checked_launch *checked
                    object_label(KIND_ALLOCATION, fault->allocation->number, fault->allocation->name).string);
         created = fault->allocation->created;
     } else if (note) {
-        strbuf_printf(text, "argument %d \"%s\"", object->argument, object->name);
+        strbuf_printf(text, "argument %d \"%s\"", (int)object->argument, object->name);
     } else {
-        strbuf_printf(text, "%s %s \"%s\"", object->space, object->element_size ? "array" : "variable",
-                      object->name);
+        strbuf_printf(text, "%s %s \"%s\"", protocol_space_name(object->space),
+                      object->element_size ? "array" : "variable", object->name);
     }
     strbuf_printf(text, " (%" PRIu64 " bytes", (uint64_t)fault->record.extent);
     if (object->element_size)
@@ -96,7 +104,7 @@ static void add_object(struct strbuf *text, const struct checked_launch *checked
         strbuf_add(text, ", created at ");
         symbols_add_place(text, created);
     } else if (!note && !fault->allocation) {
-        strbuf_printf(text, ", declared at %s:%u", object->file, object->line);
+        strbuf_printf(text, ", declared at %s:%u", object->file, (unsigned)object->line);
     }
     strbuf_add(text, ")");
 }
@@ -104,18 +112,19 @@ static void add_object(struct strbuf *text, const struct checked_launch *checked
 static void add_message(struct strbuf *text, const struct checked_launch *checked, const struct fault *fault)
 {
     const struct clb_record *record = &fault->record;
-    char kind = *fault->site.kind;
+    int64_t kind = fault->site.kind;
     strbuf_printf(text, "work-item (%" PRIu64 ",%" PRIu64 ",%" PRIu64 ") %s %s at ", record->work_item[0],
                   record->work_item[1], record->work_item[2],
-                  kind == 'r'   ? "read"
-                  : kind == 'w' ? "wrote"
-                                : "made an atomic access to",
+                  kind == SITE_READ    ? "read"
+                  : kind == SITE_WRITE ? "wrote"
+                                       : "made an atomic access to",
                   phrase_bytes(record->bytes).string);
     add_position(text, fault);
     if (fault->is_null) {
         strbuf_add(text, " from a pointer that is NULL or was never set");
     } else if (fault->object.argument >= 0 && record->extent == 0) {
-        strbuf_printf(text, ", but argument %d \"%s\" is NULL", fault->object.argument, fault->object.name);
+        strbuf_printf(text, ", but argument %d \"%s\" is NULL", (int)fault->object.argument,
+                      fault->object.name);
     } else {
         strbuf_add(text, ", ");
         add_relation(text, fault);
@@ -134,18 +143,22 @@ static void file_fault(const struct checked_launch *checked, const struct fault 
     if (!finding)
         return;
     const struct clb_record *record = &fault->record;
-    const struct unit_site *site = &fault->site;
+    const struct protocol_site *site = &fault->site;
     finding->device = device;
     finding->variant = variant_of(fault);
-    finding->access =
-        (struct access){site->kind,    site->file,
-                        site->source,  fault->object.name,
-                        site->line,    (int64_t)record->offset,
-                        record->bytes, record->extent,
-                        count,         {record->work_item[0], record->work_item[1], record->work_item[2]}};
+    finding->access = (struct access){protocol_kind_name(site->kind),
+                                      site->file,
+                                      intern(site->text),
+                                      fault->object.name,
+                                      site->line,
+                                      (int64_t)record->offset,
+                                      record->bytes,
+                                      record->extent,
+                                      count,
+                                      {record->work_item[0], record->work_item[1], record->work_item[2]}};
     add_message(&finding->message, checked, fault);
-    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", checked->site.kernel, site->file, site->line,
-                   site->source);
+    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", checked->site.kernel, site->file,
+                   (unsigned)site->line, site->text);
     if (*site->macro)
         finding_detail(finding, "through the macro at %s", site->macro);
     if (*site->guard && !fault->misaligned)
@@ -178,7 +191,7 @@ static uint64_t merge_later(const struct checked_launch *checked, struct clb_rec
     return count;
 }
 
-void findings_file_all(const struct checked_launch *checked, struct clb_ledger *results)
+void findings_file_all(const struct checked_launch *checked, struct clb_results *results)
 {
     struct clb_record *records = (struct clb_record *)(results + 1);
     for (unsigned i = 0; i < checked->slots; i++) {
@@ -191,11 +204,10 @@ void findings_file_all(const struct checked_launch *checked, struct clb_ledger *
     if (results->lost)
         log_notice("kernel \"%s\" has bad accesses in more than %u places; mend those shown to see the rest",
                    checked->site.kernel, checked->slots);
-    struct unit_site site;
-    uint32_t unjudged = results->unjudged - 1;
-    if (results->unjudged &&
-        unit_site(twin_source(checked->twin, unjudged), unjudged & CLB_INDEX_MASK, &site))
+    const struct protocol_site *site =
+        results->unjudged ? twin_site(checked->twin, results->unjudged - 1) : NULL;
+    if (site)
         log_notice(
             "not checked: %s:%u: an access in kernel \"%s\" through a pointer that leads to no known object",
-            site.file, site.line, checked->site.kernel);
+            site->file, (unsigned)site->line, checked->site.kernel);
 }

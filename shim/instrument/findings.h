@@ -5,6 +5,6 @@
 #include "instrument/checked_launch.h"
 
 /* Files a finding for each faulty line. It clears the records that it merges into another. */
-void findings_file_all(const struct checked_launch *checked, struct clb_ledger *results);
+void findings_file_all(const struct checked_launch *checked, struct clb_results *results);
 
 #endif

@@ -2,9 +2,7 @@
  * names then gives the answers, with no launch and no diagnostic on the program's stderr. */
 #include "instrument/macro_query.h"
 
-#include "instrument/protocol_io.h"
-
-#include <inttypes.h>
+#include "common/protocol.h"
 
 static unsigned bits_in_answer(const char *question)
 {
@@ -18,28 +16,22 @@ static struct phrase kernel_name(size_t question, unsigned bit)
 
 static void write_query(struct strbuf *source, const struct strbuf *reply)
 {
-    strbuf_add(source, "__kernel void clblame_probe(void) {}\n");
-    struct protocol_field field;
-    for (size_t at = 0; message_next(reply, &at, &field);)
-        for (unsigned bit = 0; protocol_is(&field, "question") && bit < bits_in_answer(field.value); bit++)
-            strbuf_printf(source, "#if (%s + 0) >> %u & 1\n__kernel void %s(void) {}\n#endif\n", field.value,
-                          bit, kernel_name(at, bit).string);
+    strbuf_add(source, "__kernel void clblame_query(void) {}\n");
+    struct protocol_question question;
+    for (size_t at = 0; PROTOCOL_NEXT(reply, &at, &question);)
+        for (unsigned bit = 0; bit < bits_in_answer(question.expression); bit++)
+            strbuf_printf(source, "#if (%s + 0) >> %u & 1\n__kernel void %s(void) {}\n#endif\n",
+                          question.expression, bit, kernel_name(at, bit).string);
 }
 
 static void read_answers(const struct strbuf *reply, const char *names, struct strbuf *request)
 {
-    struct protocol_field field;
-    for (size_t at = 0; message_next(reply, &at, &field);) {
-        if (!protocol_is(&field, "question"))
-            continue;
+    struct protocol_question question;
+    for (size_t at = 0; PROTOCOL_NEXT(reply, &at, &question);) {
         uint64_t value = 0;
-        for (unsigned bit = 0; bit < bits_in_answer(field.value); bit++)
+        for (unsigned bit = 0; bit < bits_in_answer(question.expression); bit++)
             value |= (uint64_t)(strstr(names, kernel_name(at, bit).string) != NULL) << bit;
-        struct strbuf answer = {0};
-        strbuf_printf(&answer, "%" PRId64 " %s", (int64_t)value, field.value);
-        message_add_string(request, "answer", strbuf_string(&answer));
-        request->cut |= answer.cut;
-        strbuf_free(&answer);
+        PROTOCOL_ADD(request, answer, .value = (int64_t)value, .expression = question.expression);
     }
 }
 
@@ -53,7 +45,7 @@ bool macro_query_answer(const struct build_target *target, const char *build_opt
         program &&
         driver_ask_text(target->driver,
                         (struct text_query){FN_clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES}, &names) &&
-        !names.cut && strstr(strbuf_string(&names), "clblame_probe");
+        !names.cut && strstr(strbuf_string(&names), "clblame_query");
     if (answered)
         read_answers(reply, names.bytes, request);
     else

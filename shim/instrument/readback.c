@@ -61,7 +61,7 @@ static uint64_t *last_word(const struct checked_launch *checked)
     return (uint64_t *)(checked->space.host + checked_launch_result_bytes(checked)) - 1;
 }
 
-static bool has_entries(const struct checked_launch *checked, const struct clb_ledger *results)
+static bool has_entries(const struct checked_launch *checked, const struct clb_results *results)
 {
     const struct clb_record *records = (const struct clb_record *)(results + 1);
     bool found = results->lost || results->unjudged;
@@ -73,7 +73,7 @@ static bool has_entries(const struct checked_launch *checked, const struct clb_l
 static void finish(struct checked_launch *checked, bool arrived)
 {
     const struct driver *driver = checked->twin->target.driver;
-    struct clb_ledger *results = (struct clb_ledger *)checked->space.host;
+    struct clb_results *results = (struct clb_results *)checked->space.host;
     bool written = arrived && has_entries(checked, results);
     if (written)
         findings_file_all(checked, results);
@@ -171,7 +171,7 @@ static bool report_at_exit(const struct checked_launch *checked, uint64_t deadli
     while (host_memory_read(&word, last_word(checked), sizeof word) && word == NOT_ARRIVED &&
            clock_now() < deadline)
         clock_sleep(MILLISECOND);
-    struct clb_ledger *copy = word == NOT_ARRIVED ? NULL : heap_alloc(checked_launch_result_bytes(checked));
+    struct clb_results *copy = word == NOT_ARRIVED ? NULL : heap_alloc(checked_launch_result_bytes(checked));
     bool arrived = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));
     if (arrived && has_entries(checked, copy))
         findings_file_all(checked, copy);

@@ -150,11 +150,11 @@ static bool exchange(struct job *job, const struct strbuf *request, struct strbu
 {
     job->request = memfd_create("clblame-request", MFD_CLOEXEC);
     job->reply = memfd_create("clblame-reply", MFD_CLOEXEC);
-    bool passed = job->request >= 0 && job->reply >= 0 && message_write(request, job->request);
+    bool passed = job->request >= 0 && job->reply >= 0 && protocol_io_write(request, job->request);
     if (passed)
         run_job(job);
     bool succeeded = passed && explain(job, why);
-    if (!passed || (succeeded && !message_read(reply, job->reply))) {
+    if (!passed || (succeeded && !protocol_io_read(reply, job->reply))) {
         strbuf_add(why, "there was no memory or descriptor left for talking to the rewriter");
         succeeded = false;
     }

@@ -1,10 +1,8 @@
 #include "instrument/rewritten_source.h"
 
 #include "common/heap.h"
-#include "common/intern.h"
 #include "instrument/cache.h"
 #include "instrument/macro_query.h"
-#include "instrument/protocol_io.h"
 #include "instrument/rewriter_process.h"
 
 /* Each round of questions can only uncover conditions that are nested deeper. */
@@ -15,20 +13,16 @@ static void write_request(struct strbuf *request, const struct build_target *tar
 {
     cl_uint bits = 64;
     target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
-    message_add_string(request, "source", strbuf_string(&program->source));
-    message_add_string(request, "options", strbuf_string(&program->options));
-    message_add_string(request, "mode", is_alone ? "build" : "compile");
-    message_add_string(request, "bits", phrase_printf("%u", bits).string);
+    PROTOCOL_ADD(request, request, .checks = PROTOCOL_CHECK_BOUNDS, .will_be_linked = !is_alone,
+                 .address_bits = bits, .source = strbuf_string(&program->source),
+                 .options = strbuf_string(&program->options));
     for (unsigned i = 0; i < program->part_count; i++) {
         const struct program_part *part = &program->parts[i];
-        struct strbuf header = {0};
         if (part->program && part->include_name) {
-            strbuf_printf(&header, "%s\n", part->include_name);
-            strbuf_add(&header, strbuf_string(&part->program->source));
-            message_add_string(request, "header", strbuf_string(&header));
-            request->cut |= header.cut || part->program->source.cut;
+            PROTOCOL_ADD(request, embedded_header, .name = part->include_name,
+                         .text = strbuf_string(&part->program->source));
+            request->cut |= part->program->source.cut;
         }
-        strbuf_free(&header);
     }
     request->cut |= program->source.cut || program->options.cut;
 }
@@ -47,14 +41,27 @@ static bool write_key(struct strbuf *key, const struct build_target *target, con
     return !key->cut && !request->cut;
 }
 
+static bool has_own_version(const struct strbuf *reply, struct strbuf *why)
+{
+    unsigned version = protocol_version(reply);
+    if (!version || version == PROTOCOL_VERSION)
+        return true;
+    strbuf_printf(why,
+                  "clblame-rewriter is from another version of clblame (protocol %u, not %u); install the "
+                  "library and the rewriter from one build",
+                  version, PROTOCOL_VERSION);
+    return false;
+}
+
 static bool rewrite_until_answered(struct rewritten_source *rewritten, const struct build_target *target,
                                    struct strbuf *request, struct strbuf *why)
 {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         strbuf_free(&rewritten->reply);
-        if (!rewriter_process_run(request, &rewritten->reply, why))
+        if (!rewriter_process_run(request, &rewritten->reply, why) ||
+            !has_own_version(&rewritten->reply, why))
             return false;
-        if (!message_find(&rewritten->reply, "question"))
+        if (!PROTOCOL_FIRST(&rewritten->reply, &(struct protocol_question){0}))
             return true;
         if (!macro_query_answer(target, strbuf_string(&rewritten->options), &rewritten->reply, request, why))
             return false;
@@ -63,58 +70,36 @@ static bool rewrite_until_answered(struct rewritten_source *rewritten, const str
     return false;
 }
 
-static bool build_index(struct unit_index *index, const struct strbuf *reply, const char *tag)
+/* Gives all the records of one type as an array, or NULL when out of memory. */
+static void *read_all(const struct strbuf *reply, enum protocol_type type, size_t size, unsigned *count)
 {
-    struct protocol_field field;
-    size_t count = 0;
-    for (size_t at = 0; message_next(reply, &at, &field);)
-        count += protocol_is(&field, tag);
-    index->at = heap_alloc((count + 1) * sizeof *index->at);
-    for (size_t at = 0; index->at && message_next(reply, &at, &field);)
-        if (protocol_is(&field, tag))
-            index->at[index->count++] = field.value;
-    return index->at != NULL;
-}
-
-static long long take_number(const char **at)
-{
-    char *end;
-    long long number = strtoll(*at, &end, 10);
-    *at = end + (*end == ' ');
-    return number;
-}
-
-static const char *take_line(const char **at)
-{
-    struct strbuf line = {0};
-    size_t length = strcspn(*at, "\n");
-    strbuf_append(&line, *at, length);
-    *at += length + ((*at)[length] == '\n');
-    const char *kept = intern(strbuf_string(&line));
-    strbuf_free(&line);
-    return kept;
+    size_t total = 0;
+    for (size_t at = 0; protocol_next(reply, &at, type, NULL);)
+        total++;
+    char *records = heap_alloc((total + 1) * size);
+    for (size_t at = 0; records && protocol_next(reply, &at, type, records + *count * size);)
+        ++*count;
+    return records;
 }
 
 static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
 {
-    const char *refusal = message_find(&rewritten->reply, "refusal"),
-               *needs = message_find(&rewritten->reply, "needs");
-    rewritten->twin = message_find(&rewritten->reply, "twin");
-    if (refusal || !needs || !rewritten->twin) {
+    const struct strbuf *reply = &rewritten->reply;
+    struct protocol_refusal refusal = {"the rewriter's reply is damaged"};
+    if (!protocol_is_whole(reply) || PROTOCOL_FIRST(reply, &refusal) ||
+        !PROTOCOL_FIRST(reply, &rewritten->twin)) {
         strbuf_printf(why,
                       "its source could not be rewritten: %s; to check the rest, move that part to a program "
                       "of its own",
-                      refusal ? refusal : "the rewriter's reply is damaged");
+                      refusal.reason);
         return false;
     }
-    rewritten->needs.global_sink = take_number(&needs);
-    rewritten->needs.local_sink = take_number(&needs);
-    rewritten->needs.lookup = take_number(&needs);
-    rewritten->needs.open = take_number(&needs);
-    rewritten->needs.stateful = take_number(&needs);
-    return build_index(&rewritten->sites, &rewritten->reply, "site") &&
-           build_index(&rewritten->objects, &rewritten->reply, "object") &&
-           build_index(&rewritten->kernels, &rewritten->reply, "kernel");
+    rewritten->sites = read_all(reply, PROTOCOL_TYPE_site, sizeof *rewritten->sites, &rewritten->site_count);
+    rewritten->objects =
+        read_all(reply, PROTOCOL_TYPE_object, sizeof *rewritten->objects, &rewritten->object_count);
+    rewritten->kernels =
+        read_all(reply, PROTOCOL_TYPE_kernel, sizeof *rewritten->kernels, &rewritten->kernel_count);
+    return rewritten->sites && rewritten->objects && rewritten->kernels;
 }
 
 bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
@@ -143,36 +128,7 @@ void rewritten_source_free(struct rewritten_source *rewritten)
 {
     strbuf_free(&rewritten->reply);
     strbuf_free(&rewritten->options);
-    heap_free(rewritten->sites.at);
-    heap_free(rewritten->objects.at);
-    heap_free(rewritten->kernels.at);
-}
-
-bool unit_site(const struct rewritten_source *rewritten, unsigned index, struct unit_site *site)
-{
-    if (!rewritten || index >= rewritten->sites.count)
-        return false;
-    const char *at = rewritten->sites.at[index];
-    site->alignment = take_number(&at);
-    site->line = take_number(&at);
-    site->kind = take_line(&at);
-    site->file = take_line(&at);
-    site->source = take_line(&at);
-    site->macro = take_line(&at);
-    site->guard = take_line(&at);
-    return true;
-}
-
-bool unit_object(const struct rewritten_source *rewritten, unsigned index, struct unit_object *object)
-{
-    if (!rewritten || index >= rewritten->objects.count)
-        return false;
-    const char *at = rewritten->objects.at[index];
-    object->argument = (int)take_number(&at);
-    object->element_size = take_number(&at);
-    object->line = take_number(&at);
-    object->space = take_line(&at);
-    object->file = take_line(&at);
-    object->name = take_line(&at);
-    return true;
+    heap_free(rewritten->sites);
+    heap_free(rewritten->objects);
+    heap_free(rewritten->kernels);
 }

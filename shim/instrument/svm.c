@@ -33,12 +33,12 @@ bool svm_list(struct checked_launch *checked, const struct context *context)
 {
     const struct build_target *target = &checked->twin->target;
     cl_device_svm_capabilities capabilities = 0;
-    if (checked->twin->needs.lookup)
+    if (checked->twin->needs.needs_lookup)
         target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities,
                                         &capabilities, NULL);
     /* With system SVM, or program-scope variables, a stored pointer may rightly lead outside all allocations.
      */
-    if (!capabilities || capabilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM || checked->twin->needs.stateful)
+    if (!capabilities || capabilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM || checked->twin->needs.has_state)
         return true;
     struct search search = {.context = context};
     object_each(add_if_allocation, &search);

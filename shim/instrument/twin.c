@@ -3,8 +3,6 @@
 #include "common/clock.h"
 #include "common/device_abi.h"
 #include "common/heap.h"
-#include "common/intern.h"
-#include "instrument/protocol_io.h"
 #include "report/log.h"
 #include "report/render_json.h"
 
@@ -57,33 +55,22 @@ static bool add_sources(struct twin *twin, const struct program *program, bool i
     return true;
 }
 
-static void merge_needs(struct twin *twin)
+static void merge_needs(struct protocol_twin *all, const struct protocol_twin *one)
 {
-    struct unit_needs *all = &twin->needs;
-    for (const struct rewritten_source *rewritten = twin->sources;
-         rewritten < twin->sources + twin->source_count; rewritten++) {
-        if (rewritten->needs.global_sink > all->global_sink)
-            all->global_sink = rewritten->needs.global_sink;
-        if (rewritten->needs.local_sink > all->local_sink)
-            all->local_sink = rewritten->needs.local_sink;
-        all->lookup |= rewritten->needs.lookup;
-        all->open |= rewritten->needs.open;
-        all->stateful |= rewritten->needs.stateful;
-    }
+    if (one->global_sink > all->global_sink)
+        all->global_sink = one->global_sink;
+    if (one->local_sink > all->local_sink)
+        all->local_sink = one->local_sink;
+    all->needs_lookup |= one->needs_lookup;
+    all->has_unknown_objects |= one->has_unknown_objects;
+    all->has_state |= one->has_state;
 }
 
 /* A site can take two slots: one for being out of bounds, and one for being misaligned. */
-static struct twin_kernel read_kernel(const char *description, unsigned all_sites)
+static struct twin_kernel read_kernel(const struct protocol_kernel *record, unsigned all_sites)
 {
-    char *at;
-    unsigned long sites = strtoul(description, &at, 10), makes_calls = strtoul(at, &at, 10);
-    at += *at == ' ';
-    size_t length = strcspn(at, " ");
-    struct strbuf name = {0};
-    strbuf_append(&name, at, length);
-    struct twin_kernel kernel = {intern(strbuf_string(&name)), at + length + (at[length] == ' '), .slots = 1};
-    strbuf_free(&name);
-    while (kernel.slots < MOST_SLOTS && kernel.slots < 2 * (makes_calls ? all_sites : sites))
+    struct twin_kernel kernel = {record->name, record->parameters, .slots = 1};
+    while (kernel.slots < MOST_SLOTS && kernel.slots / 2 < (record->makes_calls ? all_sites : record->sites))
         kernel.slots *= 2;
     return kernel;
 }
@@ -92,31 +79,30 @@ static bool list_kernels(struct twin *twin)
 {
     unsigned count = 0, sites = 0;
     for (unsigned i = 0; i < twin->source_count; i++) {
-        count += twin->sources[i].kernels.count;
-        sites += twin->sources[i].sites.count;
+        count += twin->sources[i].kernel_count;
+        sites += twin->sources[i].site_count;
     }
     twin->kernels = heap_alloc((count + 1) * sizeof *twin->kernels);
     for (unsigned i = 0; twin->kernels && i < twin->source_count; i++)
-        for (unsigned j = 0; j < twin->sources[i].kernels.count; j++)
-            twin->kernels[twin->kernel_count++] = read_kernel(twin->sources[i].kernels.at[j], sites);
+        for (unsigned j = 0; j < twin->sources[i].kernel_count; j++)
+            twin->kernels[twin->kernel_count++] = read_kernel(&twin->sources[i].kernels[j], sites);
     return twin->kernels != NULL;
 }
 
 static cl_program compile_source(const struct twin *twin, unsigned index, bool to_link, struct strbuf *error)
 {
     struct strbuf source = {0};
-    strbuf_printf(&source,
-                  "#define __CLB_UNIT %u\n#define __CLB_LOCAL_SINK %zu\n#define __CLB_LOOKUP %d\n#define "
-                  "__CLB_OPEN %d\n",
-                  index, twin->needs.local_sink, twin->needs.lookup, twin->needs.open);
-    for (unsigned i = 0; i < twin->source_count; i++) {
-        struct protocol_field field;
-        for (size_t at = 0; message_next(&twin->sources[i].reply, &at, &field);)
-            if (protocol_is(&field, "calls"))
-                strbuf_printf(&source, "#define __CLB_CALLS_%s\n", field.value);
-    }
+    /* runtime/core.cl in the rewriter explains these. They depend on all the sources of a linked program. */
+    strbuf_printf(&source, "#define __CLB_UNIT %u\n", index);
+    strbuf_printf(&source, "#define __CLB_LOCAL_SINK %zu\n", (size_t)twin->needs.local_sink);
+    strbuf_printf(&source, "#define __CLB_LOOKUP %d\n", twin->needs.needs_lookup != 0);
+    strbuf_printf(&source, "#define __CLB_UNKNOWN_OBJECTS %d\n", twin->needs.has_unknown_objects != 0);
+    struct protocol_called_kernel called;
+    for (unsigned i = 0; i < twin->source_count; i++)
+        for (size_t at = 0; PROTOCOL_NEXT(&twin->sources[i].reply, &at, &called);)
+            strbuf_printf(&source, "#define __CLB_CALLS_%s\n", called.name);
     const struct rewritten_source *rewritten = &twin->sources[index];
-    strbuf_add(&source, rewritten->twin);
+    strbuf_add(&source, rewritten->twin.code);
     cl_program program =
         private_build_compile(&twin->target, &source, strbuf_string(&rewritten->options), to_link, error);
     strbuf_free(&source);
@@ -146,7 +132,8 @@ static void build(struct twin *twin, const struct program *program)
     twin->sources = heap_alloc((count + 1) * sizeof *twin->sources);
     if (!twin->sources || !add_sources(twin, program, count == 1) || !list_kernels(twin))
         return;
-    merge_needs(twin);
+    for (unsigned i = 0; i < twin->source_count; i++)
+        merge_needs(&twin->needs, &twin->sources[i].twin);
     struct strbuf error = {0};
     uint64_t start = clock_now();
     twin->program = program->made_from == FROM_LINK
@@ -294,10 +281,24 @@ struct twin_kernel *twin_find_kernel(const struct twin *twin, const char *name)
     return NULL;
 }
 
-const struct rewritten_source *twin_source(const struct twin *twin, uint32_t id)
+static const struct rewritten_source *source_of(const struct twin *twin, uint32_t id)
 {
     unsigned index = id >> CLB_UNIT_SHIFT & CLB_UNIT_MASK;
     return index < twin->source_count ? &twin->sources[index] : NULL;
+}
+
+const struct protocol_site *twin_site(const struct twin *twin, uint32_t id)
+{
+    const struct rewritten_source *source = source_of(twin, id);
+    unsigned index = id & CLB_INDEX_MASK;
+    return source && index < source->site_count ? &source->sites[index] : NULL;
+}
+
+const struct protocol_object *twin_object(const struct twin *twin, uint32_t id)
+{
+    const struct rewritten_source *source = source_of(twin, id);
+    unsigned index = id & CLB_INDEX_MASK;
+    return source && index < source->object_count ? &source->objects[index] : NULL;
 }
 
 void twin_log_gaps(struct twin *twin)
@@ -305,12 +306,11 @@ void twin_log_gaps(struct twin *twin)
     if (twin->gaps_logged || atomic_exchange(&twin->gaps_logged, true))
         return;
     unsigned count = 0;
-    for (unsigned i = 0; i < twin->source_count; i++) {
-        struct protocol_field field;
-        for (size_t at = 0; message_next(&twin->sources[i].reply, &at, &field);)
-            if (protocol_is(&field, "gap") && ++count <= MOST_GAPS_LOGGED)
-                log_notice("not checked: %s", field.value);
-    }
+    struct protocol_gap gap;
+    for (unsigned i = 0; i < twin->source_count; i++)
+        for (size_t at = 0; PROTOCOL_NEXT(&twin->sources[i].reply, &at, &gap);)
+            if (++count <= MOST_GAPS_LOGGED)
+                log_notice("not checked: %s:%d: %s", gap.file, (int)gap.line, gap.what);
     if (count > MOST_GAPS_LOGGED)
         log_notice("not checked: %u more such places in that program", count - MOST_GAPS_LOGGED);
 }

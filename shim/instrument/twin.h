@@ -5,19 +5,18 @@
 #include "instrument/rewritten_source.h"
 
 struct twin_kernel {
-    const char *name;       /* interned */
-    const char *parameters; /* a letter each, see protocol.h */
-    unsigned slots;         /* for records in its results; a power of two */
-    cl_kernel _Atomic
-        idle; /* a launch takes it while it sets the arguments, since threads may share a kernel */
+    const char *name, *parameters; /* see struct protocol_kernel */
+    unsigned slots;                /* for records in its results; a power of two */
+    /* A launch takes it while it sets the arguments, since threads may share a kernel. */
+    cl_kernel _Atomic idle;
 };
 
 struct twin {
     atomic_int pins; /* results that are on their way need the descriptions, after the program is gone */
     struct build_target target;
-    cl_program program; /* NULL if there is no twin */
-    struct strbuf why;  /* and then the reason */
-    struct unit_needs needs;
+    cl_program program;         /* NULL if there is no twin */
+    struct strbuf why;          /* and then the reason */
+    struct protocol_twin needs; /* those of all its sources together, with no code */
     uint64_t compile_time;
     atomic_bool gaps_logged;
     unsigned source_count, kernel_count;
@@ -33,8 +32,9 @@ void twin_pin(struct twin *twin);
 void twin_unpin(struct twin *twin);
 
 struct twin_kernel *twin_find_kernel(const struct twin *twin, const char *name);
-/* The source that a site or object id belongs to, or NULL. */
-const struct rewritten_source *twin_source(const struct twin *twin, uint32_t id);
+/* The ids come from the device, so these give NULL for one that is out of range. */
+const struct protocol_site *twin_site(const struct twin *twin, uint32_t id);
+const struct protocol_object *twin_object(const struct twin *twin, uint32_t id);
 /* Says, once, which accesses the rewriter left unchecked. */
 void twin_log_gaps(struct twin *twin);
 

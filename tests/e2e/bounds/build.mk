@@ -1,11 +1,19 @@
 # Test programs for CLBLAME_BOUNDS, and its long evidence.
 
-BOUNDS_PROGRAMS := $(BUILD)/tests/e2e/bounds/run_kernels $(BUILD)/tests/e2e/bounds/scenes
+BOUNDS_PROGRAMS := $(BUILD)/tests/e2e/bounds/run_kernels $(BUILD)/tests/e2e/bounds/launches
 TEST_PROGRAMS += $(BOUNDS_PROGRAMS)
 
 $(BOUNDS_PROGRAMS): $(BUILD)/tests/e2e/bounds/%: tests/e2e/bounds/%.c tests/e2e/bounds/host.c tests/e2e/bounds/host.h
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) -O0 -g $(filter %.c,$^) -o $@ -pthread -lOpenCL
+
+# The rewriter with another table of passes.
+COUNTING_REWRITER := $(BUILD)/tests/e2e/bounds/counting-rewriter
+TEST_PROGRAMS += $(if $(filter $(REWRITER),$(PRODUCTS)),$(COUNTING_REWRITER))
+
+$(COUNTING_REWRITER): tests/e2e/bounds/counting_pass.c $(REWRITER)
+	@mkdir -p $(@D)
+	$(CC) $(REWRITER_FLAGS) $(CFLAGS) $< $(filter-out %/passes/table.o,$(REWRITER_OBJECTS)) $(REWRITER_LIBRARIES) -o $@
 
 .PHONY: test-bounds
 test-bounds: test-programs

@@ -8,7 +8,7 @@ from harness import BUILD, GPU, POCL, REAL_GPU
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
 RUN_KERNELS = BUILD / "tests" / "e2e" / "bounds" / "run_kernels"
-SCENES = BUILD / "tests" / "e2e" / "bounds" / "scenes"
+LAUNCHES = BUILD / "tests" / "e2e" / "bounds" / "launches"
 # The test driver runs no kernels, so only a real GPU can stand beside PoCL.
 DEVICES = [pytest.param(POCL, id="pocl")] + ([pytest.param(GPU, id="gpu")] if REAL_GPU else [])
 CHECKED = {"CLBLAME_BOUNDS": 1}

@@ -19,7 +19,7 @@ from apps.catalog import APPS, PIGLIT, piglit, run_app
 from e2e.bounds.support import CHECKED, notices
 from harness import REAL_GPU
 
-# The kernels that really go out of bounds. docs/bounds.md has the reasons.
+# The kernels that really go out of bounds. docs/bounds-internals.md has the reasons.
 KNOWN = {
     "piglit-execute-bswap": {"v_bswap_v2u16"},
     "piglit-execute-builtin-atomic_int64_cmpxchg-local": {"simple_long", "simple_ulong"},

@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
-from e2e.bounds.rewriter import REWRITER, converse, encode
-from e2e.bounds.support import CHECKED, KERNELS, SCENES, assert_all_checked, kernels, notices
+from e2e.bounds.rewriter import REWRITER
+from e2e.bounds.support import CHECKED, LAUNCHES, assert_all_checked, kernels, notices
 from harness import LIBRARY, POCL, PRELOAD
 from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK
 
@@ -39,29 +39,29 @@ def assert_original_ran(run, command, result, reason):
     (None, "this mode is missing"),
     ("kill -KILL $$", "crashed with SIGKILL"),
     ("exit 3", "failed with status 3"),
-    ("echo twin 99999", "reply is damaged"),
+    ("true", "reply is damaged"),
+    (f"{REWRITER} | head -c 1000", "reply is damaged"),
+    (r"printf 'refusal 25\nthe request has no source\0'", "another version of clblame (protocol 1, not"),
+    (rf"{REWRITER} | sed '1s/^clblame\x00./clblame\x00c/'", "another version of clblame (protocol 99, not"),
     ("exec sleep 1000", "took longer than"),
 ])
 def test_rewriter_that_fails(run, install, script, reason):
-    patience = {"CLBLAME_REWRITE_SECONDS": "0.2"} if "longer" in reason else {}
-    result = run([SCENES, "correct"], install(script) | patience)
-    assert_original_ran(run, [SCENES, "correct"], result, reason)
+    limit = {"CLBLAME_REWRITE_SECONDS": "0.2"} if "longer" in reason else {}
+    result = run([LAUNCHES, "correct"], install(script) | limit)
+    assert_original_ran(run, [LAUNCHES, "correct"], result, reason)
 
 
 def test_twin_that_the_driver_rejects(run, install):
-    result = run([SCENES, "correct"], install(r"printf 'needs 9\n0 0 0 0 0\0twin 4\nnone\0'"))
-    assert_original_ran(run, [SCENES, "correct"], result, "the driver did not build its twin (error")
+    result = run([LAUNCHES, "correct"], install(f"{REWRITER} | sed 's/typedef/typo_ef/'"))
+    assert_original_ran(run, [LAUNCHES, "correct"], result, "the driver did not build its twin (error")
 
 
 def test_twin_that_cannot_take_the_group_size(run, install, tmp_path):
     """A CPU has no shortage of registers, so this twin is made to ask for another size."""
-    (tmp_path / "main.cl").write_text(SIMPLE % "in[1]")
-    reply = converse(SIMPLE % "in[1]", f"-I{KERNELS}")
-    picky = "__attribute__((reqd_work_group_size(8, 1, 1))) kernel void"
-    reply["twin"] = [reply["twin"][0].replace("kernel void", picky)]
-    (tmp_path / "reply").write_bytes(encode((tag, value) for tag in reply for value in reply[tag]))
+    hinted = "__attribute__((work_group_size_hint(8, 1, 1))) kernel"
+    (tmp_path / "main.cl").write_text((SIMPLE % "in[1]").replace("kernel", hinted))
     command = kernels(tmp_path / "main.cl")
-    result = run(command, install(f"cat {tmp_path}/reply"))
+    result = run(command, install(f"{REWRITER} | sed s/work_group_size_hint/reqd_work_group_size/"))
     assert_original_ran(run, command, result, "try a smaller work-group")
 
 
@@ -97,7 +97,7 @@ def test_access_that_cannot_be_checked_is_owned_up_to(run, tmp_path):
 
 
 @pytest.mark.slow
-def test_more_faulty_places_than_a_ledger_holds(run, tmp_path):
+def test_more_faulty_places_than_the_results_hold(run, tmp_path):
     (tmp_path / "main.cl").write_text(SIMPLE % " + ".join(f"in[{250 + i}]" for i in range(520)))
     result = run(kernels(tmp_path / "main.cl"), POCL | CHECKED)
     assert result.finding("out-of-bounds")["access"]["count"] == 512 * 64
@@ -107,7 +107,7 @@ def test_more_faulty_places_than_a_ledger_holds(run, tmp_path):
 def test_rewriter_inherits_nothing_and_the_program_sees_no_child(run, install, tmp_path):
     seen = tmp_path / "seen"
     env = install(f"(env; ls /proc/$$/fd) > {seen}\nexec {REWRITER}")
-    result = run(["sh", "-c", f"exec 7</dev/null; exec {SCENES} children"], env)
+    result = run(["sh", "-c", f"exec 7</dev/null; exec {LAUNCHES} children"], env)
     assert result.stdout == "0 signals, no child\n"
     lines = seen.read_text().splitlines()
     assert "7" not in lines and "2" in lines
@@ -139,10 +139,45 @@ def test_cache_spares_the_rewriter_until_an_included_file_changes(run, install, 
     assert rewrites_and_errors() == (1, 0)
 
 
+@pytest.mark.parametrize("version, start", [(1, b"key 12345\nPortable"), (99, b"clblame\0c")])
+def test_cache_entry_of_another_version_is_made_again(run, own_cache, version, start):
+    def checked_run():
+        result = run([LAUNCHES, "correct"], POCL | CHECKED)
+        assert_all_checked(result)
+        return notices(result)
+
+    assert checked_run() == ""
+    [entry] = own_cache.iterdir()
+    current = entry.read_bytes()
+    entry.write_bytes(start + current[len(start):])
+    [line] = checked_run().splitlines()
+    assert f"a cached twin is from another version of clblame (format {version}, not" in line
+    assert entry.read_bytes() == current
+    assert checked_run() == ""
+
+
+def test_a_new_pass_needs_only_its_file_and_a_row(run, install, tmp_path):
+    """counting_pass.c prints how many sites of each kind work-item 0 has passed when it leaves the kernel."""
+    (tmp_path / "main.cl").write_text("""#include "arguments.h"
+        kernel void test_end(ARGUMENTS) {
+            local int shared;
+            for (int i = 0; i < 3; i++) { shared = 1; barrier(CLK_LOCAL_MEM_FENCE); }
+            out[get_global_id(0)] += shared + in[COUNT];
+        }
+        kernel void test_return(ARGUMENTS) {
+            if (!zero) return; else atomic_inc(out);
+        }""")
+    result = run(kernels(tmp_path / "main.cl"), install(f"exec {LAUNCHES.parent}/counting-rewriter"))
+    assert_all_checked(result)
+    assert [line for line in result.stdout.splitlines() if line.startswith("line")] == [
+        "line 6: 1 3 1 0 3", "line 8: 0 0 0 0 0"]
+    assert result.finding("out-of-bounds")["access"]["line"] == 5
+
+
 def test_cache_that_others_can_write_is_not_used(run, own_cache):
     own_cache.mkdir(parents=True)
     own_cache.chmod(0o777)
-    result = run([SCENES, "correct"], POCL | CHECKED)
+    result = run([LAUNCHES, "correct"], POCL | CHECKED)
     assert_all_checked(result)
     assert "is not private to this user" in notices(result)
     assert list(own_cache.iterdir()) == []

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from e2e.bounds.rewriter import ask, converse
+from e2e.bounds.rewriter import REWRITER, output_of, try_rewriter
 from e2e.bounds.support import KERNELS
 
 CLANG = next(filter(None, (shutil.which(f"clang{version}") for version in ["", "-16", "-15", "-14"])), None)
@@ -60,7 +60,7 @@ def squeezed(text):
 def assert_preprocessed_like_clang(source, options=""):
     theirs = subprocess.run([CLANG, "-xc", "-std=c99", "-undef", "-E", "-P", "-w", *options.split(), "-"],
                             input=source, capture_output=True, text=True, check=True).stdout
-    [ours] = converse(source, options, arguments=["--preprocess"])["tokens"]
+    ours = output_of(source, "--preprocess", options=options)
     assert squeezed(re.sub(r"(?m)^#undef .*", "", ours)) == squeezed(theirs)
 
 
@@ -81,9 +81,11 @@ def test_includes_and_options_work_as_in_clang():
 
 def test_only_the_macros_of_the_driver_are_asked_about():
     source = "#define OWN 1\n#if OWN && GIVEN && LEVEL > 2\n#ifdef INNER\nint x;\n#endif\n#endif\n"
-    assert sorted(ask(source, "-DGIVEN")["question"]) == ["LEVEL", "defined(INNER)"]
-    assert "int x" in ask(source, "-DGIVEN", {"LEVEL": 3, "defined(INNER)": 1})["twin"][0]
-    assert "int x" not in ask(source, "-DGIVEN", {"LEVEL": 2})["twin"][0]
+    questions = try_rewriter(source, "--twin", options="-DGIVEN").stderr.splitlines()
+    assert sorted(questions) == ["assumed to be 0: LEVEL", "assumed to be 0: defined(INNER)"]
+    inner = "--answer=defined(INNER)=1"
+    assert "int x" in output_of(source, "--twin", "--answer=LEVEL=3", inner, options="-DGIVEN")
+    assert "int x" not in output_of(source, "--twin", "--answer=LEVEL=2", inner, options="-DGIVEN")
 
 
 @pytest.mark.parametrize("source, options, reason", [
@@ -95,7 +97,26 @@ def test_only_the_macros_of_the_driver_are_asked_about():
     ("kernel void k() {}", "-cl-std=CLC++", "C++ for OpenCL"),
 ])
 def test_refusals_give_their_reason(source, options, reason):
-    assert reason in converse(source, options)["refusal"][0]
+    done = try_rewriter(source, "--twin", options=options)
+    assert (done.returncode, done.stdout) == (1, "") and reason in done.stderr
+
+
+@pytest.mark.parametrize("arguments, reason", [
+    (["--twin"], "usage:"),
+    (["--answer=LEVEL", "--twin", "-"], "usage:"),
+    (["--list-sites", "absent.cl"], "cannot read absent.cl: No such file"),
+])
+def test_wrong_command_line(arguments, reason):
+    done = subprocess.run([REWRITER, *arguments], input="", capture_output=True, text=True)
+    assert done.returncode == 1 and reason in done.stderr
+
+
+@pytest.mark.parametrize("message, reason", [
+    (b"source 18\nkernel void k() {}\0", b"the request is from another version of clblame (protocol 1, not"),
+    (b"", b"the request is damaged"),
+])
+def test_request_that_is_not_of_this_version(message, reason):
+    assert reason in subprocess.run([REWRITER], input=message, capture_output=True, check=True).stdout
 
 
 @pytest.mark.parametrize("body, guard", [
@@ -107,31 +128,34 @@ def test_refusals_give_their_reason(source, options, reason):
     ("if (p[i] < i) return;", None),
 ])
 def test_guard_is_the_nearest_comparison_of_the_index(body, guard):
-    [site] = converse("kernel void k(global int *p, int i, int n) { %s }" % body)["site"]
-    assert site.split("\n")[-1] == (f"<source>:1: {guard}" if guard else "")
+    source = "kernel void k(global int *p, int i, int n) { %s }" % body
+    [site] = output_of(source, "--list-checks").splitlines()
+    assert site.partition(", guarded by ")[2] == (f"<source>:1: {guard}" if guard else "")
 
 
-@pytest.mark.parametrize("mode, lines", [("build", [1, 4]), ("compile", [1, 2, 4])])
+@pytest.mark.parametrize("mode, lines", [([], [1, 4]), (["--compile"], [1, 2, 4])])
 def test_functions_that_no_kernel_can_reach_are_left_out(mode, lines):
     source = """static int deep(global int *p) { return p[1]; }
         int exported(global int *p) { return p[2]; }
         static int unused(global int *p) { return p[3]; }
         int near(global int *p); kernel void k(global int *p) { *p = near(p); }
         int near(global int *p) { return deep(p); }"""
-    assert [int(site.split()[1]) for site in converse(source, mode=mode)["site"]] == lines
+    checks = output_of(source, "--list-checks", *mode).splitlines()
+    assert [int(site.split(":")[1]) for site in checks] == lines
 
 
 def test_outputs_of_assembly_are_writes_and_its_addresses_are_owned_up_to():
-    reply = converse('kernel void k(global int *p) { __asm__("ld %0, [%1];" : "=r"(p[0]) : "r"(p[1])); }')
-    assert [site.split()[2] for site in reply["site"]] == ["write", "read"]
-    assert reply["gap"] == ["<source>:1: accesses in inline assembly"]
+    source = 'kernel void k(global int *p) { __asm__("ld %0, [%1];" : "=r"(p[0]) : "r"(p[1])); }'
+    assert output_of(source, "--list-checks").splitlines() == [
+        "<source>:1: k: write", "<source>:1: k: read", "<source>:1: not checked: accesses in inline assembly"]
 
 
 def test_generic_pointers_give_a_twin_that_compiles():
     """PoCL 3 has no generic address space, so with it alone this is as far as they can be followed."""
-    reply = converse((KERNELS / "generic.cl").read_text(), f"-cl-std=CL2.0 -I{KERNELS}")
-    settings = ["-D__CLB_UNIT=0", "-D__CLB_LOCAL_SINK=4", "-D__CLB_LOOKUP=1", "-D__CLB_OPEN=0"]
+    source, options = (KERNELS / "generic.cl").read_text(), f"-cl-std=CL2.0 -I{KERNELS}"
+    settings = ["-D__CLB_UNIT=0", "-D__CLB_LOCAL_SINK=4", "-D__CLB_LOOKUP=1", "-D__CLB_UNKNOWN_OBJECTS=0"]
     command = [CLANG, "-xcl", "-cl-std=CL2.0", "--target=spir64", "-fsyntax-only", "-w", *settings, "-"]
-    done = subprocess.run(command, input=reply["twin"][0], capture_output=True, text=True)
+    twin = output_of(source, "--twin", options=options)
+    done = subprocess.run(command, input=twin, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "gap" not in reply
+    assert "not checked" not in output_of(source, "--list-checks", options=options)

@@ -1,0 +1,13 @@
+/* Puts the passes' checks in front of the sites that are lvalues or exits. */
+#ifndef REWRITER_EMIT_ACCESS_H
+#define REWRITER_EMIT_ACCESS_H
+
+#include "common/strbuf.h"
+#include "rewriter/sites/tree.h"
+
+/* False, with nothing written, if node is no such site or no pass checks it. */
+bool access_emit(struct strbuf *out, struct node *node);
+/* Writes the checks that stand in front of the brace that closes a function. */
+void access_emit_end(struct strbuf *out, struct node *body);
+
+#endif

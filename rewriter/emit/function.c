@@ -1,0 +1,239 @@
+/* Functions, kernels and calls.
+ *
+ * A kernel that is called as a function needs other hidden arguments than one that is launched, so it is
+ * written a second time under another name. The copy stays a kernel, as it may declare local memory. */
+#include "rewriter/emit/function.h"
+
+#include "rewriter/emit/access.h"
+#include "rewriter/emit/emit.h"
+#include "rewriter/emit/provenance.h"
+#include "rewriter/reply.h"
+#include "rewriter/sites/call_graph.h"
+#include "rewriter/sites/site_table.h"
+
+enum role { HELPER, LAUNCHED, CALLED };
+
+/* A definition, with its body already rewritten. */
+struct definition {
+    struct node *node, *body;
+    size_t statements; /* the token at which declarations may be put in */
+    const char *text;
+    struct frame_needs frame;
+    unsigned sites;
+};
+
+static size_t parameters_open(const struct node *function)
+{
+    size_t open = function->name + 1;
+    while (token_is(&tree_tokens.items[open], ")"))
+        open++;
+    return open;
+}
+
+static bool is_pointer_parameter(const struct node *node)
+{
+    return node->kind == CXCursor_ParmDecl && lvalue_is_pointer(node);
+}
+
+static bool returns_pointer(const struct node *function)
+{
+    return clang_getCanonicalType(clang_getCursorResultType(function->cursor)).kind == CXType_Pointer;
+}
+
+static void emit_hidden_parameters(struct strbuf *out, const struct node *function, enum role role)
+{
+    static const char *const first[] = {
+        [HELPER] = "__private __clb_state *__clb",
+        [LAUNCHED] = "__global char *__clb_pool, clb_u32 __clb_results, clb_u32 __clb_slots",
+        [CALLED] = "__clb_size __clb_caller", /* a kernel cannot take a private pointer */
+    };
+    strbuf_printf(out, "%s", first[role]);
+    for (size_t i = 0; i < function->count; i++) {
+        const struct node *parameter = function->children[i];
+        if (is_pointer_parameter(parameter) && role == LAUNCHED)
+            strbuf_printf(out, ", clb_u64 __clb_size%zu, clb_u64 __clb_lead%zu", i, i);
+        else if (is_pointer_parameter(parameter))
+            strbuf_printf(out, ", __clb_origin %s", provenance_variable(parameter));
+    }
+    if (returns_pointer(function))
+        strbuf_printf(out, ", __private __clb_origin *__clb_result");
+}
+
+static void emit_signature(struct strbuf *out, struct node *function, size_t start, size_t end,
+                           enum role role)
+{
+    size_t open = parameters_open(function), close = tree_closing(open);
+    emit_tokens(out, start, function->name);
+    strbuf_printf(out, "%s%s ", role == CALLED ? "__clb_called_" : "", tree_text(function->name));
+    emit_tokens(out, function->name + 1, open + 1);
+    if (clang_Cursor_getNumArguments(function->cursor) > 0) {
+        emit_span(out, function, open + 1, close);
+        strbuf_printf(out, ", ");
+    }
+    emit_hidden_parameters(out, function, role);
+    emit_tokens(out, close, end);
+}
+
+static enum role role_of(const struct node *function)
+{
+    return tree_declaration(function)->is_kernel ? LAUNCHED : HELPER;
+}
+
+/* The library knows whether any source of the program makes such a call. */
+static bool begin_called_copy(struct strbuf *out, const struct node *function)
+{
+    if (!call_graph_may_call_kernel(function))
+        return false;
+    strbuf_printf(out, "\n#ifdef __CLB_CALLS_%s\n", tree_text(function->name));
+    return true;
+}
+
+void function_emit_prototype(struct strbuf *out, struct node *node)
+{
+    if (!call_graph_is_own(node)) {
+        emit_tokens(out, node->first, node->last + 1);
+        return;
+    }
+    emit_signature(out, node, node->first, node->last + 1, role_of(node));
+    if (begin_called_copy(out, node)) {
+        strbuf_printf(out, "; ");
+        emit_signature(out, node, call_graph_start(node), node->last + 1, CALLED);
+        strbuf_printf(out, "\n#endif\n");
+    }
+}
+
+bool function_emit_call(struct strbuf *out, struct node *node)
+{
+    if (node->kind != CXCursor_CallExpr || !call_graph_is_own(node))
+        return false;
+    const struct node *callee = tree_declaration(node);
+    bool evaluated = emit_is_evaluated();
+    struct strbuf hidden = {0};
+    strbuf_printf(&hidden, "%s", !evaluated ? "0" : callee->is_kernel ? "(size_t)__clb" : "__clb");
+    for (size_t i = 1; i < node->count; i++)
+        if (lvalue_is_pointer(node->children[i]))
+            strbuf_printf(&hidden, ", %s",
+                          evaluated ? provenance_of(node->children[i]) : "__clb_none(CLB_NULL)");
+    if (returns_pointer(callee))
+        strbuf_printf(&hidden, ", %s", evaluated ? format("&%s", provenance_of(node)) : "0");
+
+    emit_frame.calls = true;
+    strbuf_printf(out, "%s%s ", callee->is_kernel ? "__clb_called_" : "", tree_text(callee->name));
+    emit_span(out, node, node->children[0]->last + 1, node->last);
+    strbuf_printf(out, "%s%s) ", node->count > 1 ? ", " : "", strbuf_string(&hidden));
+    return true;
+}
+
+static bool uses_local_memory(const struct node *node)
+{
+    bool found = node->kind == CXCursor_VarDecl
+                     ? type_space(node->type) == CLB_LOCAL
+                     : is_pointer_parameter(node) && lvalue_pointee_space(node) == CLB_LOCAL;
+    if (node->kind == CXCursor_CallExpr && tree_declaration(node))
+        found = tree_declaration(node)->is_kernel || !tree_declaration(node)->definition;
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = uses_local_memory(node->children[i]);
+    return found;
+}
+
+/* Gives the letters that describe the parameters to the library. */
+static const char *emit_kernel_entry(struct strbuf *out, struct node *kernel)
+{
+    struct strbuf letters = {0};
+    strbuf_printf(out, uses_local_memory(kernel) ? "__CLB_ENTER_WITH_LOCAL\n" : "__CLB_ENTER(0)\n");
+    for (size_t i = 0; i < kernel->count; i++) {
+        struct node *parameter = kernel->children[i];
+        if (parameter->kind != CXCursor_ParmDecl)
+            continue;
+        bool is_pointer = lvalue_is_pointer(parameter);
+        enum clb_space space = is_pointer ? lvalue_pointee_space(parameter) : CLB_PRIVATE;
+        if (type_holds_pointer(is_pointer ? lvalue_pointee(parameter) : parameter->type))
+            strbuf_printf(out, "__clb_remember(__clb, 0, __clb_none(CLB_FOREIGN));\n");
+        if (is_pointer)
+            strbuf_printf(out,
+                          "__clb_origin %s = __clb_argument(__clb, (size_t)%s, %s, __clb_size%zu, "
+                          "__CLB_OBJECT_ID(%d, %u));\n",
+                          provenance_variable(parameter), tree_text(parameter->name),
+                          space == CLB_LOCAL ? "0" : format("__clb_lead%zu", i), i, space,
+                          site_table_add_object(parameter, (int)letters.length));
+        strbuf_append(&letters, !is_pointer ? "v" : space == CLB_LOCAL ? "l" : "g", 1);
+    }
+    return strbuf_string(&letters);
+}
+
+static void emit_definition(struct strbuf *out, const struct definition *definition, size_t start,
+                            enum role role)
+{
+    struct node *function = definition->node;
+    emit_signature(out, function, start, definition->statements, role);
+    if (role == LAUNCHED)
+        PROTOCOL_ADD(&reply, kernel, .sites = definition->sites, .makes_calls = definition->frame.calls,
+                     .name = tree_text(function->name), .parameters = emit_kernel_entry(out, function));
+    if (role == CALLED)
+        strbuf_printf(out, "__private __clb_state *const __clb = (__private __clb_state *)__clb_caller;\n");
+    if (returns_pointer(function))
+        strbuf_printf(out, "*__clb_result = __clb_none(CLB_NULL);\n");
+    for (size_t i = 0; i < function->count; i++)
+        if (is_pointer_parameter(function->children[i]) && function->children[i]->address_taken)
+            strbuf_printf(out, "__clb_remember(__clb, (size_t)%s, %s);\n",
+                          tree_text(function->children[i]->name), provenance_variable(function->children[i]));
+    if (definition->frame.private_sink)
+        strbuf_printf(out, "char __clb_sink[%zu] __attribute__((aligned(16)));\n",
+                      (size_t)definition->frame.private_sink);
+    strbuf_printf(out, "%s%s", strbuf_string(&definition->frame.declarations), definition->text);
+}
+
+static struct definition rewrite_body(struct node *function)
+{
+    struct definition definition = {
+        .node = function, .body = call_graph_body(function), .sites = site_table_count()};
+    /* FP_CONTRACT has to come first in its block. */
+    definition.statements = definition.body->first + 1;
+    while (starts_with(tree_text(definition.statements), "#pragma OPENCL") ||
+           starts_with(tree_text(definition.statements), "#pragma STDC"))
+        definition.statements++;
+
+    struct strbuf text = {0};
+    emit_frame = (struct frame_needs){0};
+    emit_span(&text, definition.body, definition.statements, definition.body->last);
+    access_emit_end(&text, definition.body);
+    emit_tokens(&text, definition.body->last, definition.body->last + 1);
+    definition.text = strbuf_string(&text);
+    definition.frame = emit_frame;
+    definition.sites = site_table_count() - definition.sites;
+    return definition;
+}
+
+static void emit_function(struct strbuf *out, struct node *function)
+{
+    if (!tree_declaration(function)->is_needed) {
+        emit_signature(out, function, function->first, call_graph_body(function)->first, HELPER);
+        strbuf_printf(out, ";\n");
+        return;
+    }
+    struct definition definition = rewrite_body(function);
+    emit_definition(out, &definition, function->first, role_of(function));
+    if (begin_called_copy(out, function)) {
+        emit_definition(out, &definition, call_graph_start(function), CALLED);
+        strbuf_printf(out, "\n#endif\n");
+    }
+}
+
+void function_emit_program(struct strbuf *out, struct node *root, size_t first_token)
+{
+    size_t at = first_token;
+    for (size_t i = 0; i < root->count; i++) {
+        struct node *node = root->children[i];
+        if (node->kind != CXCursor_FunctionDecl || node->last < at || !call_graph_is_own(node))
+            continue;
+        /* What is not a function is copied as it is: it has no access, and runs no call. */
+        node->first = node->first < at ? at : node->first;
+        emit_tokens(out, at, node->first);
+        if (call_graph_body(node))
+            emit_function(out, node);
+        else
+            function_emit_prototype(out, node);
+        at = node->last + 1;
+    }
+    emit_tokens(out, at, tree_tokens.count);
+}

@@ -1,0 +1,36 @@
+#include "rewriter/emit/pass.h"
+
+#include "rewriter/support.h"
+
+static struct pass *passes;
+static size_t pass_count;
+
+void pass_enable(const struct pass *pass)
+{
+    APPEND(passes, pass_count, *pass);
+}
+
+void pass_emit_runtimes(struct strbuf *out)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        strbuf_add(out, passes[i].runtime);
+}
+
+const char *pass_check_site(struct site *site, struct site_operands operands)
+{
+    const char *all = NULL;
+    for (size_t i = 0; i < pass_count; i++) {
+        const char *one = passes[i].check_site(site, operands);
+        if (one)
+            all = all ? format("(%s && %s)", all, one) : one;
+    }
+    return all;
+}
+
+bool pass_rewrite_node(struct strbuf *out, struct node *node)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        if (passes[i].rewrite_node && passes[i].rewrite_node(out, node))
+            return true;
+    return false;
+}

@@ -1,0 +1,40 @@
+/* A pass adds one kind of check to a twin. It is a file in passes/, a file of OpenCL C in runtime/, and a row
+ * in passes/table.c. The pass says which sites it checks and with what; the rest of emit/ puts that in place.
+ */
+#ifndef REWRITER_EMIT_PASS_H
+#define REWRITER_EMIT_PASS_H
+
+#include "rewriter/sites/sites.h"
+
+/* OpenCL C for what is known of an access only at run time. Both are NULL for a barrier or an exit. */
+struct site_operands {
+    const char *address; /* a size_t; the lanes of the site count from it */
+    const char *bytes;
+};
+
+struct pass {
+    enum protocol_check check; /* the bit by which a request asks for it */
+    const char *runtime;       /* OpenCL C for the head of the twin */
+    /* Gives an OpenCL C expression to be evaluated just before the site, or NULL to leave the site alone. If
+     * its value is 0, an access is skipped and later passes do not see it; a barrier or an exit still takes
+     * place. It may use the work-item's state, __clb, and a call's arguments, __clb_a0 and so on. A site is
+     * offered each time that it is written, which can be twice. */
+    const char *(*check_site)(struct site *site, struct site_operands operands);
+    /* Optional. It sees each node first, and returns true if it has written the node in its own way. This is
+     * how a pass reaches loops, and declarations with their initializers. */
+    bool (*rewrite_node)(struct strbuf *out, struct node *node);
+};
+
+/* The passes run in the order in which they are enabled. */
+void pass_enable(const struct pass *pass);
+void pass_emit_runtimes(struct strbuf *out);
+/* The checks of all the passes as one expression, or NULL if there is none. */
+const char *pass_check_site(struct site *site, struct site_operands operands);
+bool pass_rewrite_node(struct strbuf *out, struct node *node);
+
+/* Defines `name` as a string with the text of a file. */
+#define EMBED_FILE(name, path)                                                              \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+    extern const char(name)[] __attribute__((visibility("hidden")))
+
+#endif

@@ -1,0 +1,111 @@
+#include "rewriter/emit/twin.h"
+
+#include "rewriter/emit/access.h"
+#include "rewriter/emit/builtin.h"
+#include "rewriter/emit/emit.h"
+#include "rewriter/emit/function.h"
+#include "rewriter/emit/pass.h"
+#include "rewriter/emit/provenance.h"
+#include "rewriter/reply.h"
+
+EMBED_FILE(device_abi, "common/device_abi.h");
+EMBED_FILE(core_runtime, "rewriter/runtime/core.cl");
+EMBED_FILE(provenance_runtime, "rewriter/runtime/provenance.cl");
+EMBED_FILE(access_runtime, "rewriter/runtime/access.cl");
+
+/* Set if the program casts pointers. Compilers raise the alignment of an array to suit the accesses that they
+ * see, and a twin hides those: so its private and local arrays are aligned outright. */
+static bool aligns_arrays;
+
+static bool casts_pointers(const struct node *node)
+{
+    bool found = node->kind == CXCursor_CStyleCastExpr && lvalue_is_pointer(node);
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = casts_pointers(node->children[i]);
+    return found;
+}
+
+static bool emit_aligned_array(struct strbuf *out, struct node *node)
+{
+    if (!aligns_arrays || node->kind != CXCursor_VarDecl || !lvalue_is_array(node) ||
+        type_alignment(node->type) >= SCRATCH_ALIGNMENT ||
+        (!lvalue_is_automatic(node) && type_space(node->type) != CLB_LOCAL))
+        return false;
+    size_t end = tree_initializer(node) ? tree_initializer(node)->first - 1 : node->last + 1;
+    if (end != node->last + 1 && !token_is(&tree_tokens.items[end], "="))
+        return false;
+    emit_span(out, node, node->first, end);
+    strbuf_printf(out, "__attribute__((aligned(%d))) ", SCRATCH_ALIGNMENT);
+    emit_span(out, node, end, node->last + 1);
+    return true;
+}
+
+static void emit_value(struct strbuf *out, struct node *node)
+{
+    if (pass_rewrite_node(out, node) || function_emit_call(out, node) || emit_aligned_array(out, node))
+        return;
+    if (emit_is_evaluated() &&
+        (access_emit(out, node) || builtin_emit(out, node) || provenance_emit(out, node)))
+        return;
+    const struct node *declaration = node->kind == CXCursor_DeclRefExpr ? tree_declaration(node) : NULL;
+    if (declaration && declaration->renamed)
+        strbuf_printf(out, "%s ", declaration->renamed);
+    else
+        emit_inside(out, node);
+}
+
+static void visit(struct strbuf *out, struct node *node)
+{
+    if (node->kind == CXCursor_BlockExpr)
+        refuse("it uses blocks, whose captured pointers cannot be followed");
+    if (node->kind == CXCursor_FunctionDecl) {
+        function_emit_prototype(out, node);
+        return;
+    }
+    const char *closing = emit_is_evaluated() ? provenance_begin_handover(out, node) : NULL;
+    emit_value(out, node);
+    if (closing)
+        strbuf_add(out, closing);
+}
+
+static bool uses_may_alias(struct tokens tokens)
+{
+    const struct word *plain = lexer_word("may_alias"), *reserved = lexer_word("__may_alias__");
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].word == plain || tokens.items[i].word == reserved)
+            return true;
+    return false;
+}
+
+/* Gives the first token of the program proper. */
+static size_t emit_head(struct strbuf *out, int address_bits)
+{
+    /* The macros of -D are undefined first, since -Dsize=4 would reach into the runtime. */
+    size_t start = 0;
+    while (start < tree_tokens.count && strcmp(tree_tokens.items[start].place->file, "<options>") == 0 &&
+           tree_tokens.items[start].kind == TOKEN_DIRECTIVE)
+        start++;
+    emit_tokens(out, 0, start);
+    strbuf_printf(out, "#define __CLB_ALIASING %s\n",
+                  uses_may_alias(tree_tokens) ? "__attribute__((may_alias))" : "");
+    strbuf_printf(out, "typedef unsigned %s __clb_size;\n", address_bits == 32 ? "int" : "long");
+    strbuf_printf(out, "%s%s%s%s", device_abi, core_runtime, provenance_runtime, access_runtime);
+    pass_emit_runtimes(out);
+    return start;
+}
+
+void twin_write(const struct request *request, struct node *root)
+{
+    for (size_t i = 0; i < root->count; i++) {
+        const struct node *function = tree_declaration(root->children[i]);
+        if (!function || function->is_needed) {
+            provenance_prepare(root->children[i]);
+            aligns_arrays = aligns_arrays || casts_pointers(root->children[i]);
+        }
+    }
+    struct strbuf code = {0};
+    emit_node = visit;
+    function_emit_program(&code, root, emit_head(&code, request->address_bits));
+    emit_needs.code = strbuf_string(&code);
+    protocol_add(&reply, PROTOCOL_TYPE_twin, &emit_needs);
+}

@@ -1,0 +1,20 @@
+/* Defines and expands the program's macros. The driver's own, such as M_PI, are left for it to expand. */
+#ifndef REWRITER_PREPROCESS_MACRO_H
+#define REWRITER_PREPROCESS_MACRO_H
+
+#include "rewriter/preprocess/lexer.h"
+
+/* Tokens on their way through expansion. */
+struct stream {
+    struct token (*read)(void); /* gives more once the frames are used up; may be NULL */
+    struct frame *frames;
+    bool in_condition; /* the operand of "defined" is not expanded */
+};
+
+/* line is what follows "#define". */
+void macro_define(struct tokens line);
+/* The next token that is not a macro; TOKEN_END at the end. */
+struct token macro_next(struct stream *stream);
+struct tokens macro_expand(struct tokens tokens, bool in_condition);
+
+#endif

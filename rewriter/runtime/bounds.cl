@@ -1,0 +1,81 @@
+/* The checks of passes/bounds.c and passes/hoist.c. A correct access costs one subtraction and one unsigned
+ * comparison, which also catches a negative offset, as that wraps around to a large one.
+ *
+ * An access covers `bytes`, and begins `skip` bytes past `address`: v.z has the address of v and skips two lanes.
+ * The alignment is that of the address. */
+
+/* Written so that all but the last comparison is the same for every access of one size to one object.
+ * A plain "size < bytes ? 0 : ..." would be split off into a second branch at each access. */
+__CLB_INLINE int __clb_is_inside(__clb_size address, __clb_origin origin, __clb_size skip, __clb_size bytes,
+                              __clb_size alignment)
+{
+    __clb_size distance = address - origin.base;
+    __clb_size limit = origin.size - __CLB_LEAST(origin.size, bytes - 1);
+    return (((origin.base ^ -distance) & (alignment - 1)) == 0) & (distance + origin.lead + skip < limit);
+}
+
+/* Whether the access may go ahead. An origin with no object always fails the first test, and is then looked up
+ * by its address. If that finds nothing to judge by, the access is made, and the log says that it was not checked. */
+__CLB_INLINE int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_size address, __clb_origin origin,
+                          clb_u32 space, __clb_size skip, __clb_size bytes, __clb_size alignment)
+{
+    if (__builtin_expect(__clb_is_inside(address, origin, skip, bytes, alignment), 1))
+        return 1;
+    if (origin.id < CLB_UNNAMED) {
+        origin = __clb_recover(state, origin.id, address + skip, bytes, space);
+        if (__clb_is_inside(address, origin, skip, bytes, alignment))
+            return 1;
+    }
+    if (origin.id == CLB_UNNAMED) {
+        if (site != __CLB_NO_SITE)
+            state->results->unjudged = site + 1;
+        return 1;
+    }
+    /* In two parts, which both fold to zero for a plain subscript: then the address need not be kept. */
+    __clb_size distance = address - origin.base, low = alignment - 1;
+    clb_u32 misalignment = ((origin.base & low) + (distance & low)) & low;
+    __clb_record(state->results, state->slots, site, origin.id, misalignment, distance + origin.lead + skip,
+                 origin.size, bytes __CLB_ITEM_ARGUMENTS);
+    return 0;
+}
+
+/* The check of an lvalue, inside __CLB_READ or __CLB_WRITE. A type may be smaller for the driver than for libclang,
+ * as where local pointers have 32 bits. */
+#define __CLB_ALLOW(site, origin, space, skip, bytes, alignment)               \
+    __clb_allow(__clb, __CLB_SITE(site), (size_t)__clb_p, origin, space, skip, \
+                __CLB_LEAST(bytes, sizeof *__clb_q), __CLB_LEAST(alignment, __alignof__(*__clb_q)))
+
+/* A counted loop whose addresses move in equal steps is written twice:
+ *
+ *     if (({ __CLB_COUNT(k, n - 1, 1, 1) & __CLB_ALL_INSIDE(&a[__clb_k], a_origin, ...); }))
+ *         for (; k < n; k++) sum += a[k];
+ *     else
+ *         for (; k < n; k++) sum += __CLB_READ(&a[k], ...);
+ *
+ * __CLB_COUNT declares the counter's first and last values, and tests that nothing wraps around between them. */
+#define __CLB_COUNT(counter, limit, step, known_step)                               \
+    typedef __CLB_VALUE_TYPE(counter) __clb_counter;                                \
+    const long __clb_first = counter, __clb_limit = limit;                          \
+    const long __clb_last = __clb_limit - (__clb_limit - __clb_first) % known_step; \
+    ((0 <= __clb_first) & (__clb_first <= __clb_limit) & (__clb_limit < 1 << 30) & (0 < step) & (step < 1 << 30))
+
+/* `address` is written with __clb_k in place of the counter. */
+#define __CLB_ADDRESS_AT(count, address)     \
+    ({                                       \
+        const __clb_counter __clb_k = count; \
+        (size_t) address;                    \
+    })
+
+/* An index that wraps around on the way shows as steps that do not add up. */
+__CLB_INLINE int __clb_all_inside(__clb_size first, __clb_size second, __clb_size last, __clb_size steps,
+                               __clb_origin origin, __clb_size skip, __clb_size bytes, __clb_size alignment)
+{
+    __clb_size step = second - first;
+    return __clb_is_inside(first, origin, skip, bytes, alignment) & __clb_is_inside(last, origin, skip, bytes, alignment) &
+           (last - first == steps * step) & ((step & (alignment - 1)) == 0);
+}
+
+#define __CLB_ALL_INSIDE(address, origin, skip, bytes, alignment)                                          \
+    __clb_all_inside(__CLB_ADDRESS_AT(__clb_first, address), __CLB_ADDRESS_AT(__clb_first + 1, address),   \
+                     __CLB_ADDRESS_AT(__clb_last, address), __clb_last - __clb_first, origin, skip, bytes, \
+                     alignment)

@@ -1,0 +1,156 @@
+/* The start of the device runtime: the OpenCL C at the head of every twin, after device_abi.h. This file has the
+ * state of a work-item, and the way to record a fault. provenance.cl follows pointers, access.cl puts checks
+ * around accesses, and then comes a file for each pass. `clblame-rewriter --twin FILE` prints the whole.
+ *
+ * This kernel
+ *
+ *     kernel void clear(global int *a, int i) { a[i] = 0; }
+ *
+ * has this twin, with longer names for some variables:
+ *
+ *     kernel void clear(global int *a, int i,
+ *                       global char *__clb_pool, uint __clb_results, uint __clb_slots,    (1)
+ *                       ulong a_size, ulong a_lead)                                       (2)
+ *     {
+ *         __CLB_ENTER(0)                                                                  (3)
+ *         __clb_origin a_origin = __clb_argument(__clb, (size_t)a, a_lead, a_size, ID);   (4)
+ *         __CLB_WRITE(&a[i], 4, __CLB_ALLOW(SITE, a_origin, ...), __clb->global_sink) = 0;  (5)
+ *     }
+ *
+ * 1. Where to record faults. The library passes these hidden arguments, and reads the records afterwards.
+ * 2. The extent of each pointer argument, which a device cannot find out by itself.
+ * 3. Declares __clb, the work-item's state. Each function of the program gets it as a hidden argument.
+ * 4. Each pointer variable has an origin beside it: the object that it points into.
+ * 5. Takes the address once and runs the check. If that fails, the write goes to the sink, a spare place in the
+ *    same address space. SITE and ID are numbers, which the library turns back into a line and a name.
+ *
+ * Much is done with macros, because C has no templates and the types and address spaces differ from one access
+ * to the next. Everything must pass clang 7, on which NVIDIA's compiler is built, and OpenCL C 1.1.
+ *
+ * The library defines these in front, because they depend on all the sources of a linked program:
+ *     __CLB_UNIT             the position of this source among them
+ *     __CLB_LOCAL_SINK       the bytes of the sink in local memory
+ *     __CLB_LOOKUP           whether some pointer is read from memory, or made from an integer
+ *     __CLB_UNKNOWN_OBJECTS  whether such a pointer may lead to an object that the work-item has not seen
+ * emit/twin.c adds __clb_size, an integer as wide as an address, and __CLB_ALIASING. */
+
+/* OpenCL C 1.1 has no "static". */
+#if __OPENCL_C_VERSION__ >= 120
+#define __CLB_STATIC static
+#else
+#define __CLB_STATIC
+#endif
+/* Tests are inlined, so that the compiler can fold their constants. What is rare or long is kept out of line. */
+#define __CLB_INLINE __CLB_STATIC __attribute__((always_inline))
+#define __CLB_NO_INLINE __CLB_STATIC __attribute__((noinline))
+
+/* A fault at this site is not recorded. */
+#define __CLB_NO_SITE 0xffffffffu
+#define __CLB_MOST_KNOWN 24
+#define __CLB_SITE(index) (__CLB_UNIT << CLB_UNIT_SHIFT | index)
+/* A whole group makes an asynchronous copy together, so only its first work-item reports a bad one. */
+#define __CLB_GROUP_SITE(index) (__clb_is_first_in_group() ? __CLB_SITE(index) : __CLB_NO_SITE)
+#define __CLB_OBJECT_ID(space, index) (space << CLB_SPACE_SHIFT | __CLB_SITE(index))
+#define __CLB_LEAST(a, b) ((a) < (b) ? (a) : (b))
+/* The comma drops the address space and other qualifiers, so that a private variable can have the type. */
+#define __CLB_VALUE_TYPE(lvalue) __typeof__(((void)0, lvalue))
+
+/* PoCL inlines each function that asks for the work-item, along with all its callers, so there the kernel asks
+ * once. On a GPU that would cost every kernel ten registers, and with them a part of its occupancy. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define __CLB_KEEPS_ITEM 1
+#define __CLB_ITEM_PARAMETERS , size_t item0, size_t item1, size_t item2
+#define __CLB_ITEM_ARGUMENTS , state->item0, state->item1, state->item2
+#define __CLB_ITEM(dimension) item##dimension
+#else
+#define __CLB_KEEPS_ITEM 0
+#define __CLB_ITEM_PARAMETERS
+#define __CLB_ITEM_ARGUMENTS
+#define __CLB_ITEM(dimension) get_global_id(dimension)
+#endif
+
+/* Of one work-item. It dissolves into registers unless a pointer loses its origin. */
+typedef struct {
+    __global struct clb_results *results;
+    __global char *global_sink;
+    __local char *local_sink;
+    clb_u32 slots;
+#if __CLB_KEEPS_ITEM
+    size_t item0, item1, item2;
+#endif
+#if __CLB_LOOKUP
+    clb_u32 has_unknown; /* a pointer in memory may lead to an object that is not in the list */
+    clb_u32 has_escaped; /* a pointer was outside its object when it was stored */
+    clb_u32 count;
+    struct {
+        __clb_size start, size;
+        clb_u32 id;
+    } known[__CLB_MOST_KNOWN]; /* the kernel's arguments, and the objects of pointers that were stored */
+#endif
+} __clb_state;
+
+__CLB_INLINE void __clb_begin(__private __clb_state *state, __global char *pool, clb_u32 results, clb_u32 slots,
+                           __local char *local_sink)
+{
+    state->results = (__global struct clb_results *)(pool + results);
+    state->global_sink = pool;
+    state->local_sink = local_sink;
+    state->slots = slots;
+#if __CLB_KEEPS_ITEM
+    state->item0 = get_global_id(0);
+    state->item1 = get_global_id(1);
+    state->item2 = get_global_id(2);
+#endif
+#if __CLB_LOOKUP
+    state->has_unknown = __CLB_UNKNOWN_OBJECTS;
+    state->has_escaped = state->count = 0;
+#endif
+}
+
+/* A kernel starts with one of these two. Only a kernel can declare local memory, so the local sink is made here. */
+#define __CLB_ENTER(local_sink)                          \
+    __clb_state __clb_storage;                           \
+    __private __clb_state *const __clb = &__clb_storage; \
+    __clb_begin(__clb, __clb_pool, __clb_results, __clb_slots, local_sink);
+#if __CLB_LOCAL_SINK
+#define __CLB_ENTER_WITH_LOCAL                                                    \
+    __local char __clb_local_sink[__CLB_LOCAL_SINK] __attribute__((aligned(16))); \
+    __CLB_ENTER(__clb_local_sink)
+#else
+#define __CLB_ENTER_WITH_LOCAL __CLB_ENTER(0)
+#endif
+
+__CLB_INLINE int __clb_is_first_in_group(void)
+{
+    return (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
+}
+
+/* Records a bad access. The records are a hash table whose key is the site, so a million work-items that fail at
+ * one line take one record. The first to claim it with a compare-and-exchange fills it in; the others only count.
+ * This function's registers count against the kernel, so the record is filled after the search, a field
+ * at a time. */
+__CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 slots, clb_u32 site, clb_u32 object,
+                             clb_u32 misalignment, __clb_size offset, __clb_size extent,
+                             __clb_size bytes __CLB_ITEM_PARAMETERS)
+{
+    if (site == __CLB_NO_SITE)
+        return;
+    int is_inside = bytes <= extent && offset <= extent - bytes;
+    clb_u32 key = (site + 1) | (is_inside ? CLB_MISALIGNED : 0), tries = 0, holder;
+    volatile __global struct clb_record *record;
+    do {
+        record = (__global struct clb_record *)(results + 1) + ((key - 1 + tries) & (slots - 1));
+        holder = atomic_cmpxchg(&record->key, 0u, key);
+    } while (holder != 0 && holder != key && ++tries < slots);
+    atomic_inc(tries < slots ? &record->count : &results->lost);
+    if (holder != 0)
+        return;
+    record->object = object;
+    record->misalignment = misalignment;
+    record->offset = (ptrdiff_t)offset;
+    record->extent = extent;
+    record->bytes = bytes;
+    record->work_item[0] = __CLB_ITEM(0);
+    record->work_item[1] = __CLB_ITEM(1);
+    record->work_item[2] = __CLB_ITEM(2);
+}

@@ -1,0 +1,16 @@
+/* The part of the reply that lets the library put numbers from the device into words: the sites that some
+ * pass checks, the objects that pointers come from, and what was left unchecked. */
+#ifndef REWRITER_SITES_SITE_TABLE_H
+#define REWRITER_SITES_SITE_TABLE_H
+
+#include "rewriter/sites/sites.h"
+
+/* The number by which the device knows a site. The site is added on first use. */
+unsigned site_table_number(struct site *site);
+unsigned site_table_count(void);
+/* node is a variable, a string, or with argument 0 or more the parameter that points to the object. */
+unsigned site_table_add_object(struct node *node, int argument);
+/* Has the log say that something is not checked. */
+void site_table_add_gap(size_t token, const char *what);
+
+#endif

@@ -1,0 +1,65 @@
+/* The syntax tree that libclang makes of the preprocessed tokens, copied into nodes that know their parent
+ * and their range of tokens. The tokens also give the operators, which libclang before 17 does not. */
+#ifndef REWRITER_SITES_TREE_H
+#define REWRITER_SITES_TREE_H
+
+#include "rewriter/preprocess/lexer.h"
+
+#include <clang-c/Index.h>
+
+/* The name under which the tokens are handed to libclang. */
+#define TREE_FILE_NAME "program.cl"
+
+struct node {
+    CXCursor cursor;
+    enum CXCursorKind kind;
+    CXType type; /* canonical */
+    size_t first, last;
+    struct node *parent, **children;
+    size_t count;
+
+    /* Of a declaration. What is true of a function is kept in its first declaration. */
+    size_t name;
+    bool address_taken, is_kernel, is_called, is_needed;
+    struct node *definition;
+    unsigned object;     /* its id, once it has one */
+    const char *renamed; /* what to write in place of its name */
+
+    /* Of an expression or statement. */
+    const char *origin; /* see emit/provenance.h */
+    size_t first_site;  /* its position in the list plus one, see sites.h */
+};
+
+/* Valid once tree_build() has run. */
+extern struct tokens tree_tokens;
+
+/* offsets[i] is where token i stands in the text that was parsed. */
+struct node *tree_build(CXTranslationUnit unit, struct tokens tokens, const size_t *offsets);
+size_t tree_token_at(struct tokens tokens, const size_t *offsets, CXSourceLocation location);
+
+const char *tree_text(size_t token);
+struct tokens tree_tokens_of(const struct node *node);
+/* The token that closes the parenthesis at open. */
+size_t tree_closing(size_t open);
+struct node *tree_last_child(const struct node *node);
+
+bool tree_is_implicit_cast(const struct node *node);
+/* Down through parentheses and implicit casts. */
+struct node *tree_strip(const struct node *node);
+/* Up through parentheses. */
+struct node *tree_with_parentheses(const struct node *node);
+/* The token of a unary or binary operator. */
+size_t tree_operator_token(const struct node *node);
+/* Whether node is an operator among the space-separated marks. Assignments count as binary. */
+bool tree_is_unary(const struct node *node, const char *marks);
+bool tree_is_binary(const struct node *node, const char *marks);
+/* The operand that node assigns to, increments or decrements; or NULL. */
+struct node *tree_changed_by(const struct node *node);
+
+/* The variable, or the first declaration of the function, that a name or call refers to. NULL for what the
+ * program has not declared. */
+struct node *tree_declaration(const struct node *node);
+struct node *tree_initializer(const struct node *variable);
+bool tree_constant(const struct node *node, long long *value);
+
+#endif
