@@ -122,8 +122,7 @@ enum protocol_type { PROTOCOL_RECORDS(PROTOCOL_ENUMERATOR) PROTOCOL_TYPE_COUNT }
 #define PROTOCOL_ASSOCIATION(name, first, last) , struct protocol_##name * : PROTOCOL_TYPE_##name
 #define PROTOCOL_TYPE_OF(record) _Generic((record)PROTOCOL_RECORDS(PROTOCOL_ASSOCIATION))
 
-/* Adds a record, as in PROTOCOL_ADD(&reply, gap, .line = 3, ...), after the header if the message is empty.
- */
+/* Adds a record, as in PROTOCOL_ADD(&reply, gap, .line = 3, ...). The first brings the header. */
 #define PROTOCOL_ADD(message, name, ...) \
     protocol_add(message, PROTOCOL_TYPE_##name, &(struct protocol_##name){__VA_ARGS__})
 /* Fills *record with the next record of its type. *at starts as 0. False if there is none. */

@@ -11,7 +11,7 @@
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/site_table.h"
 
-enum role { HELPER, LAUNCHED, CALLED };
+enum role { NOT_KERNEL, LAUNCHED, CALLED };
 
 /* A definition, with its body already rewritten. */
 struct definition {
@@ -43,7 +43,7 @@ static bool returns_pointer(const struct node *function)
 static void emit_hidden_parameters(struct strbuf *out, const struct node *function, enum role role)
 {
     static const char *const first[] = {
-        [HELPER] = "__private __clb_state *__clb",
+        [NOT_KERNEL] = "__private __clb_state *__clb",
         [LAUNCHED] = "__global char *__clb_pool, clb_u32 __clb_results, clb_u32 __clb_slots",
         [CALLED] = "__clb_size __clb_caller", /* a kernel cannot take a private pointer */
     };
@@ -76,7 +76,7 @@ static void emit_signature(struct strbuf *out, struct node *function, size_t sta
 
 static enum role role_of(const struct node *function)
 {
-    return tree_declaration(function)->is_kernel ? LAUNCHED : HELPER;
+    return tree_declaration(function)->is_kernel ? LAUNCHED : NOT_KERNEL;
 }
 
 /* The library knows whether any source of the program makes such a call. */
@@ -207,7 +207,7 @@ static struct definition rewrite_body(struct node *function)
 static void emit_function(struct strbuf *out, struct node *function)
 {
     if (!tree_declaration(function)->is_needed) {
-        emit_signature(out, function, function->first, call_graph_body(function)->first, HELPER);
+        emit_signature(out, function, function->first, call_graph_body(function)->first, NOT_KERNEL);
         strbuf_printf(out, ";\n");
         return;
     }

@@ -74,13 +74,13 @@ static bool is_in_memory(const struct node *node)
 {
     if (lvalue_is_array(node) || lvalue_is_component(node))
         return false;
-    bool through_pointer;
-    const struct node *root = lvalue_root(node, &through_pointer);
-    if (root->kind == CXCursor_DeclRefExpr && !through_pointer)
-        return tree_declaration(root) && tree_declaration(root)->kind != CXCursor_FunctionDecl &&
-               !is_handle(root->type);
-    return !lvalue_is_surely_inside(node) ||
-           (root != node && (lvalue_is_array(root) || root->kind == CXCursor_CompoundLiteralExpr));
+    if (!lvalue_is_surely_inside(node))
+        return true;
+    const struct node *root = lvalue_root(node, &(bool){false});
+    if (root->kind != CXCursor_DeclRefExpr)
+        return lvalue_is_array(root) || root->kind == CXCursor_CompoundLiteralExpr;
+    const struct node *variable = tree_declaration(root);
+    return variable && variable->kind != CXCursor_FunctionDecl && !is_handle(root->type);
 }
 
 /* Follows the swizzles and subscripts from `part` outwards. */
