@@ -19,7 +19,7 @@ STARTS: dict[str, list[str]] = {"makes no OpenCL call": [], "makes one launch": 
 HABITS: list[tuple[str, str, dict[str, str]]] = [
     ("waits every 100 launches", "waits", {}),
     ("never waits", "never-waits", {}),
-    ("never waits, and nothing finishes", "never-waits", {"NULLCL_STALLED": "1"}),
+    ("never waits, and nothing finishes", "never-waits", {"SIMGPU_STALLED": "1"}),
     ("takes and drops an event for each launch", "events", {}),
     ("a new context, queue, program, kernel and buffer for each launch", "churn", {}),
     ("the same, with a new kernel name each time", "kernels", {}),

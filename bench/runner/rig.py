@@ -60,9 +60,10 @@ class Rig:
         vendors = self.scratch / "vendors"
         if not vendors.exists():
             vendors.mkdir()
-            (vendors / "null.icd").write_text(self.program("libnullcl.so") + "\n")
+            (vendors / "null.icd").write_text(f"{self.build}/tests/libsimgpu.so\n")
         # Drivers that the environment names would load as well, which takes longer than a sample.
-        return {"OCL_ICD_VENDORS": f"{vendors}/", "OCL_ICD_FILENAMES": "", "PROBE_PLATFORM": "Null"}
+        return {"OCL_ICD_VENDORS": f"{vendors}/", "OCL_ICD_FILENAMES": "", "PROBE_PLATFORM": "Null",
+                "SIMGPU_PERSONALITY": "null"}
 
     def start(self, tool: Tool, command: Sequence[object], variables: dict[str, str]) -> Process:
         return Process(self, tool, [self.program(str(command[0])), *map(str, command[1:])], variables)

@@ -8,7 +8,7 @@ RANDOM_CALLS = HOSTS / "random_calls"
 # One compilation then serves every group size.
 ON_POCL = POCL | {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
 # A stale handle that was given out again could name an event of clblame's own.
-ON_FRESH_MOCK = ON_MOCK | {"MOCK_FRESH_HANDLES": "1"}
+ON_FRESH_MOCK = ON_MOCK | {"SIMGPU_FRESH_HANDLES": "1"}
 
 
 def seeds(quick, total):

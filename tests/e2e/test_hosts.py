@@ -137,7 +137,7 @@ def test_no_thread_of_clblame_takes_the_signals_of_the_program(run):
 @pytest.mark.parametrize("extra", [{}, TRACE | {"CLBLAME_LOG": "/dev/full"}], ids=["plain", "failing-log"])
 def test_errno_is_what_the_driver_left(run, extra):
     command = [HOSTS / "random_calls", MOCK, 1, 300, "forgiving"]
-    result = compare(run, command, ON_MOCK | {"MOCK_FRESH_HANDLES": 1}, extra,
+    result = compare(run, command, ON_MOCK | {"SIMGPU_FRESH_HANDLES": 1}, extra,
                      expect=["context 0 errno 25", "clFinish 0 errno 0", "clSetKernelArg -49 errno 33"])
     assert result.errors
     allow_every_finding(result)

@@ -1,17 +1,22 @@
-/* Runs the program's event callbacks on a thread of their own, so that they cannot stall the engine. */
-#include "engine.h"
+#include "callbacks.h"
 
-#include <stdlib.h>
+struct callback {
+    cl_event event;
+    cl_int trigger;
+    void (*function)(cl_event, cl_int, void *);
+    void *data;
+    struct callback *next;
+};
 
 static struct callback *due, **end_of_due = &due;
 static pthread_cond_t some_due = PTHREAD_COND_INITIALIZER;
 
-void callbacks_collect(cl_event event)
+void callbacks_collect(cl_event event, bool all)
 {
     struct callback **link = &event->callbacks;
     while (*link) {
         struct callback *callback = *link;
-        if (event->status > callback->trigger && !engine.dead) {
+        if (event->status > callback->trigger && !all) {
             link = &callback->next;
             continue;
         }
@@ -38,16 +43,20 @@ static void *run(void *unused)
         pthread_mutex_unlock(&state_lock);
 
         callback->function(callback->event, status, callback->data);
-        event_drop(callback->event);
+        object_drop(callback->event);
         free(callback);
     }
     return unused;
 }
 
+void callbacks_add(cl_event event, cl_int trigger, void (*function)(cl_event, cl_int, void *), void *data)
+{
+    struct callback callback = {event, trigger, function, data, event->callbacks};
+    event->callbacks = duplicate(&callback, sizeof callback);
+    object_hold(event);
+}
+
 void callbacks_start(void)
 {
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run, NULL) != 0)
-        abort();
-    pthread_detach(thread);
+    start_thread(run);
 }

@@ -1,54 +1,66 @@
-/* Contexts: none can be made on a dead device, and their callbacks hear of failed transfers. */
+#include "context.h"
+
+#include "device.h"
 #include "engine.h"
 
 typedef void (*notify_function)(const char *message, const void *detail, size_t size, void *data);
 
-struct context {
-    struct record record;
+struct _cl_context {
+    struct object base;
     notify_function notify;
     void *data;
+    bool names_platform;
 };
 
-static struct records contexts;
-
-static cl_context create_context(const cl_context_properties *properties, cl_uint count,
-                                 const cl_device_id *devices, notify_function notify, void *data,
-                                 cl_int *code_out)
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *devices, notify_function notify, void *data, cl_int *code_out)
 {
-    if (engine_is_dead())
-        return refuse(code_out, DEAD_DEVICE);
-    cl_context handle = pocl.clCreateContext(properties, count, devices, notify, data, code_out);
-    if (!handle)
-        return NULL;
-    struct context *context = allocate(sizeof *context);
-    context->notify = notify;
-    context->data = data;
-    pthread_mutex_lock(&state_lock);
-    records_add(&contexts, handle, &context->record);
-    pthread_mutex_unlock(&state_lock);
-    return handle;
+    cl_int code = count == 0 || (data && !notify) ? CL_INVALID_VALUE : device_check_list(count, devices);
+    if (code != CL_SUCCESS || engine.dead)
+        return refuse_creation(code_out, engine.dead ? DEAD_DEVICE : code);
+    void *made = POCL_CREATE(clCreateContext(NULL, 1, &pocl_device, NULL, NULL, code_out));
+    cl_context context = object_wrap(CONTEXT, sizeof *context, NULL, made, code_out);
+    if (context) {
+        context->notify = notify;
+        context->data = data;
+        context->names_platform = properties && properties[0];
+    }
+    return context;
 }
 
-static cl_context create_context_from_type(const cl_context_properties *properties, cl_device_type type,
-                                           notify_function notify, void *data, cl_int *code_out)
+cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
+                                   notify_function notify, void *data, cl_int *code_out)
 {
     if (!(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)))
-        return refuse(code_out, CL_DEVICE_NOT_FOUND);
-    return create_context(properties, 1, &the_device, notify, data, code_out);
+        return refuse_creation(code_out, CL_DEVICE_NOT_FOUND);
+    return clCreateContext(properties, 1, &the_device, notify, data, code_out);
 }
 
-void context_notify(cl_context handle, const char *message)
+cl_int clGetContextInfo(cl_context context, cl_context_info name, REPLY)
 {
-    pthread_mutex_lock(&state_lock);
-    const struct context *found = records_find(&contexts, handle);
-    struct context context = found ? *found : (struct context){0};
-    pthread_mutex_unlock(&state_lock);
-    if (context.notify)
-        context.notify(message, NULL, 0, context.data);
+    REQUIRE(CONTEXT, context);
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)the_platform, 0};
+    switch (name) {
+    case CL_CONTEXT_REFERENCE_COUNT:
+        return ANSWER(cl_uint, object_users(context));
+    case CL_CONTEXT_NUM_DEVICES:
+        return ANSWER(cl_uint, 1);
+    case CL_CONTEXT_DEVICES:
+        return ANSWER(cl_device_id, the_device);
+    case CL_CONTEXT_PROPERTIES:
+        return answer(properties, context->names_platform ? sizeof properties : 0, size, value, size_out);
+    default:
+        return refuse(CL_INVALID_VALUE);
+    }
 }
 
-void context_install(cl_icd_dispatch *table)
+cl_int clSetContextDestructorCallback(cl_context context, void (*function)(cl_context, void *), void *data)
 {
-    table->clCreateContext = create_context;
-    table->clCreateContextFromType = create_context_from_type;
+    return object_add_destructor(CONTEXT, context, (void (*)(void *, void *))function, data);
+}
+
+void context_notify(cl_context context, const char *message)
+{
+    if (context->notify)
+        context->notify(message, NULL, 0, context->data);
 }

@@ -1,119 +1,153 @@
-/* Presents PoCL's platform and CPU as a discrete GPU with the limits in the settings. */
-#include "simgpu.h"
+#include "device.h"
 
-#include <string.h>
+cl_platform_id the_platform;
+cl_device_id the_device;
+static cl_ulong largest_buffer;
 
-static const char extensions[] =
-    "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "
-    "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "
-    "cl_khr_fp64 cl_khr_3d_image_writes cl_khr_byte_addressable_store cl_khr_icd "
-    "cl_nv_device_attribute_query";
-
-static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
-                                size_t *size_out)
+void device_start(void)
 {
-    switch (name) {
-    case CL_PLATFORM_NAME:
-        return ANSWER_TEXT("Simulated GPU platform");
-    case CL_PLATFORM_VENDOR:
-        return ANSWER_TEXT("clblame tests");
-    case CL_PLATFORM_VERSION:
-        return ANSWER_TEXT("OpenCL 3.0 simgpu");
-    case CL_PLATFORM_EXTENSIONS:
-        return ANSWER_TEXT("cl_khr_icd");
-    case CL_PLATFORM_ICD_SUFFIX_KHR:
-        return ANSWER_TEXT("SIM");
-    default:
-        return pocl.clGetPlatformInfo(platform, name, size, value, size_out);
-    }
-}
-
-static cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
-                             cl_device_id *devices, cl_uint *count)
-{
-    if (!(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT))) {
-        if (count)
-            *count = 0;
-        return CL_DEVICE_NOT_FOUND;
-    }
-    return pocl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, room, devices, count);
+    the_platform = object_create(PLATFORM, 0, NULL);
+    the_device = object_create(DEVICE, 0, NULL);
+    cl_ulong possible = settings.memory;
+    if (pocl_device)
+        pocl.clGetDeviceInfo(pocl_device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof possible, &possible, NULL);
+    largest_buffer = settings.memory / 4 < possible ? settings.memory / 4 : possible;
 }
 
 cl_ulong device_largest_buffer(void)
 {
-    cl_ulong possible = 0;
-    pocl.clGetDeviceInfo(the_device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof possible, &possible, NULL);
-    return settings.memory / 4 < possible ? settings.memory / 4 : possible;
+    return largest_buffer;
 }
 
-static cl_int get_limit(cl_device_id device, cl_device_info name, size_t size, void *value, size_t *size_out)
+bool device_has_extension(const char *name)
 {
-    size_t group = settings.group_size;
-    size_t item_sizes[] = {group, group, group < 64 ? group : 64};
+    return strstr(personality.extensions, name) != NULL;
+}
+
+static cl_int list_one(void *item, cl_uint room, void *list, cl_uint *count)
+{
+    if (list ? room == 0 : !count)
+        return refuse(CL_INVALID_VALUE);
+    if (list)
+        memcpy(list, &item, sizeof item);
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+cl_int device_list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    return the_platform ? list_one(the_platform, room, platforms, count) : CL_PLATFORM_NOT_FOUND_KHR;
+}
+
+cl_int device_check_list(cl_uint count, const cl_device_id *devices)
+{
+    if (!count != !devices)
+        return refuse(CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < count; i++)
+        REQUIRE(DEVICE, devices[i]);
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+                      cl_uint *count)
+{
+    REQUIRE(PLATFORM, platform);
+    if (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT))
+        return list_one(the_device, room, devices, count);
+    if (count)
+        *count = 0;
+    return refuse(CL_DEVICE_NOT_FOUND);
+}
+
+cl_int clRetainDevice(cl_device_id device)
+{
+    return device_check_list(1, &device);
+}
+
+cl_int clReleaseDevice(cl_device_id device)
+{
+    return device_check_list(1, &device);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, REPLY)
+{
+    REQUIRE(PLATFORM, platform);
     switch (name) {
-    case CL_DEVICE_GLOBAL_MEM_SIZE:
-        return ANSWER(cl_ulong, settings.memory);
-    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-        return ANSWER(cl_ulong, device_largest_buffer());
-    case CL_DEVICE_LOCAL_MEM_SIZE:
-        return ANSWER(cl_ulong, settings.local_memory);
-    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
-        return ANSWER(cl_ulong, settings.constant_memory);
-    case CL_DEVICE_MAX_CONSTANT_ARGS:
-        return ANSWER(cl_uint, 9);
-    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
-        return ANSWER(size_t, group);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+    case CL_PLATFORM_NAME:
+        return ANSWER_TEXT(personality.platform_name);
+    case CL_PLATFORM_VENDOR:
+        return ANSWER_TEXT(personality.platform_vendor);
+    case CL_PLATFORM_VERSION:
+        return ANSWER_TEXT(personality.platform_version);
+    case CL_PLATFORM_ICD_SUFFIX_KHR:
+        return ANSWER_TEXT(personality.icd_suffix);
+    case CL_PLATFORM_PROFILE:
+        return ANSWER_TEXT("FULL_PROFILE");
+    case CL_PLATFORM_EXTENSIONS:
+        return ANSWER_TEXT("cl_khr_icd");
+    default:
+        return POCL_ANSWER(clGetPlatformInfo(pocl_platform, name, size, value, size_out));
+    }
+}
+
+static const char *text_of(cl_device_info name)
+{
+    return name == CL_DEVICE_NAME         ? personality.device_name
+           : name == CL_DEVICE_VENDOR     ? personality.device_vendor
+           : name == CL_DEVICE_VERSION    ? personality.device_version
+           : name == CL_DRIVER_VERSION    ? personality.driver_version
+           : name == CL_DEVICE_EXTENSIONS ? personality.extensions
+                                          : NULL;
+}
+
+static cl_int answer_number(cl_device_info name, REPLY)
+{
+    const struct {
+        cl_device_info name;
+        size_t size;
+        cl_ulong number;
+    } numbers[] = {
+        {CL_DEVICE_TYPE, sizeof(cl_bitfield), CL_DEVICE_TYPE_GPU},
+        {CL_DEVICE_VENDOR_ID, sizeof(cl_uint), personality.vendor_id},
+        {CL_DEVICE_ADDRESS_BITS, sizeof(cl_uint), 64},
+        {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_FALSE},
+        {CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint), CL_LOCAL},
+        {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL},
+        {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield), CL_DEVICE_SVM_COARSE_GRAIN_BUFFER},
+        {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), settings.memory},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), largest_buffer},
+        {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), settings.local_memory},
+        {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong), settings.constant_memory},
+        {CL_DEVICE_MAX_CONSTANT_ARGS, sizeof(cl_uint), 9},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), settings.group_size},
+        {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, sizeof(cl_uint), 3},
+        {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), settings.read_images},
+        {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), settings.write_images},
+        {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), settings.samplers},
+        {CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t), settings.parameter_size},
+    };
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (numbers[i].name == name)
+            return numbers[i].size == sizeof(cl_uint) ? ANSWER(cl_uint, numbers[i].number)
+                                                      : ANSWER(cl_ulong, numbers[i].number);
+    return POCL_ANSWER(clGetDeviceInfo(pocl_device, name, size, value, size_out));
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, REPLY)
+{
+    REQUIRE(DEVICE, device);
+    size_t group = settings.group_size, depth = DEVICE_ITEMS_IN_THIRD_DIMENSION;
+    size_t item_sizes[] = {group, group, group < depth ? group : depth};
+    const char *text = text_of(name);
+    if (text)
+        return ANSWER_TEXT(text);
+    if (name == CL_DEVICE_PLATFORM)
+        return ANSWER(cl_platform_id, the_platform);
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
         return answer(item_sizes, sizeof item_sizes, size, value, size_out);
-    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
-        return ANSWER(cl_uint, settings.read_images);
-    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
-        return ANSWER(cl_uint, settings.write_images);
-    case CL_DEVICE_MAX_SAMPLERS:
-        return ANSWER(cl_uint, settings.samplers);
-    case CL_DEVICE_MAX_PARAMETER_SIZE:
-        return ANSWER(size_t, settings.parameter_size);
-    case CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV:
+    if (name == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV && device_has_extension("cl_nv_device_attribute_query"))
         return ANSWER(cl_bool, settings.time_limit > 0);
-    default:
-        return pocl.clGetDeviceInfo(device, name, size, value, size_out);
-    }
-}
-
-static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
-                              size_t *size_out)
-{
-    switch (name) {
-    case CL_DEVICE_NAME:
-        return ANSWER_TEXT("Simulated GPU");
-    case CL_DEVICE_VENDOR:
-        return ANSWER_TEXT("clblame tests");
-    case CL_DEVICE_VENDOR_ID:
-        return ANSWER(cl_uint, 0x10de);
-    case CL_DEVICE_VERSION:
-        return ANSWER_TEXT("OpenCL 3.0 simgpu");
-    case CL_DRIVER_VERSION:
-        return ANSWER_TEXT("simgpu " CLBLAME_VERSION);
-    case CL_DEVICE_EXTENSIONS:
-        return ANSWER_TEXT(extensions);
-    case CL_DEVICE_TYPE:
-        return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
-    case CL_DEVICE_HOST_UNIFIED_MEMORY:
-        return ANSWER(cl_bool, CL_FALSE);
-    case CL_DEVICE_LOCAL_MEM_TYPE:
-        return ANSWER(cl_device_local_mem_type, CL_LOCAL);
-    case CL_DEVICE_EXECUTION_CAPABILITIES:
-        return ANSWER(cl_device_exec_capabilities, CL_EXEC_KERNEL);
-    case CL_DEVICE_SVM_CAPABILITIES:
-        return ANSWER(cl_device_svm_capabilities, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
-    default:
-        return get_limit(device, name, size, value, size_out);
-    }
-}
-
-void device_install(cl_icd_dispatch *table)
-{
-    table->clGetPlatformInfo = get_platform_info;
-    table->clGetDeviceIDs = get_device_ids;
-    table->clGetDeviceInfo = get_device_info;
+    return answer_number(name, size, value, size_out);
 }

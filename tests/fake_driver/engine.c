@@ -1,13 +1,15 @@
-/* Runs commands in an order that OpenCL allows, until the device dies. */
 #include "engine.h"
 
-#include <stdlib.h>
+#include "callbacks.h"
+
 #include <time.h>
+#include <unistd.h>
 
 #define WATCHDOG_PERIOD_NS 20000000
 
 struct engine engine = {.progress = PTHREAD_COND_INITIALIZER};
 static pthread_cond_t work = PTHREAD_COND_INITIALIZER;
+static atomic_bool hung;
 
 static double now(void)
 {
@@ -32,23 +34,28 @@ static void die(void)
     /* Newest first, as NVIDIA's callbacks do not keep the order of the commands either. */
     for (cl_command_queue queue = engine.queues; queue; queue = queue->next)
         for (cl_event command = queue->newest; command; command = command->older)
-            callbacks_collect(command);
+            callbacks_collect(command, true);
     pthread_cond_broadcast(&engine.progress);
 }
 
-void engine_kill(void)
+void engine_kill(void *address)
 {
     pthread_mutex_lock(&state_lock);
     die();
     pthread_mutex_unlock(&state_lock);
 }
 
-bool engine_is_dead(void)
+void engine_enter(void)
 {
-    pthread_mutex_lock(&state_lock);
-    bool dead = engine.dead;
-    pthread_mutex_unlock(&state_lock);
-    return dead;
+    while (hung)
+        pause();
+}
+
+cl_int engine_report_death(cl_int code)
+{
+    if (gettid() == getpid())
+        hung = settings.hang_when_dead;
+    return refuse(code);
 }
 
 void engine_set_status(cl_event event, cl_int status)
@@ -56,7 +63,7 @@ void engine_set_status(cl_event event, cl_int status)
     if (engine.dead)
         return;
     event->status = status;
-    callbacks_collect(event);
+    callbacks_collect(event, false);
     if (status <= CL_COMPLETE) {
         pthread_cond_broadcast(&engine.progress);
         pthread_cond_signal(&work);
@@ -79,9 +86,24 @@ static void on_inner_status(cl_event inner, cl_int status, void *data)
     pthread_mutex_unlock(&state_lock);
 }
 
+static void run_at_once(cl_event command)
+{
+    if (command->work.faults)
+        engine.dead = true;
+    if (engine.dead)
+        return;
+    command_do_work(command);
+    atomic_store_explicit(&command->status, CL_COMPLETE, memory_order_release);
+}
+
 void engine_submit(cl_event command)
 {
     static cl_ulong commands, launches;
+    if (personality.immediate) {
+        run_at_once(command);
+        return;
+    }
+    object_hold(command);
     if (command->inner) {
         pocl.clSetEventCallback(command->inner, CL_RUNNING, on_inner_status, command);
         pocl.clSetEventCallback(command->inner, CL_COMPLETE, on_inner_status, command);
@@ -89,8 +111,6 @@ void engine_submit(cl_event command)
     pthread_mutex_lock(&state_lock);
     command->sequence = ++commands;
     command->lethal = is_launch(command) && ++launches == settings.kill_at_launch;
-    for (cl_uint i = 0; i < command->wait_count; i++)
-        command->waits[i]->holds++;
     cl_command_queue queue = command->queue;
     command->older = queue->newest;
     *(queue->newest ? &queue->newest->newer : &queue->oldest) = command;
@@ -107,9 +127,9 @@ static cl_int status_of_waits(cl_event command)
         return CL_QUEUED;
     cl_int status = CL_COMPLETE;
     for (cl_uint i = 0; i < command->wait_count; i++) {
-        if (command->waits[i]->status < 0)
+        if (((cl_event)command->held[i])->status < 0)
             return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-        if (command->waits[i]->status > CL_COMPLETE)
+        if (((cl_event)command->held[i])->status > CL_COMPLETE)
             status = CL_QUEUED;
     }
     return status;
@@ -156,8 +176,7 @@ static void finish(cl_event command, cl_int status)
                                      &command->times[i], NULL);
     if (command->inner_done)
         pocl.clReleaseEvent(command->inner);
-    for (cl_uint i = 0; i < command->wait_count; i++)
-        event_drop(command->waits[i]);
+    command_drop_held(command);
     pthread_mutex_lock(&state_lock);
     if (engine.dead)
         return;
@@ -167,7 +186,7 @@ static void finish(cl_event command, cl_int status)
     *(command->newer ? &command->newer->older : &queue->newest) = command->older;
     engine_set_status(command, status);
     pthread_mutex_unlock(&state_lock);
-    event_drop(command);
+    object_drop(command);
     pthread_mutex_lock(&state_lock);
 }
 
@@ -210,12 +229,8 @@ static void *run(void *unused)
     return unused;
 }
 
-void engine_start(const cl_icd_dispatch *dispatch)
+void engine_start(void)
 {
-    engine.dispatch = dispatch;
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run, NULL) != 0)
-        abort();
-    pthread_detach(thread);
+    start_thread(run);
     callbacks_start();
 }

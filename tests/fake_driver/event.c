@@ -1,60 +1,11 @@
-/* Events, and the evidence that they give, true and false, once the device is dead. */
-#include "engine.h"
+#include "event.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-static atomic_bool hung;
-
-void enter_driver(void)
-{
-    while (hung)
-        pause();
-}
-
-cl_int report_death(cl_int code)
-{
-    if (gettid() == getpid())
-        hung = settings.hang_when_dead;
-    return code;
-}
-
-cl_event event_create(cl_context context, cl_command_queue queue, cl_command_type type)
-{
-    cl_event event = allocate(sizeof *event);
-    *event = (struct _cl_event){.dispatch = engine.dispatch, .holds = 1, .context = context, .queue = queue};
-    event->type = type;
-    event->status = queue ? CL_QUEUED : CL_SUBMITTED;
-    if (!queue) {
-        pocl.clRetainContext(context);
-        return event;
-    }
-    pthread_mutex_lock(&state_lock);
-    queue->holds++;
-    pthread_mutex_unlock(&state_lock);
-    return event;
-}
-
-void event_drop(cl_event event)
-{
-    pthread_mutex_lock(&state_lock);
-    bool last = --event->holds == 0;
-    pthread_mutex_unlock(&state_lock);
-    if (!last)
-        return;
-    if (event->queue)
-        queue_drop(event->queue);
-    else
-        pocl.clReleaseContext(event->context);
-    free(event->waits);
-    free(event);
-}
+#include "callbacks.h"
 
 static bool is_behind_another_queue(cl_event event)
 {
     for (cl_command_queue queue = engine.queues; queue; queue = queue->next)
-        if (queue != event->queue && queue->context == event->context && queue->oldest &&
+        if (queue != event->queue && queue->base.context == event->base.context && queue->oldest &&
             queue->oldest->sequence < event->sequence)
             return true;
     return false;
@@ -62,6 +13,8 @@ static bool is_behind_another_queue(cl_event event)
 
 cl_int event_wait(cl_event event)
 {
+    if (personality.immediate)
+        return event->status == CL_COMPLETE ? CL_SUCCESS : DEAD_DEVICE;
     pthread_mutex_lock(&state_lock);
     while (event->status > CL_COMPLETE && !engine.dead)
         pthread_cond_wait(&engine.progress, &state_lock);
@@ -72,132 +25,112 @@ cl_int event_wait(cl_event event)
     return code;
 }
 
-static cl_int wait_for_events(cl_uint count, const cl_event *events)
+cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
-    enter_driver();
-    cl_int result = count && events ? CL_SUCCESS : CL_INVALID_VALUE;
-    for (cl_uint i = 0; events && i < count; i++) {
-        cl_int code = events[i] ? event_wait(events[i]) : CL_INVALID_EVENT;
+    engine_enter();
+    if (count == 0 || !events)
+        return refuse(CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < count; i++)
+        REQUIRE(EVENT, events[i]);
+    cl_int result = CL_SUCCESS;
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int code = event_wait(events[i]);
         if (code == DEAD_DEVICE)
-            return report_death(code);
+            return engine_report_death(code);
         if (code != CL_SUCCESS)
             result = code;
     }
     return result;
 }
 
-static struct _cl_event snapshot(cl_event event)
+cl_int clGetEventInfo(cl_event event, cl_event_info name, REPLY)
 {
-    pthread_mutex_lock(&state_lock);
-    struct _cl_event copy = {.status = event->status, .references = event->references};
-    pthread_mutex_unlock(&state_lock);
-    return copy;
-}
-
-static cl_int get_info(cl_event event, cl_event_info name, size_t size, void *value, size_t *size_out)
-{
-    enter_driver();
+    engine_enter();
+    REQUIRE(EVENT, event);
     switch (name) {
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        return engine_is_dead() ? DEAD_DEVICE : ANSWER(cl_int, snapshot(event).status);
+        if (engine.dead)
+            return refuse(DEAD_DEVICE);
+        return ANSWER(cl_int, settings.stalled ? CL_SUBMITTED : event->status);
     case CL_EVENT_COMMAND_QUEUE:
         return ANSWER(cl_command_queue, event->queue);
     case CL_EVENT_CONTEXT:
-        return ANSWER(cl_context, event->context);
+        return ANSWER(cl_context, event->base.context);
     case CL_EVENT_COMMAND_TYPE:
         return ANSWER(cl_command_type, event->type);
     case CL_EVENT_REFERENCE_COUNT:
-        return ANSWER(cl_uint, snapshot(event).references);
+        return ANSWER(cl_uint, event->base.references);
     default:
-        return CL_INVALID_VALUE;
+        return refuse(CL_INVALID_VALUE);
     }
 }
 
-static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t size, void *value,
-                                 size_t *size_out)
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, REPLY)
 {
-    enter_driver();
-    if (engine_is_dead())
+    engine_enter();
+    REQUIRE(EVENT, event);
+    if (engine.dead)
         return DEAD_DEVICE;
     if (!event->queue || !(event->queue->properties & CL_QUEUE_PROFILING_ENABLE) ||
-        snapshot(event).status != CL_COMPLETE)
+        event->status != CL_COMPLETE)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     cl_uint index = name - CL_PROFILING_COMMAND_QUEUED;
     return index < PROFILING_TIMES ? ANSWER(cl_ulong, event->times[index]) : CL_INVALID_VALUE;
 }
 
-static cl_int retain(cl_event event)
+cl_int clRetainEvent(cl_event event)
 {
-    enter_driver();
-    pthread_mutex_lock(&state_lock);
-    event->references++;
-    event->holds++;
-    pthread_mutex_unlock(&state_lock);
-    return CL_SUCCESS;
+    engine_enter();
+    return object_retain(EVENT, event);
 }
 
-static cl_int release(cl_event event)
+cl_int clReleaseEvent(cl_event event)
 {
-    enter_driver();
-    pthread_mutex_lock(&state_lock);
-    bool held = event->references > 0;
-    event->references -= held;
-    pthread_mutex_unlock(&state_lock);
-    if (!held)
-        return CL_INVALID_EVENT;
-    event_drop(event);
-    return CL_SUCCESS;
+    engine_enter();
+    return object_release(EVENT, event);
 }
 
-static cl_int set_callback(cl_event event, cl_int trigger, void (*function)(cl_event, cl_int, void *),
-                           void *data)
+cl_int clSetEventCallback(cl_event event, cl_int trigger, void (*function)(cl_event, cl_int, void *),
+                          void *data)
 {
-    enter_driver();
+    engine_enter();
+    REQUIRE(EVENT, event);
     if (!function || trigger < CL_COMPLETE || trigger > CL_SUBMITTED)
         return CL_INVALID_VALUE;
-    struct callback *callback = allocate(sizeof *callback);
+    if (personality.immediate) {
+        function(event, trigger, data);
+        return CL_SUCCESS;
+    }
     pthread_mutex_lock(&state_lock);
-    *callback = (struct callback){event, trigger, function, data, event->callbacks};
-    event->callbacks = callback;
-    event->holds++;
-    callbacks_collect(event);
+    callbacks_add(event, trigger, function, data);
+    callbacks_collect(event, engine.dead);
     pthread_mutex_unlock(&state_lock);
     return CL_SUCCESS;
 }
 
-static cl_event create_user_event(cl_context context, cl_int *code_out)
+/* Under an immediate personality nothing can wait, so a user event is complete from the start. */
+cl_event clCreateUserEvent(cl_context context, cl_int *code_out)
 {
-    enter_driver();
-    cl_event event = event_create(context, NULL, CL_COMMAND_USER);
-    event->references = 1;
+    engine_enter();
+    REQUIRE_TO_CREATE(CONTEXT, context);
     if (code_out)
         *code_out = CL_SUCCESS;
-    return event;
+    return command_create(context, CL_COMMAND_USER, personality.immediate ? CL_COMPLETE : CL_SUBMITTED);
 }
 
-static cl_int set_user_event_status(cl_event event, cl_int status)
+cl_int clSetUserEventStatus(cl_event event, cl_int status)
 {
-    enter_driver();
-    if (event->queue)
+    engine_enter();
+    if (!object_is(EVENT, event) || event->queue)
         return CL_INVALID_EVENT;
     if (status > CL_COMPLETE)
         return CL_INVALID_VALUE;
+    if (personality.immediate)
+        return CL_SUCCESS;
     pthread_mutex_lock(&state_lock);
     bool unset = event->status > CL_COMPLETE;
     if (unset)
         engine_set_status(event, status);
     pthread_mutex_unlock(&state_lock);
     return unset ? CL_SUCCESS : CL_INVALID_OPERATION;
-}
-
-void event_install(cl_icd_dispatch *table)
-{
-    table->clWaitForEvents = wait_for_events;
-    table->clGetEventInfo = get_info;
-    table->clGetEventProfilingInfo = get_profiling_info;
-    table->clRetainEvent = retain;
-    table->clReleaseEvent = release;
-    table->clSetEventCallback = set_callback;
-    table->clCreateUserEvent = create_user_event;
-    table->clSetUserEventStatus = set_user_event_status;
 }

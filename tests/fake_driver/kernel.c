@@ -1,49 +1,17 @@
-/* Kernels: NVIDIA's answers about them, and the launches that it refuses. */
-#include "simgpu.h"
+#include "kernel.h"
 
-#include <string.h>
+#include "device.h"
+#include "program.h"
 
-#define PRIVATE_BYTES_LIMIT (512 * 1024)
-#define REGISTERS_PER_GROUP 65536
-#define REGISTERS_PER_ITEM 255
-#define STATED_GROUP_SIZE 256
-#define ITEMS_IN_THIRD_DIMENSION 64
-
-struct argument {
-    enum { OTHER, CONSTANT, READ_IMAGE, WRITE_IMAGE, SAMPLER, KINDS } kind;
-    cl_mem memory;
-    cl_ulong serial;
-};
-
-struct kernel {
-    struct record record;
-    bool misnamed;
-    bool hides_argument_info;
-    cl_ulong static_local_bytes;
-    cl_ulong private_bytes;
-    cl_uint count;
-    struct argument arguments[];
-};
-
-static struct records kernels;
-
-/* The record lives as long as the handle, and only its arguments change. */
-static struct kernel *find(cl_kernel handle)
-{
-    pthread_mutex_lock(&state_lock);
-    struct kernel *kernel = records_find(&kernels, handle);
-    pthread_mutex_unlock(&state_lock);
-    return kernel;
-}
-
-static cl_ulong pocl_local_bytes(cl_kernel handle)
+static cl_ulong pocl_local_bytes(cl_kernel kernel)
 {
     cl_ulong bytes = 0;
-    pocl.clGetKernelWorkGroupInfo(handle, the_device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    pocl.clGetKernelWorkGroupInfo(inner(kernel), pocl_device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                                  NULL);
     return bytes;
 }
 
-static int kind_of(cl_kernel handle, cl_uint index)
+static enum argument_kind kind_of(cl_kernel handle, cl_uint index)
 {
     char type[64] = "";
     cl_uint space = 0, access = 0;
@@ -51,203 +19,222 @@ static int kind_of(cl_kernel handle, cl_uint index)
     pocl.clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
     pocl.clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
     if (strcmp(type, "sampler_t") == 0)
-        return SAMPLER;
+        return ARGUMENT_SAMPLER;
     if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY)
-        return READ_IMAGE;
+        return ARGUMENT_READ_IMAGE;
     if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY)
-        return WRITE_IMAGE;
-    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? CONSTANT : OTHER;
+        return ARGUMENT_WRITE_IMAGE;
+    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? ARGUMENT_CONSTANT : ARGUMENT_OTHER;
 }
 
-static struct kernel *track(cl_kernel handle)
+static void destroy(void *self)
 {
-    cl_uint count = 0;
-    cl_program program = NULL;
-    char name[200] = "";
-    pocl.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-    pocl.clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
-    pocl.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    cl_kernel kernel = self;
+    free(kernel->name);
+    free(kernel->arguments);
+}
 
-    struct kernel *kernel = allocate(sizeof *kernel + count * sizeof(struct argument));
-    kernel->hides_argument_info = program_hides_argument_info(program);
-    kernel->static_local_bytes = pocl_local_bytes(handle);
-    kernel->private_bytes = program_private_bytes(program, name);
-    kernel->count = count;
-    for (cl_uint i = 0; i < count; i++)
-        kernel->arguments[i].kind = kind_of(handle, i);
-    pthread_mutex_lock(&state_lock);
-    records_add(&kernels, handle, &kernel->record);
-    pthread_mutex_unlock(&state_lock);
+/* made is from POCL_CREATE. Its name, if there is one, counts instead of name. */
+static cl_kernel wrap(cl_program program, cl_kernel made, const char *name, cl_int *code_out)
+{
+    cl_kernel kernel = object_wrap(KERNEL, sizeof *kernel, program, made, code_out);
+    if (!kernel)
+        return NULL;
+    kernel->base.destroy = destroy;
+    kernel->count = 2;
+    size_t length = strlen(name) + 1;
+    if (made)
+        pocl.clGetKernelInfo(made, CL_KERNEL_FUNCTION_NAME, 0, NULL, &length);
+    kernel->name = made ? allocate(length) : duplicate(name, length);
+    if (made) {
+        pocl.clGetKernelInfo(made, CL_KERNEL_FUNCTION_NAME, length, kernel->name, NULL);
+        pocl.clGetKernelInfo(made, CL_KERNEL_NUM_ARGS, sizeof kernel->count, &kernel->count, NULL);
+        kernel->static_local_bytes = pocl_local_bytes(kernel);
+        kernel->private_bytes = program_private_bytes(program, kernel->name);
+    }
+    kernel->arguments = allocate(kernel->count * sizeof *kernel->arguments);
+    for (cl_uint i = 0; made && i < kernel->count; i++)
+        kernel->arguments[i].kind = kind_of(made, i);
     return kernel;
 }
 
-static cl_kernel create(cl_program program, const char *name, cl_int *code_out)
+static bool exists_without_pocl(const char *name)
 {
-    cl_int code;
-    cl_kernel handle = pocl.clCreateKernel(program, name, &code);
+    if (personality.kernel_names)
+        return strcmp(name, "twice") == 0 || strcmp(name, "deadly") == 0;
+    return strncmp(name, "missing", strlen("missing")) != 0;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code_out)
+{
+    REQUIRE_TO_CREATE(PROGRAM, program);
+    if (!name || (!pocl_device && !exists_without_pocl(name)))
+        return refuse_creation(code_out, name ? CL_INVALID_KERNEL_NAME : CL_INVALID_VALUE);
+    cl_int code = CL_SUCCESS;
+    cl_kernel made = POCL_CREATE(clCreateKernel(inner(program), name, &code));
     bool misnamed = code == CL_INVALID_KERNEL_NAME && settings.any_kernel_name;
     if (misnamed) {
         /* It will never run, so the program's first kernel can stand in. */
         char names[4096] = "";
-        pocl.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+        pocl.clGetProgramInfo(inner(program), CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
         names[strcspn(names, ";")] = '\0';
-        handle = pocl.clCreateKernel(program, names, &code);
+        made = pocl.clCreateKernel(inner(program), names, &code);
     }
-    if (handle)
-        track(handle)->misnamed = misnamed;
-    if (code_out)
-        *code_out = code;
-    return handle;
+    cl_kernel kernel = wrap(program, made, name, code_out);
+    if (!kernel)
+        return refuse_creation(code_out, code);
+    kernel->misnamed = misnamed;
+    return kernel;
 }
 
-static cl_int create_all(cl_program program, cl_uint room, cl_kernel *handles, cl_uint *count_out)
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count_out)
 {
+    REQUIRE(PROGRAM, program);
     cl_uint count = 0;
-    cl_int code = pocl.clCreateKernelsInProgram(program, room, handles, &count);
-    for (cl_uint i = 0; code == CL_SUCCESS && handles && i < count; i++)
-        track(handles[i]);
+    cl_int code = POCL_ANSWER(clCreateKernelsInProgram(inner(program), room, kernels, &count));
+    for (cl_uint i = 0; code == CL_SUCCESS && kernels && i < count; i++)
+        kernels[i] = wrap(program, kernels[i], "", NULL);
     if (code == CL_SUCCESS && count_out)
         *count_out = count;
     return code;
 }
 
-static cl_kernel clone_kernel(cl_kernel original, cl_int *code_out)
+cl_kernel clCloneKernel(cl_kernel source, cl_int *code_out)
 {
-    const struct kernel *source = find(original);
-    if (!source)
-        return refuse(code_out, CL_INVALID_KERNEL);
-    cl_kernel handle = pocl.clCloneKernel(original, code_out);
-    if (handle) {
-        struct kernel *copy = track(handle);
+    REQUIRE_TO_CREATE(KERNEL, source);
+    cl_kernel made = POCL_CREATE(clCloneKernel(inner(source), code_out));
+    cl_kernel copy = wrap(source->base.parent, made, source->name, code_out);
+    if (copy) {
         copy->misnamed = source->misnamed;
         copy->static_local_bytes = source->static_local_bytes;
-        memcpy(copy->arguments, source->arguments, copy->count * sizeof(struct argument));
+        memcpy(copy->arguments, source->arguments, copy->count * sizeof *copy->arguments);
     }
-    return handle;
+    return copy;
 }
 
-static void bind(cl_kernel handle, cl_uint index, cl_mem memory)
+static cl_int check_without_pocl(cl_uint index, const void *value, const void *handle)
 {
-    struct argument *argument = &find(handle)->arguments[index];
-    argument->serial = memory_serial(memory);
-    argument->memory = argument->serial ? memory : NULL;
+    if (index == 0 && handle)
+        REQUIRE(MEMORY, handle);
+    return index == 0 || value ? CL_SUCCESS : refuse(CL_INVALID_ARG_VALUE);
 }
 
-static cl_int set_argument(cl_kernel handle, cl_uint index, size_t size, const void *value)
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    cl_int code = pocl.clSetKernelArg(handle, index, size, value);
-    cl_mem memory = NULL;
-    if (code == CL_SUCCESS && value && size == sizeof memory)
-        memcpy(&memory, value, size);
+    REQUIRE(KERNEL, kernel);
+    if (index >= kernel->count)
+        return refuse(CL_INVALID_ARG_INDEX);
+    if (personality.runs_nothing)
+        return CL_SUCCESS;
+    if (!pocl_device && size != (index == 0 ? sizeof(cl_mem) : sizeof(cl_int)))
+        return refuse(CL_INVALID_ARG_SIZE);
+    void *handle = NULL;
+    if (value && size == sizeof handle)
+        memcpy(&handle, value, size);
+    cl_mem memory = object_is(MEMORY, handle) ? handle : NULL;
+    bool is_object = memory || object_is(SAMPLER, handle);
+    /* PoCL would take a released memory object or sampler for one of its own. */
+    if (!is_object && (uintptr_t)handle - (uintptr_t)object_arena < OBJECT_ARENA)
+        return object_refuse(kernel->arguments[index].kind == ARGUMENT_SAMPLER ? SAMPLER : MEMORY);
+    void *for_pocl = is_object ? inner(handle) : NULL;
+    cl_int code = pocl_device ? pocl.clSetKernelArg(inner(kernel), index, size, is_object ? &for_pocl : value)
+                              : check_without_pocl(index, value, handle);
+    if (code != CL_SUCCESS)
+        return code;
+    struct argument *argument = &kernel->arguments[index];
+    *argument = (struct argument){argument->kind, true, memory, memory ? memory->base.generation : 0};
+    if (value && size == sizeof argument->number)
+        memcpy(&argument->number, value, size);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    REQUIRE(KERNEL, kernel);
+    cl_int code = pocl_device  ? pocl.clSetKernelArgSVMPointer(inner(kernel), index, pointer)
+                  : index == 0 ? CL_SUCCESS
+                               : refuse(CL_INVALID_ARG_INDEX);
     if (code == CL_SUCCESS)
-        bind(handle, index, memory);
+        kernel->arguments[index] =
+            (struct argument){kernel->arguments[index].kind, true, .pointer = (void *)pointer};
     return code;
 }
 
-static cl_int set_svm_argument(cl_kernel handle, cl_uint index, const void *pointer)
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value)
 {
-    cl_int code = pocl.clSetKernelArgSVMPointer(handle, index, pointer);
-    if (code == CL_SUCCESS)
-        bind(handle, index, NULL);
-    return code;
+    REQUIRE(KERNEL, kernel);
+    return POCL_ANSWER(clSetKernelExecInfo(inner(kernel), name, size, value));
 }
 
-static cl_int get_argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, size_t size,
-                                void *value, size_t *size_out)
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, REPLY)
 {
-    const struct kernel *kernel = find(handle);
-    if (kernel && kernel->hides_argument_info && index < kernel->count)
+    REQUIRE(KERNEL, kernel);
+    switch (name) {
+    case CL_KERNEL_REFERENCE_COUNT:
+        return ANSWER(cl_uint, kernel->base.references);
+    case CL_KERNEL_CONTEXT:
+        return ANSWER(cl_context, kernel->base.context);
+    case CL_KERNEL_PROGRAM:
+        return ANSWER(cl_program, kernel->base.parent);
+    case CL_KERNEL_NUM_ARGS:
+        return ANSWER(cl_uint, kernel->count);
+    case CL_KERNEL_FUNCTION_NAME:
+        return ANSWER_TEXT(kernel->name);
+    default:
+        return POCL_ANSWER(clGetKernelInfo(inner(kernel), name, size, value, size_out));
+    }
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, REPLY)
+{
+    REQUIRE(KERNEL, kernel);
+    if (index >= kernel->count)
+        return refuse(CL_INVALID_ARG_INDEX);
+    if (pocl_device && ((cl_program)kernel->base.parent)->hides_argument_info)
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
-    return pocl.clGetKernelArgInfo(handle, index, name, size, value, size_out);
+    if (pocl_device)
+        return pocl.clGetKernelArgInfo(inner(kernel), index, name, size, value, size_out);
+    switch (name) {
+    case CL_KERNEL_ARG_NAME:
+        return ANSWER_TEXT(index ? "count" : "data");
+    case CL_KERNEL_ARG_TYPE_NAME:
+        return ANSWER_TEXT(index ? "int" : "int*");
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return ANSWER(cl_uint, index ? CL_KERNEL_ARG_ADDRESS_PRIVATE : CL_KERNEL_ARG_ADDRESS_GLOBAL);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return ANSWER(cl_uint, CL_KERNEL_ARG_ACCESS_NONE);
+    case CL_KERNEL_ARG_TYPE_QUALIFIER:
+        return ANSWER(cl_bitfield, CL_KERNEL_ARG_TYPE_NONE);
+    default:
+        return refuse(CL_INVALID_VALUE);
+    }
 }
 
 /* NVIDIA counts one byte for a kernel with no local variables, and aligns the arguments after it. */
-static cl_ulong local_bytes(cl_kernel handle, const struct kernel *kernel)
+cl_ulong kernel_local_bytes(cl_kernel kernel)
 {
-    cl_ulong in_arguments = pocl_local_bytes(handle) - kernel->static_local_bytes;
+    if (!pocl_device)
+        return 0;
+    cl_ulong in_arguments = pocl_local_bytes(kernel) - kernel->static_local_bytes;
     cl_ulong fixed = kernel->static_local_bytes ? kernel->static_local_bytes : 1;
     return in_arguments ? (fixed + 3) / 4 * 4 + in_arguments : fixed;
 }
 
-static cl_int get_group_info(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name,
-                             size_t size, void *value, size_t *size_out)
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, REPLY)
 {
-    const struct kernel *kernel = find(handle);
-    if (!kernel)
-        return CL_INVALID_KERNEL;
-    size_t group = settings.group_size < STATED_GROUP_SIZE ? settings.group_size : STATED_GROUP_SIZE;
+    REQUIRE(KERNEL, kernel);
+    REQUIRE(DEVICE, device ? device : the_device);
+    size_t stated = personality.kernel_group_size;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return ANSWER(size_t, group);
+        return ANSWER(size_t, settings.group_size < stated ? settings.group_size : stated);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return ANSWER(size_t, 32);
     case CL_KERNEL_LOCAL_MEM_SIZE:
-        return ANSWER(cl_ulong, local_bytes(handle, kernel));
+        return ANSWER(cl_ulong, kernel_local_bytes(kernel));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return ANSWER(cl_ulong, kernel->private_bytes);
     default:
-        return pocl.clGetKernelWorkGroupInfo(handle, device, name, size, value, size_out);
+        return POCL_ANSWER(clGetKernelWorkGroupInfo(inner(kernel), pocl_device, name, size, value, size_out));
     }
-}
-
-static cl_int admit_group(const struct kernel *kernel, cl_uint dimensions, const size_t *local)
-{
-    size_t items = 1;
-    for (cl_uint i = 0; local && i < dimensions && i < 3; i++) {
-        if (local[i] > settings.group_size || (i == 2 && local[i] > ITEMS_IN_THIRD_DIMENSION))
-            return CL_INVALID_WORK_ITEM_SIZE;
-        items *= local[i];
-    }
-    if (items > settings.group_size)
-        return CL_INVALID_WORK_GROUP_SIZE;
-    /* Private arrays live in registers if they fit there. */
-    size_t registers = kernel->private_bytes / sizeof(float);
-    bool heavy = registers <= REGISTERS_PER_ITEM && registers * items > REGISTERS_PER_GROUP;
-    return heavy ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
-}
-
-static cl_int admit_argument(const struct argument *argument)
-{
-    if (!argument->memory)
-        return CL_SUCCESS;
-    if (memory_serial(argument->memory) != argument->serial)
-        return CL_INVALID_MEM_OBJECT;
-    size_t size = 0;
-    pocl.clGetMemObjectInfo(argument->memory, CL_MEM_SIZE, sizeof size, &size, NULL);
-    if (argument->kind == CONSTANT && settings.strict_constant && size > settings.constant_memory)
-        return CL_OUT_OF_RESOURCES;
-    if (memory_has_bad_format(argument->memory))
-        return CL_OUT_OF_RESOURCES;
-    return memory_make_resident(argument->memory);
-}
-
-cl_int kernel_admit(cl_kernel handle, cl_uint dimensions, const size_t *local)
-{
-    const struct kernel *kernel = find(handle);
-    if (!kernel)
-        return CL_INVALID_KERNEL;
-    cl_int code = admit_group(kernel, dimensions, local);
-    cl_uint counts[KINDS] = {0};
-    for (cl_uint i = 0; code == CL_SUCCESS && i < kernel->count; i++) {
-        counts[kernel->arguments[i].kind]++;
-        code = admit_argument(&kernel->arguments[i]);
-    }
-    if (code != CL_SUCCESS)
-        return code;
-    bool too_much = local_bytes(handle, kernel) > settings.local_memory ||
-                    kernel->private_bytes > PRIVATE_BYTES_LIMIT ||
-                    counts[READ_IMAGE] > settings.read_images ||
-                    counts[WRITE_IMAGE] > settings.write_images || counts[SAMPLER] > settings.samplers;
-    return too_much || kernel->misnamed ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
-}
-
-void kernel_install(cl_icd_dispatch *table)
-{
-    table->clCreateKernel = create;
-    table->clCreateKernelsInProgram = create_all;
-    table->clCloneKernel = clone_kernel;
-    table->clSetKernelArg = set_argument;
-    table->clSetKernelArgSVMPointer = set_svm_argument;
-    table->clGetKernelArgInfo = get_argument_info;
-    table->clGetKernelWorkGroupInfo = get_group_info;
 }

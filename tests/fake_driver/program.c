@@ -1,21 +1,57 @@
-/* Programs. The driver always needs argument information from PoCL, but passes it on only where the
- * build asked for it. It also reads from the source what a GPU's compiler would know. */
-#include "simgpu.h"
+#include "program.h"
+
+#include "device.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define ARGUMENT_INFO "-cl-kernel-arg-info"
-/* The macro tells this apart from the same option given by the program. */
-static const char added_option[] = ARGUMENT_INFO " -DSIMGPU_ADDED";
+#define NOTIFY void (*notify)(cl_program, void *), void *data
+
+static cl_program wrap(cl_context context, void *made, cl_int *code_out)
+{
+    return object_wrap(PROGRAM, sizeof(struct _cl_program), context, made, code_out);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *code_out)
+{
+    REQUIRE_TO_CREATE(CONTEXT, context);
+    bool valid = count > 0 && strings;
+    for (cl_uint i = 0; valid && i < count; i++)
+        valid = strings[i] != NULL;
+    if (!valid)
+        return refuse_creation(code_out, CL_INVALID_VALUE);
+    void *made = POCL_CREATE(clCreateProgramWithSource(inner(context), count, strings, lengths, code_out));
+    return wrap(context, made, code_out);
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t size, cl_int *code_out)
+{
+    REQUIRE_TO_CREATE(CONTEXT, context);
+    if (!il || !size)
+        return refuse_creation(code_out, CL_INVALID_VALUE);
+    return wrap(context, POCL_CREATE(clCreateProgramWithIL(inner(context), il, size, code_out)), code_out);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries, cl_int *statuses,
+                                     cl_int *code_out)
+{
+    REQUIRE_TO_CREATE(CONTEXT, context);
+    if (count != 1 || !devices)
+        return refuse_creation(code_out, CL_INVALID_VALUE);
+    REQUIRE_TO_CREATE(DEVICE, devices[0]);
+    void *made = POCL_CREATE(
+        clCreateProgramWithBinary(inner(context), 1, &pocl_device, lengths, binaries, statuses, code_out));
+    return wrap(context, made, code_out);
+}
 
 static char *source_of(cl_program program)
 {
     size_t size = 0;
-    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    pocl.clGetProgramInfo(inner(program), CL_PROGRAM_SOURCE, 0, NULL, &size);
     char *source = allocate(size + 1);
-    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
+    pocl.clGetProgramInfo(inner(program), CL_PROGRAM_SOURCE, size, source, NULL);
     return source;
 }
 
@@ -29,53 +65,111 @@ static bool has_kernel_without_parameters(cl_program program)
     return found;
 }
 
-static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
-                    void (*notify)(cl_program, void *), void *data)
+static cl_int build_with_pocl(cl_program program, const char *options)
 {
-    if (options && strstr(options, ARGUMENT_INFO))
-        return has_kernel_without_parameters(program)
-                   ? CL_BUILD_PROGRAM_FAILURE
-                   : pocl.clBuildProgram(program, count, devices, options, notify, data);
+    bool asked = options && strstr(options, ARGUMENT_INFO);
+    if (asked && has_kernel_without_parameters(program))
+        return CL_BUILD_PROGRAM_FAILURE;
     char *extended;
-    if (asprintf(&extended, "%s %s", options ? options : "", added_option) < 0)
+    if (asprintf(&extended, "%s%s", options ? options : "", asked ? "" : " " ARGUMENT_INFO) < 0)
         return CL_OUT_OF_HOST_MEMORY;
-    cl_int code = pocl.clBuildProgram(program, count, devices, extended, notify, data);
+    cl_int code = pocl.clBuildProgram(inner(program), 0, NULL, extended, NULL, NULL);
+    if (code != CL_INVALID_OPERATION)
+        program->hides_argument_info = !asked;
     free(extended);
     return code;
 }
 
-/* The options as the program gave them, to be freed. */
-static char *given_options(cl_program program, bool *extended)
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                      NOTIFY)
 {
-    size_t size = 0;
-    pocl.clGetProgramBuildInfo(program, the_device, CL_PROGRAM_BUILD_OPTIONS, 0, NULL, &size);
-    char *options = allocate(size + 1);
-    pocl.clGetProgramBuildInfo(program, the_device, CL_PROGRAM_BUILD_OPTIONS, size, options, NULL);
-    size_t length = strlen(options), added = strlen(added_option);
-    *extended = length >= added && strcmp(options + length - added, added_option) == 0;
-    /* The space before it goes too, unless PoCL has dropped it for being first. */
-    if (*extended)
-        options[length > added ? length - added - 1 : 0] = '\0';
-    return options;
-}
-
-static cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_info name, size_t size,
-                             void *value, size_t *size_out)
-{
-    if (name != CL_PROGRAM_BUILD_OPTIONS || device != the_device)
-        return pocl.clGetProgramBuildInfo(program, device, name, size, value, size_out);
-    bool extended;
-    char *options = given_options(program, &extended);
-    cl_int code = ANSWER_TEXT(options);
-    free(options);
+    REQUIRE(PROGRAM, program);
+    cl_int code = device_check_list(count, devices);
+    if (code != CL_SUCCESS)
+        return code;
+    if (pocl_device)
+        code = build_with_pocl(program, options);
+    if (notify)
+        notify(program, data);
     return code;
 }
 
-bool program_hides_argument_info(cl_program program)
+/* PoCL's programs for a list of the driver's, to be freed. A bad handle becomes NULL, which PoCL refuses. */
+static cl_program *inner_list(cl_uint count, const cl_program *programs)
 {
-    bool extended;
-    free(given_options(program, &extended));
-    return extended;
+    cl_program *list = programs ? allocate(count * sizeof *list) : NULL;
+    for (cl_uint i = 0; list && i < count; i++)
+        list[i] = object_is(PROGRAM, programs[i]) ? inner(programs[i]) : NULL;
+    return list;
+}
+
+cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                        cl_uint header_count, const cl_program *headers, const char **names, NOTIFY)
+{
+    REQUIRE(PROGRAM, program);
+    cl_program *list = inner_list(header_count, headers);
+    cl_int code = POCL_ANSWER(
+        clCompileProgram(inner(program), 0, NULL, options, header_count, list, names, NULL, NULL));
+    free(list);
+    program->hides_argument_info = false;
+    if (notify)
+        notify(program, data);
+    return code;
+}
+
+cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices, const char *options,
+                         cl_uint input_count, const cl_program *inputs, NOTIFY, cl_int *code_out)
+{
+    REQUIRE_TO_CREATE(CONTEXT, context);
+    cl_program *list = inner_list(input_count, inputs);
+    cl_int code = CL_SUCCESS;
+    void *made =
+        POCL_CREATE(clLinkProgram(inner(context), 0, NULL, options, input_count, list, NULL, NULL, &code));
+    free(list);
+    cl_program program = wrap(context, made, NULL);
+    if (program && notify)
+        notify(program, data);
+    if (code_out)
+        *code_out = code;
+    return program;
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info name, REPLY)
+{
+    REQUIRE(PROGRAM, program);
+    switch (name) {
+    case CL_PROGRAM_REFERENCE_COUNT:
+        return ANSWER(cl_uint, object_users(program));
+    case CL_PROGRAM_CONTEXT:
+        return ANSWER(cl_context, program->base.context);
+    case CL_PROGRAM_NUM_DEVICES:
+        return ANSWER(cl_uint, 1);
+    case CL_PROGRAM_DEVICES:
+        return ANSWER(cl_device_id, the_device);
+    default:
+        if (name == CL_PROGRAM_KERNEL_NAMES && personality.kernel_names)
+            return ANSWER_TEXT(personality.kernel_names);
+        return POCL_ANSWER(clGetProgramInfo(inner(program), name, size, value, size_out));
+    }
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, REPLY)
+{
+    REQUIRE(PROGRAM, program);
+    REQUIRE(DEVICE, device);
+    if (name != CL_PROGRAM_BUILD_OPTIONS || !program->hides_argument_info)
+        return POCL_ANSWER(clGetProgramBuildInfo(inner(program), pocl_device, name, size, value, size_out));
+    size_t length = 0;
+    pocl.clGetProgramBuildInfo(inner(program), pocl_device, name, 0, NULL, &length);
+    char *options = allocate(length + 1);
+    pocl.clGetProgramBuildInfo(inner(program), pocl_device, name, length, options, NULL);
+    /* The space before the added option goes too, unless PoCL has dropped it for being first. */
+    char *added = strstr(options, ARGUMENT_INFO);
+    if (added)
+        added[added > options ? -1 : 0] = '\0';
+    cl_int code = ANSWER_TEXT(options);
+    free(options);
+    return code;
 }
 
 /* PoCL does not count private memory. This adds up each "private float name[count]" of the kernel. */
@@ -97,10 +191,4 @@ size_t program_private_bytes(cl_program program, const char *kernel_name)
     }
     free(source);
     return bytes;
-}
-
-void program_install(cl_icd_dispatch *table)
-{
-    table->clBuildProgram = build;
-    table->clGetProgramBuildInfo = get_build_info;
 }

@@ -1,126 +1,100 @@
 /* Command queues. The engine needs no flush: it starts each command as soon as it may. */
+#include "device.h"
 #include "engine.h"
-
-#include <stdlib.h>
 
 #define HOST_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
 
-static cl_command_queue create(cl_context context, cl_device_id device,
-                               cl_command_queue_properties properties, cl_int *code_out)
+static void destroy(void *queue)
 {
-    enter_driver();
-    if (properties & ~HOST_PROPERTIES)
-        return refuse(code_out, CL_INVALID_QUEUE_PROPERTIES);
-    cl_command_queue inner = pocl.clCreateCommandQueue(context, device, HOST_PROPERTIES, code_out);
-    if (!inner)
-        return NULL;
-    cl_command_queue queue = allocate(sizeof *queue);
-    *queue = (struct _cl_command_queue){.dispatch = engine.dispatch, .references = 1, .holds = 1};
-    queue->context = context;
-    queue->properties = properties;
-    queue->inner = inner;
     pthread_mutex_lock(&state_lock);
-    queue->next = engine.queues;
-    engine.queues = queue;
+    cl_command_queue *link = &engine.queues;
+    while (*link != queue)
+        link = &(*link)->next;
+    *link = (*link)->next;
     pthread_mutex_unlock(&state_lock);
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *code_out)
+{
+    engine_enter();
+    REQUIRE_TO_CREATE(CONTEXT, context);
+    REQUIRE_TO_CREATE(DEVICE, device);
+    if (properties & ~HOST_PROPERTIES)
+        return refuse_creation(code_out, CL_INVALID_QUEUE_PROPERTIES);
+    void *made = POCL_CREATE(clCreateCommandQueue(inner(context), pocl_device, HOST_PROPERTIES, code_out));
+    cl_command_queue queue = object_wrap(QUEUE, sizeof *queue, context, made, code_out);
+    if (queue)
+        queue->properties = properties;
+    if (queue && !personality.immediate) {
+        queue->base.destroy = destroy;
+        pthread_mutex_lock(&state_lock);
+        queue->next = engine.queues;
+        engine.queues = queue;
+        pthread_mutex_unlock(&state_lock);
+    }
     return queue;
 }
 
-static cl_command_queue create_with_properties(cl_context context, cl_device_id device,
-                                               const cl_queue_properties *list, cl_int *code_out)
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *list, cl_int *code_out)
 {
     cl_command_queue_properties properties = 0;
     for (; list && list[0]; list += 2) {
         if (list[0] != CL_QUEUE_PROPERTIES)
-            return refuse(code_out, CL_INVALID_VALUE);
+            return refuse_creation(code_out, CL_INVALID_VALUE);
         properties = list[1];
     }
-    return create(context, device, properties, code_out);
+    return clCreateCommandQueue(context, device, properties, code_out);
 }
 
-void queue_drop(cl_command_queue queue)
+cl_int clRetainCommandQueue(cl_command_queue queue)
 {
-    pthread_mutex_lock(&state_lock);
-    bool last = --queue->holds == 0;
-    if (last) {
-        cl_command_queue *link = &engine.queues;
-        while (*link != queue)
-            link = &(*link)->next;
-        *link = queue->next;
-    }
-    pthread_mutex_unlock(&state_lock);
-    if (last) {
-        pocl.clReleaseCommandQueue(queue->inner);
-        free(queue);
-    }
+    engine_enter();
+    return object_retain(QUEUE, queue);
 }
 
-static cl_int retain(cl_command_queue queue)
+cl_int clReleaseCommandQueue(cl_command_queue queue)
 {
-    enter_driver();
-    pthread_mutex_lock(&state_lock);
-    queue->references++;
-    queue->holds++;
-    pthread_mutex_unlock(&state_lock);
-    return CL_SUCCESS;
+    engine_enter();
+    return object_release(QUEUE, queue);
 }
 
-static cl_int release(cl_command_queue queue)
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, REPLY)
 {
-    enter_driver();
-    pthread_mutex_lock(&state_lock);
-    bool held = queue->references > 0;
-    queue->references -= held;
-    pthread_mutex_unlock(&state_lock);
-    if (!held)
-        return CL_INVALID_COMMAND_QUEUE;
-    queue_drop(queue);
-    return CL_SUCCESS;
-}
-
-static cl_int get_info(cl_command_queue queue, cl_command_queue_info name, size_t size, void *value,
-                       size_t *size_out)
-{
-    enter_driver();
-    pthread_mutex_lock(&state_lock);
-    cl_uint references = queue->references;
-    pthread_mutex_unlock(&state_lock);
+    engine_enter();
+    REQUIRE(QUEUE, queue);
     switch (name) {
     case CL_QUEUE_PROPERTIES:
         return ANSWER(cl_command_queue_properties, queue->properties);
     case CL_QUEUE_REFERENCE_COUNT:
-        return ANSWER(cl_uint, references);
+        return ANSWER(cl_uint, queue->base.references);
+    case CL_QUEUE_CONTEXT:
+        return ANSWER(cl_context, queue->base.context);
+    case CL_QUEUE_DEVICE:
+        return ANSWER(cl_device_id, the_device);
     default:
-        return pocl.clGetCommandQueueInfo(queue->inner, name, size, value, size_out);
+        return POCL_ANSWER(clGetCommandQueueInfo(inner(queue), name, size, value, size_out));
     }
 }
 
-static cl_int flush(cl_command_queue queue)
+cl_int clFlush(cl_command_queue queue)
 {
-    (void)queue;
-    enter_driver();
+    engine_enter();
+    REQUIRE(QUEUE, queue);
     return CL_SUCCESS;
 }
 
-static cl_int finish(cl_command_queue queue)
+cl_int clFinish(cl_command_queue queue)
 {
-    enter_driver();
-    pthread_mutex_lock(&state_lock);
-    cl_ulong last = queue->newest ? queue->newest->sequence : 0;
-    while (!engine.dead && queue->oldest && queue->oldest->sequence <= last)
-        pthread_cond_wait(&engine.progress, &state_lock);
-    bool dead = engine.dead;
-    pthread_mutex_unlock(&state_lock);
-    return dead ? report_death(CL_INVALID_COMMAND_QUEUE) : CL_SUCCESS;
-}
-
-void queue_install(cl_icd_dispatch *table)
-{
-    table->clCreateCommandQueue = create;
-    table->clCreateCommandQueueWithProperties = create_with_properties;
-    table->clRetainCommandQueue = retain;
-    table->clReleaseCommandQueue = release;
-    table->clGetCommandQueueInfo = get_info;
-    table->clFlush = flush;
-    table->clFinish = finish;
+    engine_enter();
+    REQUIRE(QUEUE, queue);
+    if (!personality.immediate) {
+        pthread_mutex_lock(&state_lock);
+        cl_ulong last = queue->newest ? queue->newest->sequence : 0;
+        while (!engine.dead && queue->oldest && queue->oldest->sequence <= last)
+            pthread_cond_wait(&engine.progress, &state_lock);
+        pthread_mutex_unlock(&state_lock);
+    }
+    return engine.dead ? engine_report_death(CL_INVALID_COMMAND_QUEUE) : CL_SUCCESS;
 }

@@ -1,9 +1,8 @@
-/* Reads the SIMGPU_ variables. The defaults are the limits of an NVIDIA H200. */
-#include "simgpu.h"
+#include "settings.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
+struct personality personality;
 struct settings settings;
 
 static double number(const char *name, double fallback)
@@ -14,20 +13,25 @@ static double number(const char *name, double fallback)
     char *end;
     double value = strtod(text, &end);
     if (end == text || *end || !(value >= 0)) {
-        /* A test with a mistyped setting must not pass by accident. */
         fprintf(stderr, "simgpu: %s=%s is not a number of 0 or more\n", name, text);
         abort();
     }
     return value;
 }
 
-void settings_read(void)
+void settings_read(const char *personality_name)
 {
+    const struct personality *found = personality_find(personality_name);
+    if (!found) {
+        fprintf(stderr, "simgpu: there is no personality called %s\n", personality_name);
+        abort();
+    }
+    personality = *found;
     settings = (struct settings){
-        .memory = number("SIMGPU_MEMORY", 150109880320),
-        .local_memory = number("SIMGPU_LOCAL_MEMORY", 49152),
+        .memory = number("SIMGPU_MEMORY", personality.memory),
+        .local_memory = number("SIMGPU_LOCAL_MEMORY", personality.local_memory),
         .constant_memory = number("SIMGPU_CONSTANT_MEMORY", 65536),
-        .group_size = number("SIMGPU_GROUP_SIZE", 1024),
+        .group_size = number("SIMGPU_GROUP_SIZE", personality.group_size),
         .read_images = number("SIMGPU_READ_IMAGES", 256),
         .write_images = number("SIMGPU_WRITE_IMAGES", 32),
         .samplers = number("SIMGPU_SAMPLERS", 32),
@@ -38,5 +42,7 @@ void settings_read(void)
         .strict_constant = number("SIMGPU_STRICT_CONSTANT", 0) > 0,
         .any_kernel_name = number("SIMGPU_ANY_KERNEL_NAME", 0) > 0,
         .hang_when_dead = number("SIMGPU_HANG_WHEN_DEAD", 0) > 0,
+        .fresh_handles = number("SIMGPU_FRESH_HANDLES", 0) > 0,
+        .stalled = number("SIMGPU_STALLED", 0) > 0,
     };
 }

@@ -10,7 +10,7 @@ TEST_PROGRAMS += $(STRESS_PROGRAMS) $(INJECTING_LIBRARY)
 PRODUCTS += $(if $(SANITIZE),$(INJECTING_LIBRARY))
 
 .PHONY: stress stress-programs stress-libraries
-stress-programs: $(STRESS_PROGRAMS) $(BUILD)/tests/libsimgpu.so $(BUILD)/bench/libnullcl.so
+stress-programs: $(STRESS_PROGRAMS) $(BUILD)/tests/libsimgpu.so
 stress-libraries: all $(INJECTING_LIBRARY)
 
 $(STRESS_DIR)/threads: $(wildcard tests/stress/threads/*.[ch])

@@ -1,5 +1,5 @@
 /* Work that reaches the driver through extensions. The first word of each variant is the loader. */
-#include "extension_types.h"
+#include "../../fake_driver/extension_types.h"
 #include "job.h"
 
 #include <CL/cl_gl.h>

@@ -1,8 +1,8 @@
 """The null driver and the long-running programs, for the stress tests."""
-from harness import BUILD
+from harness import BUILD, simulated
 
-NULL_DRIVER = str(BUILD / "bench" / "libnullcl.so")
-ON_NULL = {"OCL_ICD_VENDORS": NULL_DRIVER, "OCL_ICD_FILENAMES": NULL_DRIVER, "PROBE_PLATFORM": "Null"}
+NULL_DRIVER = str(BUILD / "tests" / "libsimgpu.so")
+ON_NULL = simulated(personality="null") | {"PROBE_PLATFORM": "Null"}
 
 
 def long_program(name, *arguments):

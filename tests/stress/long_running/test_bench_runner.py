@@ -39,7 +39,8 @@ def test_a_device_with_a_peer_that_fails(run):
 
 
 def test_a_library_that_does_not_load_gets_no_figures(run, tmp_path):
-    (tmp_path / "bench").symlink_to(BUILD / "bench")
+    for folder in ("bench", "tests"):
+        (tmp_path / folder).symlink_to(BUILD / folder)
     result = bench(run, "calls", build=tmp_path)
     assert (result.status, rows_of(result)) == (1, {})
     assert "saw no launch" in result.stderr

@@ -10,7 +10,7 @@ MOST_GROWTH_KIB = 384
 
 HABITS = [pytest.param(habit, {}, id=habit)
           for habit in ["waits", "never-waits", "events", "churn", "kernels", "stacks"]]
-HABITS.append(pytest.param("never-waits", {"NULLCL_STALLED": 1}, id="nothing-finishes"))
+HABITS.append(pytest.param("never-waits", {"SIMGPU_STALLED": 1}, id="nothing-finishes"))
 
 
 def assert_flat(run, habit, env, settled, last):

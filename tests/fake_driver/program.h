@@ -1,0 +1,16 @@
+/* Programs. The driver always needs argument information from PoCL, but passes it on only where the
+ * build asked for it. It also reads from the source what a GPU's compiler would know. Without PoCL the
+ * source is ignored. */
+#ifndef SIMGPU_PROGRAM_H
+#define SIMGPU_PROGRAM_H
+
+#include "object.h"
+
+struct _cl_program {
+    struct object base;
+    bool hides_argument_info;
+};
+
+size_t program_private_bytes(cl_program program, const char *kernel_name);
+
+#endif
