@@ -13,6 +13,10 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=
 SHIM_FLAGS := $(BASE_FLAGS) -I. -Ishim -Iinclude -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
 	-pthread $(SANITIZE_FLAGS)
 
+# On x86, GCC clears a small struct with "rep stos", which is a tenth of what clblame adds to a call.
+FAST_CLEAR := -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign
+FAST_CLEAR := $(shell $(CC) $(FAST_CLEAR) -E -xc /dev/null >/dev/null 2>&1 && echo $(FAST_CLEAR))
+
 COMMON_SOURCES := $(sort $(wildcard common/*.c))
 COMMON_ARCHIVE := $(BUILD)/obj/libcommon.a
 SHIM_SOURCES := $(COMMON_SOURCES) $(sort $(wildcard shim/*/*.c))
@@ -32,7 +36,7 @@ test-programs: $(PRODUCTS) $(TEST_PROGRAMS)
 
 $(SHIM_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(SHIM_FLAGS) $(FAST_CLEAR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(COMMON_ARCHIVE): $(COMMON_SOURCES:%.c=$(BUILD)/obj/%.o)
 	rm -f $@
