@@ -135,7 +135,7 @@ static cl_int paint(cl_command_queue queue, cl_mem buffer, size_t first, size_t 
 /* The conditional makes the compiler check the function against the type that its users see. */
 #define OFFER(extension, offered, function)                             \
     if (strcmp(name, #offered) == 0 && device_has_extension(extension)) \
-    return true ? function : (offered##_type *)NULL
+    return true ? (function) : (offered##_type *)NULL
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
 {

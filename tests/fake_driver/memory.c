@@ -72,7 +72,7 @@ cl_int memory_make_resident(cl_mem memory)
     if (personality.immediate || memory->resident ||
         memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR))
         return CL_SUCCESS;
-    bool fits = (resident_bytes += memory->size) <= settings.memory;
+    bool fits = atomic_fetch_add(&resident_bytes, memory->size) + memory->size <= settings.memory;
     if (!fits || atomic_exchange(&memory->resident, true))
         resident_bytes -= memory->size;
     return fits ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;

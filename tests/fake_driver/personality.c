@@ -7,7 +7,7 @@
 
 /* For a personality that stands for no vendor, one word does for all names. */
 #define NAMED(word, version)                                                                      \
-    .platform_name = word, .platform_vendor = "clblame tests", .icd_suffix = word,                \
+    .platform_name = (word), .platform_vendor = "clblame tests", .icd_suffix = (word),            \
     .platform_version = "OpenCL " version " " word, .device_version = "OpenCL " version " " word, \
     .device_name = word " GPU", .device_vendor = "clblame tests", .driver_version = CLBLAME_VERSION
 
