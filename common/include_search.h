@@ -4,6 +4,7 @@
 #define COMMON_INCLUDE_SEARCH_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct include_search {
     const char *build_options;
@@ -16,5 +17,10 @@ struct include_search {
 /* `beside` is the path of the including file, or NULL for a name in angle brackets. Returns whether a try
  * succeeded. */
 bool include_search_find(const struct include_search *search, const char *name, const char *beside);
+
+/* Finds the next #include in a text, without preprocessing it. Gives what follows that word, or NULL. */
+const char *include_search_next_directive(const char *text);
+/* The length of the name that is there, with its quotes or brackets; 0 if it takes a preprocessor to tell. */
+size_t include_search_name_length(const char *at);
 
 #endif

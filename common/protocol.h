@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 2
+#define PROTOCOL_VERSION 3
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -21,7 +21,7 @@ enum protocol_check { PROTOCOL_CHECK_BOUNDS = 1 };
 
 enum site_kind { SITE_READ, SITE_WRITE, SITE_READ_WRITE, SITE_ATOMIC, SITE_BARRIER, SITE_EXIT };
 
-/* The library sends one request, with any number of embedded headers and answers. */
+/* The library sends one request, with any number of the records that follow it here. */
 
 struct protocol_request {
     int64_t checks;
@@ -32,6 +32,19 @@ struct protocol_request {
 
 struct protocol_embedded_header {
     const char *name, *text;
+};
+
+/* What was at a path when the program was built. Any other path is looked for on the disk. */
+struct protocol_kept_file {
+    int64_t exists;
+    const char *path;
+    const char *same_as; /* the path of the record that has the text, if that is not this one */
+    const char *text;
+};
+
+/* The working folder of that build. */
+struct protocol_folder {
+    const char *path;
 };
 
 struct protocol_answer {
@@ -96,7 +109,7 @@ struct protocol_gap {
     const char *file, *what;
 };
 
-/* A file that was looked for, so that the cache can tell when a twin is out of date. */
+/* A file that was looked for on the disk, so that the cache can tell when a twin is out of date. */
 struct protocol_file {
     uint64_t hash; /* 0 if it was not there */
     const char *path;
@@ -106,6 +119,8 @@ struct protocol_file {
 #define PROTOCOL_RECORDS(X)             \
     X(request, source, options)         \
     X(embedded_header, name, text)      \
+    X(kept_file, path, text)            \
+    X(folder, path, path)               \
     X(answer, expression, expression)   \
     X(refusal, reason, reason)          \
     X(question, expression, expression) \

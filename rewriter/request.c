@@ -4,6 +4,8 @@
 #include "rewriter/reply.h"
 #include "rewriter/support.h"
 
+#include <unistd.h>
+
 static void read_options(struct request *request, const char *options)
 {
     request->options = options;
@@ -37,6 +39,10 @@ struct request request_decode(const struct strbuf *message)
                               .checks = record.checks,
                               .will_be_linked = record.will_be_linked,
                               .address_bits = (int)record.address_bits};
+    /* If the folder is gone, the library turns down any file that is found in this one instead. */
+    struct protocol_folder folder;
+    if (PROTOCOL_FIRST(message, &folder))
+        (void)!chdir(folder.path);
     read_options(&request, record.options);
     return request;
 }

@@ -64,6 +64,25 @@ static struct source_file *same_on_disk(const char *path)
     return NULL;
 }
 
+/* NULL if the request does not say what is at this path. */
+static struct source_file *kept(const struct request *request, const char *path, const char *kept_as)
+{
+    struct protocol_kept_file record;
+    for (size_t at = 0; PROTOCOL_NEXT(request->message, &at, &record);) {
+        if (strcmp(record.path, kept_as) != 0)
+            continue;
+        if (*record.same_as)
+            return kept(request, path, record.same_as);
+        for (struct source_file *file = files; file; file = file->next)
+            if (file->once && file->kept_as == record.path)
+                return file;
+        struct source_file *file = include_text(format("%s", path), record.exists ? record.text : NULL);
+        file->kept_as = record.path;
+        return file;
+    }
+    return NULL;
+}
+
 struct lookup {
     const struct request *request;
     struct source_file *file;
@@ -72,6 +91,8 @@ struct lookup {
 static bool try_file(void *context, const char *path)
 {
     struct source_file *file = known(path);
+    if (!file)
+        file = kept(((struct lookup *)context)->request, path, path);
     if (!file)
         file = same_on_disk(path);
     if (!file)

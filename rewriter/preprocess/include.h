@@ -8,6 +8,7 @@
 
 struct source_file {
     const char *path;
+    const char *kept_as; /* the path under which the request has its text, or NULL */
     struct tokens tokens;
     bool exists;
     bool once; /* it has said #pragma once */

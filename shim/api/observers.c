@@ -19,6 +19,11 @@ void observers_start(const struct observer *const *all)
     }
 }
 
+void observers_program_compiled(struct program *program)
+{
+    CALL_EACH(program_compiled, (program));
+}
+
 void observers_program_built(struct program *program)
 {
     CALL_EACH(program_built, (program));

@@ -7,6 +7,7 @@
 /* `all` ends with NULL. Those that are wanted go on the list. */
 void observers_start(const struct observer *const *all);
 
+void observers_program_compiled(struct program *program);
 void observers_program_built(struct program *program);
 void observers_before_enqueue(const struct enqueue *enqueue);
 /* It stops at the first that replaces the command. */

@@ -81,6 +81,8 @@ void api_build(struct call *call)
                            call_pointer(call, ROLE_INCLUDE_NAMES));
         if (call->flags & BUILDS)
             observers_program_built(program);
+        else
+            observers_program_compiled(program);
     }
     strbuf_free(&build.options);
 }

@@ -73,11 +73,10 @@ struct scan {
 /* `at` is what follows the word include. Returns how much of it has been replaced in the copy. */
 static size_t redirect(struct scan *scan, const char *at)
 {
-    int line = (int)strcspn(at, "\r\n");
-    size_t length = *at == '"' || *at == '<' ? strcspn(at + 1, *at == '"' ? "\"\r\n" : ">\r\n") + 2 : 0;
-    if (!length || length > (size_t)line) {
+    size_t length = include_search_name_length(at);
+    if (!length) {
         replay_gap(scan->writer, "the file of #include %.*s in %s, since only the compiler can tell its name",
-                   line, at, scan->name);
+                   (int)strcspn(at, "\r\n"), at, scan->name);
         return 0;
     }
     struct strbuf name = {0};
@@ -99,48 +98,12 @@ static size_t redirect(struct scan *scan, const char *at)
     return number ? length : 0;
 }
 
-/* The length of "#include" and its blanks, or 0 if something else is here. */
-static size_t directive_length(const char *at)
-{
-    if (*at != '#')
-        return 0;
-    size_t length = 1 + strspn(at + 1, " \t");
-    if (strncmp(at + length, "include", 7) != 0 || !at[length + 7] || !strchr(" \t\"<", at[length + 7]))
-        return 0;
-    return length + 7 + strspn(at + length + 7, " \t");
-}
-
-/* The length of the comment or literal that starts here, in which nothing is a directive; else 1. */
-static size_t token_length(const char *at)
-{
-    if (at[0] == '/' && at[1] == '*') {
-        const char *end = strstr(at + 2, "*/");
-        return end ? (size_t)(end + 2 - at) : strlen(at);
-    }
-    if (at[0] == '/' && at[1] == '/')
-        return strcspn(at, "\r\n");
-    if (*at != '"' && *at != '\'')
-        return 1;
-    size_t length = 1;
-    while (at[length] && at[length] != *at && at[length] != '\n')
-        length += at[length] == '\\' && at[length + 1] ? 2 : 1;
-    return length + (at[length] == *at);
-}
-
 static void write_copy(struct scan scan, const struct strbuf *source)
 {
     const char *at = strbuf_string(source), *end = at + source->length;
-    for (bool line_start = true; at < end;) {
-        size_t directive = line_start ? directive_length(at) : 0;
-        size_t length = directive ? directive : token_length(at);
-        /* The bytes of a byte order mark count as blanks. */
-        bool blank = strchr(" \t\xef\xbb\xbf", *at) || (at[0] == '/' && at[1] == '*');
-        line_start = *at == '\n' || *at == '\r' || (line_start && blank);
-        strbuf_append(&scan.copy, at, length);
-        at += length;
-        if (directive)
-            at += redirect(&scan, at);
-    }
+    for (const char *name; (name = include_search_next_directive(at)); at = name + redirect(&scan, name))
+        strbuf_append(&scan.copy, at, name - at);
+    strbuf_append(&scan.copy, at, end - at);
     scan.copy.cut |= source->cut;
     replay_write_file(scan.writer, scan.name, &scan.copy);
     strbuf_free(&scan.copy);

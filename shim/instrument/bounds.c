@@ -3,6 +3,7 @@
 
 #include "common/cl_names.h"
 #include "common/heap.h"
+#include "instrument/program_twins.h"
 #include "instrument/readback.h"
 #include "instrument/svm.h"
 #include "report/log.h"
@@ -27,9 +28,16 @@ uint64_t bounds_checked_launches(void)
     return checked_launches;
 }
 
-void bounds_program_built(struct program *program)
+static bool has_known_device(const struct launch *launch)
 {
-    twin_build_all(program);
+    const struct context *context = launch->kernel->object.context;
+    return launch->queue->object.context == context && launch->queue->device_index < context->device_count;
+}
+
+void bounds_prepare(const struct launch *launch)
+{
+    if (has_known_device(launch))
+        program_twins_get(launch->kernel, launch->queue->device_index);
 }
 
 void bounds_collect(bool at_exit)
@@ -244,13 +252,12 @@ static bool launch_twin(struct attempt *attempt)
 static bool find_twin(struct attempt *attempt)
 {
     const struct launch *launch = attempt->launch;
-    const struct context *context = launch->kernel->object.context;
     const struct signature *signature = launch->kernel->signature;
-    if (launch->queue->object.context != context || launch->queue->device_index >= context->device_count) {
+    if (!has_known_device(launch)) {
         strbuf_add(&attempt->why, "the queue's device is not one of those of its context");
         return false;
     }
-    attempt->twin = twin_get(launch->kernel->program, launch->queue->device_index);
+    attempt->twin = program_twins_get(launch->kernel, launch->queue->device_index);
     if (!attempt->twin || !attempt->twin->program) {
         strbuf_add(&attempt->why,
                    attempt->twin ? strbuf_string(&attempt->twin->why) : "clblame ran out of memory");

@@ -1,8 +1,9 @@
 /* CLBLAME_BOUNDS: runs a checked twin in place of each kernel, and reports the bad accesses that it
  * recorded. All of these are called with no lock held, and only when the option is on.
  *
- *     twin.c              builds the twin of a program, from one rewritten source for each that was linked
- *     rewritten_source.c  gets one of those from cache.c, or from rewriter_process.c and macro_query.c
+ *     program_recipe.c    keeps what each program was built from
+ *     program_twins.c     has twin_build.c make a twin from that, at the first launch
+ *     rewritten_source.c  gets each source from cache.c, or from rewriter_process.c and macro_query.c
  *     bounds.c            launches a twin, with space for its results from result_pool.c
  *     readback.c          fetches the results, which findings.c reports */
 #ifndef INSTRUMENT_BOUNDS_H
@@ -10,9 +11,9 @@
 
 #include "model/launch.h"
 
-/* Builds the twins, while the included files and the working folder are as the driver saw them.
- * It is called after a clBuildProgram or clLinkProgram that succeeds. */
-void bounds_program_built(struct program *program);
+/* Builds the twin if need be. This comes before the launch enters history, where the time would count as its
+ * own. */
+void bounds_prepare(const struct launch *launch);
 
 /* Enqueues the twin with the launch's arguments and sizes, and fills *event (unless that is NULL) with the
  * twin's event. False, with nothing enqueued, if the original must run instead. */

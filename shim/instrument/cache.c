@@ -55,13 +55,15 @@ static bool read_file(int folder, const char *path, struct strbuf *contents)
     return whole;
 }
 
-static bool includes_are_unchanged(const struct strbuf *reply)
+static bool includes_are_unchanged(const struct strbuf *reply, const char *working_folder)
 {
     bool unchanged = true;
     struct protocol_file file;
     for (size_t at = 0; unchanged && PROTOCOL_NEXT(reply, &at, &file);) {
-        struct strbuf now = {0};
-        bool exists = read_file(AT_FDCWD, file.path, &now);
+        struct strbuf path = {0}, now = {0};
+        strbuf_printf(&path, "%s/%s", *file.path == '/' ? "" : working_folder, file.path);
+        bool exists = read_file(AT_FDCWD, strbuf_string(&path), &now);
+        strbuf_free(&path);
         unchanged = file.hash == (exists ? protocol_hash(strbuf_string(&now), now.length) : 0);
         strbuf_free(&now);
     }
@@ -87,14 +89,14 @@ static bool unpack(const struct strbuf *entry, const struct strbuf *key, struct 
     return !reply->cut;
 }
 
-bool cache_load(const struct strbuf *key, struct strbuf *reply)
+bool cache_load(const struct strbuf *key, const char *working_folder, struct strbuf *reply)
 {
     int folder = open_folder();
     if (folder < 0)
         return false;
     struct strbuf entry = {0};
     bool found = read_file(folder, entry_name(key).string, &entry) && unpack(&entry, key, reply) &&
-                 includes_are_unchanged(reply);
+                 includes_are_unchanged(reply, working_folder);
     close(folder);
     strbuf_free(&entry);
     if (!found)

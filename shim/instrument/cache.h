@@ -7,7 +7,7 @@
 
 /* False unless the version and the whole key match, and every file that the rewriter looked for is as it was
  * then. */
-bool cache_load(const struct strbuf *key, struct strbuf *reply);
+bool cache_load(const struct strbuf *key, const char *working_folder, struct strbuf *reply);
 void cache_store(const struct strbuf *key, const struct strbuf *reply);
 
 #endif

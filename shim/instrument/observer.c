@@ -2,6 +2,8 @@
 
 #include "common/options.h"
 #include "instrument/bounds.h"
+#include "instrument/program_recipe.h"
+#include "instrument/program_twins.h"
 #include "report/log.h"
 
 static bool is_wanted(void)
@@ -9,18 +11,25 @@ static bool is_wanted(void)
     return options.bounds;
 }
 
-static void note_unseen_kernels(const struct enqueue *enqueue)
+/* A launch that is known to be wrong goes to the driver as it is, to get the driver's answer. */
+static bool may_be_checked(const struct enqueue *enqueue)
 {
+    return enqueue->launch && !enqueue->uses_released && !enqueue->launch->sizes_unreadable;
+}
+
+static void prepare(const struct enqueue *enqueue)
+{
+    if (may_be_checked(enqueue))
+        bounds_prepare(enqueue->launch);
     if (enqueue->flags & RUNS_RECORDING)
         log_notice("kernels in command buffers run unchecked; launch them with clEnqueueNDRangeKernel");
     if (enqueue->flags & LAUNCHES && !enqueue->launch)
         log_notice("a launch runs unchecked, as its kernel and queue are not known to share a context");
 }
 
-/* A launch that is known to be wrong goes to the driver as it is, to get the driver's answer. */
 static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
 {
-    return enqueue->launch && !enqueue->uses_released && !enqueue->launch->sizes_unreadable &&
+    return may_be_checked(enqueue) &&
            bounds_launch(enqueue->launch, enqueue->wait_count, enqueue->wait_list, event);
 }
 
@@ -52,8 +61,9 @@ static void add_totals(struct totals *totals, bool watched)
 const struct observer instrument_observer = {
     .is_wanted = is_wanted,
     .needs_source = true,
-    .program_built = bounds_program_built,
-    .before_enqueue = note_unseen_kernels,
+    .program_compiled = program_recipe_note,
+    .program_built = program_twins_note_build,
+    .before_enqueue = prepare,
     .replace_enqueue = launch_twin,
     .host_synchronised = collect,
     .object_gone = collect_for_queue,

@@ -2,29 +2,49 @@
 
 #include "common/heap.h"
 #include "instrument/cache.h"
+#include "instrument/included_files.h"
 #include "instrument/macro_query.h"
+#include "instrument/recipe.h"
 #include "instrument/rewriter_process.h"
+
+#include <stdlib.h>
 
 /* Each round of questions can only uncover conditions that are nested deeper. */
 enum { MOST_ROUNDS = 12 };
 
-static void write_request(struct strbuf *request, const struct build_target *target,
-                          const struct program *program, bool is_alone)
+static struct build_place write_request(struct strbuf *request, const struct build_target *target,
+                                        const struct strbuf *recipe, size_t at)
 {
     cl_uint bits = 64;
     target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
-    PROTOCOL_ADD(request, request, .checks = PROTOCOL_CHECK_BOUNDS, .will_be_linked = !is_alone,
-                 .address_bits = bits, .source = strbuf_string(&program->source),
-                 .options = strbuf_string(&program->options));
-    for (unsigned i = 0; i < program->part_count; i++) {
-        const struct program_part *part = &program->parts[i];
-        if (part->program && part->include_name) {
-            PROTOCOL_ADD(request, embedded_header, .name = part->include_name,
-                         .text = strbuf_string(&part->program->source));
-            request->cut |= part->program->source.cut;
-        }
+    struct recipe_item item;
+    recipe_next(recipe, &at, &item);
+    PROTOCOL_ADD(request, request, .checks = PROTOCOL_CHECK_BOUNDS,
+                 .will_be_linked = recipe_count(recipe, RECIPE_SOURCE, NULL) > 1, .address_bits = bits,
+                 .source = item.text, .options = item.name);
+    struct build_place place = {""};
+    while (recipe_next_of_source(recipe, &at, &item)) {
+        if (item.kind == RECIPE_FOLDER)
+            place = (struct build_place){item.name, strtoull(item.text, NULL, 10)};
+        else if (item.kind == RECIPE_HEADER)
+            PROTOCOL_ADD(request, embedded_header, .name = item.name, .text = item.text);
+        else if (item.kind == RECIPE_ALIAS)
+            PROTOCOL_ADD(request, kept_file, .exists = true, .path = item.name, .same_as = item.text);
+        else if (item.kind == RECIPE_FILE || item.kind == RECIPE_NO_FILE)
+            PROTOCOL_ADD(request, kept_file, .exists = item.kind == RECIPE_FILE, .path = item.name,
+                         .text = item.text);
     }
-    request->cut |= program->source.cut || program->options.cut;
+    return place;
+}
+
+static bool has_files_of_build(const struct strbuf *reply, struct build_place place, struct strbuf *why)
+{
+    const char *changed = included_files_first_changed(reply, place);
+    if (changed)
+        strbuf_printf(why,
+                      "%s, which its source includes, has changed since the program was built from source",
+                      changed);
+    return !changed;
 }
 
 /* The answers are not in the key: it has the compiler that gave them instead. */
@@ -103,20 +123,24 @@ static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
 }
 
 bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
-                           const struct program *program, bool is_alone, struct strbuf *why)
+                           const struct strbuf *recipe, size_t at, struct strbuf *why)
 {
-    if (program->source.length > (size_t)PROTOCOL_SOURCE_LIMIT_MIB << 20) {
+    struct recipe_item source;
+    recipe_next(recipe, &(size_t){at}, &source);
+    size_t length = strlen(source.text);
+    if (length > (size_t)PROTOCOL_SOURCE_LIMIT_MIB << 20) {
         strbuf_printf(why, "its source, %s, is over the limit of %d MiB; split the program",
-                      phrase_bytes(program->source.length).string, PROTOCOL_SOURCE_LIMIT_MIB);
+                      phrase_bytes(length).string, PROTOCOL_SOURCE_LIMIT_MIB);
         return false;
     }
     struct strbuf request = {0}, key = {0};
-    strbuf_add(&rewritten->options, strbuf_string(&program->options));
-    write_request(&request, target, program, is_alone);
+    strbuf_add(&rewritten->options, source.name);
+    struct build_place place = write_request(&request, target, recipe, at);
     bool ready = write_key(&key, target, &request, why);
-    bool cached = ready && cache_load(&key, &rewritten->reply);
+    PROTOCOL_ADD(&request, folder, .path = place.folder);
+    bool cached = ready && cache_load(&key, place.folder, &rewritten->reply);
     ready = cached || (ready && rewrite_until_answered(rewritten, target, &request, why));
-    ready = ready && read_reply(rewritten, why);
+    ready = ready && has_files_of_build(&rewritten->reply, place, why) && read_reply(rewritten, why);
     if (ready && !cached)
         cache_store(&key, &rewritten->reply);
     strbuf_free(&request);

@@ -4,7 +4,6 @@
 
 #include "common/protocol.h"
 #include "instrument/private_build.h"
-#include "model/program.h"
 
 struct rewritten_source {
     struct strbuf reply, options;
@@ -15,10 +14,10 @@ struct rewritten_source {
     unsigned site_count, object_count, kernel_count;
 };
 
-/* `is_alone` says that no other source is linked with this one.
+/* Rewrites the source whose item is at `at` in the recipe.
  * False, with the reason in `why`, if the program has no twin. The struct must be freed either way. */
 bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
-                           const struct program *program, bool is_alone, struct strbuf *why);
+                           const struct strbuf *recipe, size_t at, struct strbuf *why);
 void rewritten_source_free(struct rewritten_source *rewritten);
 
 #endif

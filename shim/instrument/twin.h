@@ -14,20 +14,21 @@ struct twin_kernel {
 struct twin {
     atomic_int pins; /* results that are on their way need the descriptions, after the program is gone */
     struct build_target target;
+    struct strbuf recipe;       /* until it is built */
     cl_program program;         /* NULL if there is no twin */
     struct strbuf why;          /* and then the reason */
     struct protocol_twin needs; /* those of all its sources together, with no code */
-    uint64_t compile_time;
+    uint64_t rewrite_time, compile_time;
     atomic_bool gaps_logged;
     unsigned source_count, kernel_count;
     struct rewritten_source *sources;
     struct twin_kernel *kernels;
 };
 
-/* Builds a twin for each device on which the program is executable, in place of those of an earlier build. */
-void twin_build_all(struct program *program);
-/* Builds it if need be. NULL when out of memory. */
-struct twin *twin_get(struct program *program, unsigned device_index);
+/* An empty twin with one pin, or NULL when out of memory. */
+struct twin *twin_new(const struct context *context, unsigned device_index);
+/* Releases its objects in the driver, and takes that pin away. It may be NULL. */
+void twin_discard(struct twin *twin);
 void twin_pin(struct twin *twin);
 void twin_unpin(struct twin *twin);
 

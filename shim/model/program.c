@@ -33,6 +33,7 @@ static void clean_program(struct object *object, bool last)
     }
     drop_parts(program);
     strbuf_free(&program->source);
+    strbuf_free(&program->recipe);
     strbuf_free(&program->options);
 }
 
@@ -54,6 +55,7 @@ void program_note_build(struct program *program, const char *call, const struct 
     program->build_call = call;
     program->built = stack;
     program->null_options = !build_options;
+    strbuf_free(&program->recipe);
     strbuf_free(&program->options);
     strbuf_add(&program->options, build_options ? build_options : "");
     lock_drop(&program->object.lock);

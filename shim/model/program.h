@@ -20,6 +20,7 @@ struct program {
 
     /* Kept only if program_keeps_source. */
     struct strbuf source;
+    struct strbuf recipe; /* see instrument/recipe.h; under the lock, and emptied by each build */
     unsigned part_count;
     struct program_part {        /* the headers of a compile, or the inputs of a link */
         struct program *program; /* pinned; NULL if unknown */

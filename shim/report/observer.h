@@ -12,8 +12,9 @@ struct observer {
     bool (*is_wanted)(void);
     bool needs_source; /* see program_keeps_source */
 
-    /* After a build or link that succeeds, while the included files and the working folder are as the driver
-     * saw them. */
+    /* After a compile, or a build or link, that succeeds, while the included files and the working folder are
+     * as the driver saw them. */
+    void (*program_compiled)(struct program *program);
     void (*program_built)(struct program *program);
 
     /* After the checks, and before the driver sees the command. */

@@ -1,9 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
-from e2e.bounds.support import DEVICES
+from e2e.bounds.rewriter import REWRITER
+from e2e.bounds.support import CHECKED, DEVICES
+from harness import LIBRARY, POCL, PRELOAD
 
 
 @pytest.fixture(params=DEVICES)
@@ -19,3 +22,19 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("POCL_CACHE_DIR", os.environ.get("POCL_CACHE_DIR", str(usual / "pocl" / "kcache")))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return tmp_path / "cache" / "clblame"
+
+
+@pytest.fixture
+def install(tmp_path):
+    """install(script) copies the library, with a shell script as its rewriter, and gives the environment."""
+    def with_rewriter(script):
+        (tmp_path / "lib").mkdir()
+        (tmp_path / "libexec" / "clblame").mkdir(parents=True)
+        copy = shutil.copy(LIBRARY, tmp_path / "lib")
+        if script:
+            rewriter = tmp_path / "libexec" / "clblame" / REWRITER.name
+            rewriter.write_text(f"#!/bin/sh\n{script}\n")
+            rewriter.chmod(0o755)
+        return POCL | CHECKED | {"LD_PRELOAD": PRELOAD.replace(str(LIBRARY), copy)}
+
+    return with_rewriter

@@ -283,7 +283,10 @@ static void count_child(int number)
 static void children(void)
 {
     signal(SIGCHLD, count_child);
-    host_build(&host, "kernel void other(global int *cells) { cells[1] = 2; }", NULL);
+    set_shift(cells, 0);
+    cl_event gate = clCreateUserEvent(host.context, NULL);
+    /* The gate keeps PoCL from starting its linker, which is a child too. */
+    launch(host.queue, shift, &gate, NULL);
     printf("%d signals, %s\n", children_ended,
            waitpid(-1, NULL, WNOHANG | __WALL) < 0 && errno == ECHILD ? "no child" : "a child");
 }

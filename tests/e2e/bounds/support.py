@@ -9,6 +9,8 @@ from harness import BUILD, GPU, POCL, REAL_GPU
 KERNELS = Path(__file__).resolve().parent / "kernels"
 RUN_KERNELS = BUILD / "tests" / "e2e" / "bounds" / "run_kernels"
 LAUNCHES = BUILD / "tests" / "e2e" / "bounds" / "launches"
+BUILDS = BUILD / "tests" / "e2e" / "bounds" / "builds"
+PUT = "kernel void put(global int *cells) { cells[INDEX] = -1; }\n"
 # The test driver runs no kernels, so only a real GPU can stand beside PoCL.
 DEVICES = [pytest.param(POCL, id="pocl")] + ([pytest.param(GPU, id="gpu")] if REAL_GPU else [])
 CHECKED = {"CLBLAME_BOUNDS": 1}
@@ -26,6 +28,12 @@ def notices(result):
 def assert_all_checked(result):
     assert result.status == 0, result.stderr
     assert result.summary["checked_launches"] == result.summary["launches"] > 0, notices(result)
+
+
+def assert_overran_at(result, *indices):
+    """For runs of PUT, whose findings differ only in their offsets."""
+    assert_all_checked(result)
+    assert [finding["access"]["offset"] / 4 for finding in result.allow("out-of-bounds")] == list(indices)
 
 
 def assert_finds_what_is_tagged(result, *files):

@@ -1,31 +1,14 @@
 """The rewriter as a process, its cache, and each reason for which the original runs instead."""
-import shutil
 import stat
 
 import pytest
 
 from e2e.bounds.rewriter import REWRITER
 from e2e.bounds.support import CHECKED, LAUNCHES, assert_all_checked, kernels, notices
-from harness import LIBRARY, POCL, PRELOAD
+from harness import POCL
 from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK
 
 SIMPLE = '#include "arguments.h"\nkernel void test_simple(ARGUMENTS) { out[get_global_id(0)] = %s; }\n'
-
-
-@pytest.fixture
-def install(tmp_path):
-    """install(script) copies the library, with a shell script as its rewriter, and gives the environment."""
-    def with_rewriter(script):
-        (tmp_path / "lib").mkdir()
-        (tmp_path / "libexec" / "clblame").mkdir(parents=True)
-        copy = shutil.copy(LIBRARY, tmp_path / "lib")
-        if script:
-            rewriter = tmp_path / "libexec" / "clblame" / REWRITER.name
-            rewriter.write_text(f"#!/bin/sh\n{script}\n")
-            rewriter.chmod(0o755)
-        return POCL | CHECKED | {"LD_PRELOAD": PRELOAD.replace(str(LIBRARY), copy)}
-
-    return with_rewriter
 
 
 def assert_original_ran(run, command, result, reason):
@@ -133,7 +116,7 @@ def test_cache_spares_the_rewriter_until_an_included_file_changes(run, install, 
     (tmp_path / "near" / "index.h").write_text("#define INDEX 249\n")
     assert rewrites_and_errors() == (1, 0)
 
-    [entry] = own_cache.iterdir()
+    entry = max(own_cache.iterdir(), key=lambda path: path.stat().st_mtime_ns)
     assert (stat.S_IMODE(own_cache.stat().st_mode), stat.S_IMODE(entry.stat().st_mode)) == (0o700, 0o600)
     entry.write_bytes(entry.read_bytes().replace(b"249", b"999"))
     assert rewrites_and_errors() == (1, 0)

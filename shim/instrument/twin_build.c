@@ -1,0 +1,127 @@
+#include "instrument/twin_build.h"
+
+#include "common/clock.h"
+#include "common/device_abi.h"
+#include "common/heap.h"
+#include "instrument/recipe.h"
+
+enum { MOST_SOURCES = CLB_UNIT_MASK + 1, MOST_SLOTS = 512 };
+
+static void merge_needs(struct protocol_twin *all, const struct protocol_twin *one)
+{
+    if (one->global_sink > all->global_sink)
+        all->global_sink = one->global_sink;
+    if (one->local_sink > all->local_sink)
+        all->local_sink = one->local_sink;
+    all->needs_lookup |= one->needs_lookup;
+    all->has_unknown_objects |= one->has_unknown_objects;
+    all->has_state |= one->has_state;
+}
+
+/* A site can take two slots: one for being out of bounds, and one for being misaligned. */
+static struct twin_kernel read_kernel(const struct protocol_kernel *record, unsigned all_sites)
+{
+    struct twin_kernel kernel = {record->name, record->parameters, .slots = 1};
+    while (kernel.slots < MOST_SLOTS && kernel.slots / 2 < (record->makes_calls ? all_sites : record->sites))
+        kernel.slots *= 2;
+    return kernel;
+}
+
+static bool list_kernels(struct twin *twin)
+{
+    unsigned count = 0, sites = 0;
+    for (unsigned i = 0; i < twin->source_count; i++) {
+        count += twin->sources[i].kernel_count;
+        sites += twin->sources[i].site_count;
+    }
+    twin->kernels = heap_alloc((count + 1) * sizeof *twin->kernels);
+    for (unsigned i = 0; twin->kernels && i < twin->source_count; i++)
+        for (unsigned j = 0; j < twin->sources[i].kernel_count; j++)
+            twin->kernels[twin->kernel_count++] = read_kernel(&twin->sources[i].kernels[j], sites);
+    return twin->kernels != NULL;
+}
+
+static cl_program compile_source(const struct twin *twin, unsigned index, bool to_link, struct strbuf *error)
+{
+    struct strbuf source = {0};
+    /* runtime/core.cl in the rewriter explains these. They depend on all the sources of a linked program. */
+    strbuf_printf(&source, "#define __CLB_UNIT %u\n", index);
+    strbuf_printf(&source, "#define __CLB_LOCAL_SINK %zu\n", (size_t)twin->needs.local_sink);
+    strbuf_printf(&source, "#define __CLB_LOOKUP %d\n", twin->needs.needs_lookup != 0);
+    strbuf_printf(&source, "#define __CLB_UNKNOWN_OBJECTS %d\n", twin->needs.has_unknown_objects != 0);
+    struct protocol_called_kernel called;
+    for (unsigned i = 0; i < twin->source_count; i++)
+        for (size_t at = 0; PROTOCOL_NEXT(&twin->sources[i].reply, &at, &called);)
+            strbuf_printf(&source, "#define __CLB_CALLS_%s\n", called.name);
+    const struct rewritten_source *rewritten = &twin->sources[index];
+    strbuf_add(&source, rewritten->twin.code);
+    cl_program program =
+        private_build_compile(&twin->target, &source, strbuf_string(&rewritten->options), to_link, error);
+    strbuf_free(&source);
+    return program;
+}
+
+static cl_program link_sources(const struct twin *twin, const char *link_options, struct strbuf *error)
+{
+    cl_program parts[MOST_SOURCES], linked = NULL;
+    unsigned count = 0;
+    while (count < twin->source_count && (parts[count] = compile_source(twin, count, true, error)))
+        count++;
+    if (count == twin->source_count)
+        linked = private_build_link(&twin->target, parts, count, link_options, error);
+    while (count)
+        twin->target.driver->clReleaseProgram(parts[--count]);
+    return linked;
+}
+
+/* Libraries are taken apart: all sources go into one link. */
+static bool rewrite_sources(struct twin *twin)
+{
+    struct recipe_item item;
+    unsigned count = recipe_count(&twin->recipe, RECIPE_SOURCE, NULL);
+    if (recipe_count(&twin->recipe, RECIPE_MISSING, &item))
+        strbuf_add(&twin->why, item.name);
+    else if (count > MOST_SOURCES)
+        strbuf_printf(&twin->why, "it is linked from more than %d sources", MOST_SOURCES);
+    else if (count && !twin->recipe.cut)
+        twin->sources = heap_alloc(count * sizeof *twin->sources);
+    if (!twin->sources)
+        return false;
+    for (size_t at = 0, start = 0; recipe_next(&twin->recipe, &at, &item); start = at)
+        if (item.kind == RECIPE_SOURCE &&
+            !rewritten_source_make(&twin->sources[twin->source_count++], &twin->target, &twin->recipe, start,
+                                   &twin->why))
+            return false;
+    for (unsigned i = 0; i < twin->source_count; i++)
+        merge_needs(&twin->needs, &twin->sources[i].twin);
+    return list_kernels(twin);
+}
+
+void twin_build_rewrite(struct twin *twin)
+{
+    if (twin->kernels || twin->why.length)
+        return;
+    uint64_t start = clock_now();
+    if (!rewrite_sources(twin) && !twin->why.length)
+        strbuf_add(&twin->why, "clblame ran out of memory");
+    twin->rewrite_time = clock_now() - start;
+}
+
+void twin_build_compile(struct twin *twin)
+{
+    struct strbuf error = {0};
+    struct recipe_item link;
+    uint64_t start = clock_now();
+    if (twin->kernels) {
+        twin->program = recipe_count(&twin->recipe, RECIPE_LINK, &link)
+                            ? link_sources(twin, link.name, &error)
+                            : compile_source(twin, 0, false, &error);
+        twin->compile_time = clock_now() - start;
+    }
+    if (twin->kernels && !twin->program)
+        strbuf_printf(&twin->why,
+                      "the driver did not build its twin (%s); please report this, with the kernel's source",
+                      strbuf_string(&error));
+    strbuf_free(&error);
+    strbuf_free(&twin->recipe);
+}
