@@ -31,7 +31,11 @@ struct access {
     uint64_t bytes, extent, count, work_item[3];
 };
 
-enum { MOST_CANDIDATES = 32, MOST_RELATED = 4 };
+enum {
+    MOST_CANDIDATES = 1000,
+    MOST_CANDIDATES_SHOWN = 32, /* in text and SARIF */
+    MOST_RELATED = 4,
+};
 
 struct finding {
     enum rule rule;
@@ -48,7 +52,9 @@ struct finding {
     struct symptom symptom;
     struct access access;
     unsigned candidate_count, related_count;
-    struct site candidates[MOST_CANDIDATES], related[MOST_RELATED];
+    struct site *candidates;  /* the oldest; they belong to the finding */
+    uint64_t candidate_total; /* with those that are not listed */
+    struct site related[MOST_RELATED];
 };
 
 /* The site by which a finding is known: its culprit, or else its first candidate, or else its symptom. */

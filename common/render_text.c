@@ -56,6 +56,39 @@ static void add_stack(struct strbuf *out, stack_resolver resolve, const struct s
         add_line(out, "    (outer frames not kept: clblame's store of stacks was full)");
 }
 
+static bool continues(const struct site *site, const struct site *next)
+{
+    return site->kernel && next->launch == site->launch + 1 && next->queue == site->queue &&
+           next->kernel == site->kernel && next->stack == site->stack;
+}
+
+/* Launches in a row from one place, as a loop makes them, share a line. */
+static void add_candidates(struct strbuf *out, const struct finding *finding, stack_resolver resolve,
+                           bool brief)
+{
+    unsigned at = 0;
+    for (int shown = 0; at < finding->candidate_count && shown < MOST_CANDIDATES_SHOWN; at++, shown++) {
+        const struct site *site = &finding->candidates[at];
+        while (at + 1 < finding->candidate_count &&
+               continues(&finding->candidates[at], &finding->candidates[at + 1]))
+            at++;
+        uint64_t last = finding->candidates[at].launch;
+        if (last != site->launch)
+            add_line(out,
+                     "  candidates on queue %" PRIu64 ": launches %" PRIu64 " to %" PRIu64
+                     " of kernel \"%s\", by %s",
+                     site->queue, site->launch, last, site->kernel, site->call);
+        else if (site->kernel)
+            add_line(out, "  candidate on queue %" PRIu64 ": launch %" PRIu64 " of kernel \"%s\", by %s",
+                     site->queue, site->launch, site->kernel, site->call);
+        else
+            add_line(out, "  candidate on queue %" PRIu64 ": %s", site->queue, site->call);
+        add_stack(out, resolve, site->stack, brief ? 1 : UINT32_MAX);
+    }
+    if (finding->candidate_total > at)
+        add_line(out, "  and %s", phrase_count(finding->candidate_total - at, "more candidate").string);
+}
+
 static void add_cause(struct strbuf *out, const struct finding *finding, stack_resolver resolve, bool brief)
 {
     const struct site *culprit = &finding->culprit;
@@ -68,15 +101,7 @@ static void add_cause(struct strbuf *out, const struct finding *finding, stack_r
             add_line(out, "  %s %s", verb, culprit->call);
         add_stack(out, resolve, culprit->stack, brief ? 1 : UINT32_MAX);
     }
-    for (unsigned i = 0; i < finding->candidate_count; i++) {
-        const struct site *site = &finding->candidates[i];
-        if (site->kernel)
-            add_line(out, "  candidate on queue %" PRIu64 ": launch %" PRIu64 " of kernel \"%s\", by %s",
-                     site->queue, site->launch, site->kernel, site->call);
-        else
-            add_line(out, "  candidate on queue %" PRIu64 ": %s", site->queue, site->call);
-        add_stack(out, resolve, site->stack, brief ? 1 : UINT32_MAX);
-    }
+    add_candidates(out, finding, resolve, brief);
 }
 
 static void add_symptom(struct strbuf *out, const struct finding *finding, stack_resolver resolve)
@@ -96,6 +121,9 @@ static void add_symptom(struct strbuf *out, const struct finding *finding, stack
                      ? ""
                      : ", which is not at fault");
     }
+    if (symptom->code && !site->call)
+        add_line(out, "  the call succeeded, and its command then failed with %s",
+                 names_error(symptom->code).string);
     if (site->stack)
         add_stack(out, resolve, site->stack, UINT32_MAX);
 }

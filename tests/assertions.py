@@ -46,11 +46,9 @@ def assert_symptom(finding, call, code, source, tag="symptom"):
 
 
 def suspects_of(finding):
-    """The culprit or the candidates, of which each queue may have one."""
+    """The culprit, or the candidates that are listed."""
     assert ("culprit" in finding) != (finding["certainty"] == "candidates")
-    suspects = finding.get("candidates") or [finding["culprit"]]
-    assert len({suspect["queue"] for suspect in suspects}) == len(suspects)
-    return suspects
+    return finding.get("candidates") or [finding["culprit"]]
 
 
 def severities_of(result, rule):

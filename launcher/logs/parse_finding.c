@@ -20,8 +20,10 @@ static struct site read_site(json_object *site)
 
 static void read_other_sites(struct finding *finding, json_object *record)
 {
-    for (size_t i = 0; i < field_count(record, "candidates") && finding->candidate_count < MOST_CANDIDATES;
-         i++) {
+    size_t listed = field_count(record, "candidates"), total = field_unsigned(record, "candidate_count");
+    finding->candidates = listed ? allocated(calloc(listed, sizeof *finding->candidates)) : NULL;
+    finding->candidate_total = total > listed ? total : listed;
+    for (size_t i = 0; i < listed; i++) {
         struct site site = read_site(field_item(record, "candidates", i));
         if (site.call)
             finding->candidates[finding->candidate_count++] = site;
@@ -117,6 +119,7 @@ void logged_finding_free(struct logged_finding *logged)
     strbuf_free(&logged->finding.message);
     strbuf_free(&logged->finding.details);
     strbuf_free(&logged->finding.next);
+    free(logged->finding.candidates);
     free(logged);
 }
 

@@ -25,7 +25,7 @@ struct part {
 
 struct parts {
     unsigned count;
-    struct part at[2 + MOST_CANDIDATES + MOST_RELATED];
+    struct part at[2 + MOST_CANDIDATES_SHOWN + MOST_RELATED];
 };
 
 /* Adds key:{"text":...}, after a comma. In SARIF a single brace starts a placeholder, and "](" a link. */
@@ -76,7 +76,7 @@ static void list_parts(struct parts *parts, const struct finding *finding)
 {
     if (finding->culprit.call)
         strbuf_printf(add_part(parts, &finding->culprit), "caused by %s", finding->culprit.call);
-    for (unsigned i = 0; i < finding->candidate_count; i++) {
+    for (unsigned i = 0; i < finding->candidate_count && i < MOST_CANDIDATES_SHOWN; i++) {
         const struct site *site = &finding->candidates[i];
         strbuf_printf(add_part(parts, site), "candidate %u: %s%s%s", i + 1, site->call,
                       site->kernel ? " of kernel " : "", site->kernel ? site->kernel : "");

@@ -12,6 +12,8 @@
 void enqueue_note_wait(void)
 {
     allocation_site_note_wait(history_launches());
+    if (queue_history_any_unconfirmed)
+        device_loss_confirm_waits();
     observers_host_synchronised();
 }
 
@@ -32,8 +34,8 @@ static void read_wait_list(struct enqueue_pass *pass, struct call *call)
         }
         if (event->position.blockers.last)
             *blockers = blockers_join(*blockers, event->position.blockers);
-        if (event->position.queue != enqueue->queue->object.number &&
-            event->position.sequence > pass->facts.after.sequence)
+        bool implied = event->position.queue == enqueue->queue->object.number && enqueue->queue->in_order;
+        if (!implied && event->position.sequence > pass->facts.after.sequence)
             pass->facts.after = event->position;
     }
 }

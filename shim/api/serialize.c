@@ -15,8 +15,8 @@ static struct turn enqueue_turn;
 /* A wait inside a callback can block the very thread that would end it. */
 static void drain(void)
 {
-    const struct device *failed = thread_state.in_callback ? NULL : poll_drain();
-    if (failed && device_loss_investigate(failed->platform, (struct symptom){0}))
+    const struct device *failed = thread_state.in_callback ? NULL : poll_drain(NULL);
+    if (failed && device_loss_investigate(failed->platform, (struct symptom){0}, CLUE_NONE))
         device_loss_file_held();
 }
 

@@ -3,7 +3,8 @@
 #include "base/process.h"
 #include "base/process_copy.h"
 #include "blame/fault_message.h"
-#include "blame/out_of_memory.h"
+#include "blame/unexplained.h"
+#include "common/options.h"
 #include "history/poll.h"
 #include "stack/symbols.h"
 
@@ -32,22 +33,17 @@ static struct symptom symptom_of(const struct crash *crash)
 
 static bool blame_command(const struct crash *crash, struct inquiry inquiry, const char *kernel)
 {
-    struct evidence *evidence =
-        evidence_collect((struct evidence_filter){.cpu_only = true, .kernel = kernel});
+    struct evidence *evidence = evidence_collect(NULL);
+    inquiry.kernel = kernel;
     struct verdict verdict = evidence ? verdict_from(evidence, inquiry) : (struct verdict){0};
     if (!verdict.count)
         return false;
-    struct filed *predicted =
-        verdict.count == 1 ? report_find(verdict.suspects[0]->command.suspect_key) : NULL;
+    struct filed *predicted = verdict.count == 1 ? report_find(verdict.suspects->command.suspect_key) : NULL;
     if (predicted && crash->place == CRASH_IN_DRIVER) {
         report_confirm(predicted, symptom_of(crash));
         return true;
     }
-    if (crash->place == CRASH_IN_DRIVER && verdict.count == 1)
-        verdict.certainty = CERTAINTY_LIKELY;
     struct finding *finding = fault_message_for_verdict(&verdict, inquiry);
-    if (crash->place == CRASH_IN_DRIVER && verdict.suspects[0]->command.kind != COMMAND_TRANSFER)
-        finding_detail(finding, "not proven: the crash was in the driver's own code");
     if (crash->place == CRASH_IN_DRIVER && process_exiting)
         finding_detail(finding,
                        "the process was exiting with this command unfinished, which drivers may not survive: "
@@ -65,16 +61,18 @@ static int write_report(void *argument)
     if (!job->attempt.symbols)
         symbols_disable();
     bool in_call = crash->place == CRASH_IN_DRIVER && crash->activity == ACTIVITY_FORWARD;
-    atomic_uint answers = 0;
     if (job->attempt.ask_driver && !in_call)
-        poll_after_error(NULL, &answers);
+        poll_after_crash();
     alarm(REPORT_SECONDS);
     crash->before_report();
-    struct inquiry inquiry = {.answered = job->attempt.ask_driver, .crashed = true};
+    struct inquiry inquiry = {.answered = job->attempt.ask_driver,
+                              .serial = options.sync,
+                              .crash =
+                                  crash->place == CRASH_IN_DRIVER ? CRASHED_IN_DRIVER : CRASHED_IN_KERNEL};
     if (in_call && crash->call.suspect)
         report_confirm(crash->call.suspect, symptom_of(crash));
     else if (in_call)
-        report_file(out_of_memory_unexplained(NULL, symptom_of(crash)));
+        report_file(unexplained_finding(NULL, symptom_of(crash)));
     else if (!(*crash->kernel.string && blame_command(crash, inquiry, crash->kernel.string)) &&
              !blame_command(crash, inquiry, NULL))
         return NO_CRASH_OF_OURS;
@@ -88,9 +86,11 @@ void crash_report_write(const struct crash *crash)
     if (process_id() != getpid())
         return;
     lock_take(&lock);
+    evidence_save_marks(true);
     int status = PROCESS_COPY_FAILED;
     for (size_t i = 0; !reported && i < COUNT_OF(attempts) && status == PROCESS_COPY_FAILED; i++)
         status = process_copy_run(write_report, &(struct job){crash, attempts[i]}, POLL_SECONDS);
     reported |= status != NO_CRASH_OF_OURS;
+    evidence_save_marks(false);
     lock_drop(&lock);
 }

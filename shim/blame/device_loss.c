@@ -2,6 +2,9 @@
 
 #include "base/thread.h"
 #include "blame/fault_message.h"
+#include "blame/late_refusal.h"
+#include "common/heap.h"
+#include "common/options.h"
 #include "history/history.h"
 #include "history/poll.h"
 
@@ -100,9 +103,26 @@ static void question_driver(void *platform, atomic_uint *answers)
     poll_after_error(platform, answers);
 }
 
+static void wait_for_all(void *platform, atomic_uint *progress)
+{
+    (void)progress;
+    poll_drain(platform);
+}
+
+/* Where only a wait finds a fault, one is tried. It also lasts long on a healthy device, so its silence
+ * counts only if the program's own wait has failed. */
+static bool driver_answers(cl_platform_id platform, enum clue clue)
+{
+    if (!thread_run_job("clblame-query", question_driver, platform, PATIENCE))
+        return false;
+    if (clue == CLUE_NONE || !evidence_needs_wait(platform))
+        return true;
+    return thread_run_job("clblame-query", wait_for_all, platform, PATIENCE) || clue != CLUE_FAILED_WAIT;
+}
+
 static struct record *record_loss(const struct verdict *verdict, struct inquiry inquiry)
 {
-    const struct pending *first = verdict->suspects[0];
+    const struct pending *first = verdict->suspects;
     struct finding *finding = fault_message_for_verdict(verdict, inquiry);
     lock_take(&lock);
     struct record *record = new_record(first->device->platform);
@@ -116,28 +136,38 @@ static struct record *record_loss(const struct verdict *verdict, struct inquiry 
 
 static bool judge(cl_platform_id platform, struct symptom symptom, struct inquiry inquiry)
 {
-    struct evidence *evidence = evidence_collect((struct evidence_filter){.platform = platform});
-    struct verdict verdict = evidence ? verdict_from(evidence, inquiry) : (struct verdict){0};
+    struct evidence *evidence = evidence_collect(platform);
+    if (!evidence)
+        return false;
+    late_refusal_report(evidence);
+    struct verdict verdict = verdict_from(evidence, inquiry);
     struct record *record = verdict.count ? record_loss(&verdict, inquiry) : NULL;
     if (record && symptom.code)
         file_held(record, symptom);
-    evidence_free(evidence);
+    heap_free(evidence);
     return record;
 }
 
 /* The driver is questioned with no lock held, so threads that fail together each do that. The first to finish
  * writes the report, and the others find it there. */
-bool device_loss_investigate(cl_platform_id platform, struct symptom symptom)
+bool device_loss_investigate(cl_platform_id platform, struct symptom symptom, enum clue clue)
 {
     if (device_loss_is_known(platform, symptom))
         return true;
     bool in_flight = evidence_any_in_flight();
-    struct inquiry inquiry = {
-        .answered = in_flight && thread_run_job("clblame-query", question_driver, platform, PATIENCE)};
+    struct inquiry inquiry = {.answered = in_flight && driver_answers(platform, clue),
+                              .serial = options.sync};
     lock_take(&verdict_lock);
-    bool dead = fold(platform, symptom) || (in_flight && judge(platform, symptom, inquiry));
+    bool explained = fold(platform, symptom) || (in_flight && judge(platform, symptom, inquiry)) ||
+                     late_refusal_explains(platform, symptom);
     lock_drop(&verdict_lock);
-    return dead;
+    return explained;
+}
+
+void device_loss_confirm_waits(void)
+{
+    for (const struct device *failed; (failed = poll_unconfirmed());)
+        device_loss_investigate(failed->platform, (struct symptom){0}, CLUE_NONE);
 }
 
 void device_loss_file_held(void)

@@ -11,9 +11,15 @@ bool device_loss_may_cause(cl_int code);
 /* True if the platform is known to be dead; the symptom is then added to that report. */
 bool device_loss_is_known(cl_platform_id platform, struct symptom symptom);
 
-/* Questions the driver, with a deadline. True if a death was found, and reported with this symptom.
- * Without a symptom the report is held back, since the program may be about to bring one. */
-bool device_loss_investigate(cl_platform_id platform, struct symptom symptom);
+/* How strongly an error suggests a fault that the driver's statuses do not show. */
+enum clue { CLUE_NONE, CLUE_ERROR, CLUE_FAILED_WAIT };
+
+/* Questions the driver, with a deadline. True if that explains the symptom, which is then reported: the
+ * device has died, or a command was refused late. Without a symptom the report of a death is held back, since
+ * the program may be about to bring one. */
+bool device_loss_investigate(cl_platform_id platform, struct symptom symptom, enum clue clue);
+/* Looks for failures among the commands that the program has waited for, on drivers whose waits hide them. */
+void device_loss_confirm_waits(void);
 void device_loss_file_held(void);
 
 /* True if an earlier report accounts for an error that nothing new explains; it is then counted there.

@@ -3,9 +3,12 @@
 #include "base/host_memory.h"
 #include "check/checker.h"
 #include "common/cl_names.h"
+#include "common/heap.h"
 #include "common/options.h"
 
 #include <inttypes.h>
+
+enum { MOST_DESCRIBED = 4, LONGEST_RANGES = 2000 };
 
 static struct site site_of(const struct pending *pending)
 {
@@ -14,7 +17,7 @@ static struct site site_of(const struct pending *pending)
                          .stack = command->stack,
                          .kernel = command->signature ? command->signature->name : NULL,
                          .launch = command->launch,
-                         .queue = pending->queue};
+                         .queue = pending->command.position.queue};
 }
 
 static void say_command(struct finding *finding, const struct pending *pending)
@@ -27,24 +30,6 @@ static void say_command(struct finding *finding, const struct pending *pending)
         finding_say(finding, "the %s command", command->call);
 }
 
-static void describe_command(struct finding *finding, const struct pending *pending)
-{
-    finding_detail(finding, "queue %" PRIu64 " on %s", pending->queue, pending->device->limits.name);
-    if (pending->command.signature)
-        finding_describe_launch(finding, pending->command.signature, &pending->command.work, pending->notes);
-}
-
-static struct finding *start(enum rule rule, enum severity severity, enum certainty certainty,
-                             const struct pending *pending)
-{
-    struct finding *finding = finding_new(rule, severity, certainty, site_of(pending));
-    if (finding)
-        finding->device = pending->device->limits.name;
-    say_command(finding, pending);
-    describe_command(finding, pending);
-    return finding;
-}
-
 static bool is_unmapped(struct host_range range)
 {
     size_t offset;
@@ -52,15 +37,16 @@ static bool is_unmapped(struct host_range range)
            host_memory_check(range.start, range.size, false, true, &offset) == HOST_MEMORY_UNMAPPED;
 }
 
-static void add_leads(struct finding *finding, const struct pending *pending)
+static void add_leads(struct finding *finding, const struct pending *pending,
+                      const struct argument_note *notes)
 {
     const struct signature *signature = pending->command.signature;
     const struct work *work = &pending->command.work;
     uint64_t items = 1;
     for (unsigned i = 0; work->has_global && i < work->dimensions; i++)
         items = capped_multiply(items, work->global[i]);
-    for (unsigned i = 0; signature && pending->notes && i < signature->count; i++) {
-        const struct argument_note *note = &pending->notes[i];
+    for (unsigned i = 0; notes && i < signature->count; i++) {
+        const struct argument_note *note = &notes[i];
         const struct declaration *declared = &signature->at[i];
         struct phrase label = signature_label(signature, i);
         if (note->passed == PASSED_NULL)
@@ -80,6 +66,29 @@ static void add_leads(struct finding *finding, const struct pending *pending)
     }
 }
 
+static void describe_command(struct finding *finding, const struct pending *pending, bool with_leads)
+{
+    struct argument_note *notes = evidence_notes(pending);
+    finding_detail(finding, "queue %" PRIu64 " on %s", pending->command.position.queue,
+                   pending->device->limits.name);
+    if (pending->command.signature)
+        finding_describe_launch(finding, pending->command.signature, &pending->command.work, notes);
+    if (with_leads)
+        add_leads(finding, pending, notes);
+    heap_free(notes);
+}
+
+static struct finding *start(enum rule rule, enum severity severity, enum certainty certainty,
+                             const struct pending *pending)
+{
+    struct finding *finding = finding_new(rule, severity, certainty, site_of(pending));
+    if (finding)
+        finding->device = pending->device->limits.name;
+    say_command(finding, pending);
+    describe_command(finding, pending, rule == RULE_DEVICE_FAULT);
+    return finding;
+}
+
 void fault_message_add_doubts(struct finding *finding, unsigned doubts)
 {
     static const struct {
@@ -90,9 +99,8 @@ void fault_message_add_doubts(struct finding *finding, unsigned doubts)
         {DOUBT_HISTORY, "more commands were in flight than history has room for, and one of those that were "
                         "not kept may be the cause"},
         {DOUBT_UNSEEN, "work that clblame cannot see into was in flight"},
-        {DOUBT_RIVALS, "other launches of an out-of-order queue were in flight too"},
-        {DOUBT_FOLLOWERS, "the oldest launch not known to have finished is named, but one behind it on its "
-                          "queue may be the cause"},
+        {DOUBT_UNKNOWN_DRIVER, "clblame does not know what this driver's answers are worth after a fault"},
+        {DOUBT_DRIVER_CODE, "the crash was in the driver's own code"},
         {DOUBT_TRANSFER, "a transfer was unfinished, and may be the cause or a victim"},
     };
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
@@ -112,20 +120,53 @@ static void say_limit(struct finding *finding, const struct pending *pending)
                    pending->device->limits.name);
 }
 
-static struct finding *describe_candidates(const struct verdict *verdict)
+/* "the launches among them: 3 to 9, 12" */
+static void add_launch_ranges(struct finding *finding, const struct verdict *verdict)
 {
+    struct strbuf ranges = {0};
+    size_t at = 0;
+    for (; at < verdict->count && ranges.length < LONGEST_RANGES; at++) {
+        uint64_t first = verdict->suspects[at].command.launch, last = first;
+        while (first && at + 1 < verdict->count && verdict->suspects[at + 1].command.launch == last + 1)
+            at++, last++;
+        if (first)
+            strbuf_printf(&ranges, "%s%" PRIu64, ranges.length ? ", " : "", first);
+        if (last > first)
+            strbuf_printf(&ranges, " to %" PRIu64, last);
+    }
+    if (ranges.length)
+        finding_detail(finding, "the launches among them: %s%s", ranges.bytes,
+                       at < verdict->count ? ", ..." : "");
+    strbuf_free(&ranges);
+}
+
+static const char *outcome_of(struct inquiry inquiry)
+{
+    return inquiry.crash == ABORTED_BY_DRIVER ? "died on the device, and the driver ended the process"
+           : inquiry.crash                    ? "crashed the process"
+                                              : "died on the device";
+}
+
+static struct finding *describe_candidates(const struct verdict *verdict, struct inquiry inquiry)
+{
+    size_t listed = verdict->count < MOST_CANDIDATES ? verdict->count : MOST_CANDIDATES;
     struct finding *finding =
         finding_new(RULE_DEVICE_FAULT, SEVERITY_ERROR, CERTAINTY_CANDIDATES, (struct site){0});
     if (!finding)
         return NULL;
-    finding->device = verdict->suspects[0]->device->limits.name;
-    bool complete = !(verdict->doubts & (DOUBT_RIVALS | DOUBT_FOLLOWERS | DOUBT_HISTORY));
-    finding_say(finding, "one of %u commands, each on its own queue, %sdied on the device", verdict->count,
-                complete ? "" : "or another in flight on those queues, ");
-    for (unsigned i = 0; i < verdict->count && i < MOST_CANDIDATES; i++) {
-        finding->candidates[finding->candidate_count++] = site_of(verdict->suspects[i]);
-        describe_command(finding, verdict->suspects[i]);
-        add_leads(finding, verdict->suspects[i]);
+    finding->device = verdict->suspects->device->limits.name;
+    finding->candidates = heap_alloc(listed * sizeof *finding->candidates);
+    finding->candidate_total = verdict->count;
+    finding_say(finding, "one of %zu commands %s", verdict->count, outcome_of(inquiry));
+    if (verdict->count > MOST_DESCRIBED)
+        add_launch_ranges(finding, verdict);
+    for (size_t i = 0; finding->candidates && i < listed; i++) {
+        const struct pending *suspect = &verdict->suspects[i];
+        finding->candidates[finding->candidate_count++] = site_of(suspect);
+        if (i < MOST_DESCRIBED && suspect->command.launch)
+            finding_detail(finding, "launch %" PRIu64 ":", suspect->command.launch);
+        if (i < MOST_DESCRIBED)
+            describe_command(finding, suspect, true);
     }
     fault_message_add_doubts(finding, verdict->doubts);
     if (!options.sync)
@@ -145,12 +186,11 @@ static struct finding *describe_watchdog(const struct pending *pending)
     return finding;
 }
 
-static struct finding *describe_lost_memory(const struct pending *pending)
+static struct finding *describe_lost_memory(const struct command_facts *transfer)
 {
-    const struct command_facts *transfer = &pending->first;
     struct finding *finding =
         finding_new(RULE_HOST_MEMORY, SEVERITY_ERROR, CERTAINTY_LIKELY,
-                    (struct site){transfer->call, transfer->stack, .queue = pending->queue});
+                    (struct site){transfer->call, transfer->stack, .queue = transfer->position.queue});
     finding_say(finding, "the %s of host memory at %p went away before this transfer had finished",
                 phrase_bytes(transfer->host.size).string, transfer->host.start);
     finding_next(finding, "keep the array until the transfer has finished, or make the call blocking");
@@ -159,19 +199,18 @@ static struct finding *describe_lost_memory(const struct pending *pending)
 
 struct finding *fault_message_for_verdict(const struct verdict *verdict, struct inquiry inquiry)
 {
-    for (unsigned i = 0; i < verdict->count && inquiry.answered; i++)
-        if (is_unmapped(verdict->suspects[i]->first.host))
-            return describe_lost_memory(verdict->suspects[i]);
-    for (unsigned i = 0; i < verdict->count; i++)
-        if (was_timed_out(verdict->suspects[i]))
-            return describe_watchdog(verdict->suspects[i]);
+    for (unsigned i = 0; i < verdict->transfer_count && inquiry.crash != CRASHED_IN_KERNEL; i++)
+        if (is_unmapped(verdict->transfers[i].host))
+            return describe_lost_memory(&verdict->transfers[i]);
+    for (size_t i = 0; i < verdict->count; i++)
+        if (was_timed_out(&verdict->suspects[i]))
+            return describe_watchdog(&verdict->suspects[i]);
     if (verdict->count > 1)
-        return describe_candidates(verdict);
+        return describe_candidates(verdict, inquiry);
 
-    const struct pending *culprit = verdict->suspects[0];
+    const struct pending *culprit = verdict->suspects;
     struct finding *finding = start(RULE_DEVICE_FAULT, SEVERITY_ERROR, verdict->certainty, culprit);
-    finding_say(finding, inquiry.crashed ? " crashed the process" : " died on the device");
-    add_leads(finding, culprit);
+    finding_say(finding, " %s", outcome_of(inquiry));
     fault_message_add_doubts(finding, verdict->doubts);
     if (!culprit->command.signature)
         finding_next(finding, "check the addresses and sizes that the command uses");
@@ -182,6 +221,18 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
                      "run again with CLBLAME_SYNC=1 for proof, or CLBLAME_BOUNDS=1 to get the line in "
                      "the kernel");
     finding_offer_capture(finding);
+    return finding;
+}
+
+struct finding *fault_message_refusal(const struct pending *pending)
+{
+    struct finding *finding = start(RULE_API_ERROR, SEVERITY_ERROR, CERTAINTY_PROVEN, pending);
+    finding_say(finding, " was accepted, and then refused with %s", names_error(pending->status).string);
+    finding_detail(finding, "the command did not run, and only its event says so; the device is alive");
+    finding_next(finding,
+                 pending->command.signature
+                     ? "check the local memory, private memory and group size that the launch asks for"
+                     : "check the sizes and addresses that the command uses");
     return finding;
 }
 

@@ -5,7 +5,6 @@
 #include "base/turn.h"
 #include "blame/device_loss.h"
 #include "blame/fault_message.h"
-#include "common/heap.h"
 #include "common/options.h"
 #include "history/poll.h"
 #include "report/log.h"
@@ -14,6 +13,7 @@
 #include <unistd.h>
 
 #define TICK (20 * MILLISECOND)
+#define BEFORE_WAITING SECOND
 #define EXIT_PATIENCE (5 * SECOND)
 
 enum { IDLE_TICKS = 25, MOST_DEVICES = 32 };
@@ -38,23 +38,54 @@ static bool passes(uint64_t limit, uint64_t before, uint64_t now)
     return limit && before < limit && now >= limit;
 }
 
+/* The one command that a thread of ours is waiting for. */
+static struct {
+    atomic_bool busy;
+    struct turn turn; /* like driver_turn */
+    struct queue_history *history;
+    uint64_t sequence;
+    cl_platform_id platform;
+} waiter;
+
+static void wait_for_head(void *unused)
+{
+    (void)unused;
+    uint64_t turn = turn_take(&waiter.turn, EXIT_PATIENCE);
+    if (!process_exiting && poll_drain_queue(waiter.history, waiter.sequence))
+        device_loss_investigate(waiter.platform, (struct symptom){0}, CLUE_NONE);
+    turn_give_back(&waiter.turn, turn);
+    waiter.busy = false;
+}
+
+/* Some drivers look for a fault only while someone waits, which the program may never do. */
+static void start_waiting(struct queue_history *history, const struct pending *head)
+{
+    if (atomic_exchange(&waiter.busy, true))
+        return;
+    waiter.history = history;
+    waiter.sequence = head->command.position.sequence;
+    waiter.platform = head->device->platform;
+    if (!thread_start("clblame-waiter", wait_for_head, NULL))
+        waiter.busy = false;
+}
+
 static void time_head(struct queue_history *history, uint64_t sequence, struct looks looks)
 {
     struct pending head;
-    if (!evidence_of_head(history, &head, false) || head.command.position.sequence != sequence)
+    if (!evidence_of_head(history, &head) || head.command.position.sequence != sequence)
         return;
     uint64_t ran = evidence_note_running(history, sequence, looks);
     uint64_t before = ran ? head.ran : 0;
     bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
                       passes(NEAR_RUN_TIME_LIMIT, before, ran);
     bool hangs = passes(options.hang, before, ran);
-    if (!(near_limit || hangs) || !evidence_of_head(history, &head, true))
-        return;
-    if (near_limit && head.command.position.sequence == sequence)
+    head.ran = ran;
+    if (near_limit)
         report_file(fault_message_near_limit(&head));
-    if (hangs && head.command.position.sequence == sequence)
+    if (hangs)
         report_file(fault_message_hang(&head));
-    heap_free(head.notes);
+    if (ran >= BEFORE_WAITING && head.device->traits->only_waits_find_loss && head.device->traits->known)
+        start_waiting(history, &head);
 }
 
 /* A blocking call has no event to ask about. */
@@ -88,7 +119,7 @@ static bool anything_can_run(void)
 {
     struct pending head;
     EACH_QUEUE_HISTORY (history)
-        if (evidence_of_head(history, &head, false) && head.blockers != BLOCKED)
+        if (evidence_of_head(history, &head) && head.blockers != BLOCKED)
             return true;
     return false;
 }
@@ -102,10 +133,10 @@ static void tick(void)
     EACH_QUEUE_HISTORY (history) {
         struct pending head;
         bool failed = history->count && !process_exiting && poll_if_stalled(history);
-        if (!evidence_of_head(history, &head, false))
+        if (!evidence_of_head(history, &head))
             continue;
         if (failed)
-            device_loss_investigate(head.device->platform, (struct symptom){0});
+            device_loss_investigate(head.device->platform, (struct symptom){0}, CLUE_NONE);
         else
             consider(&guesses, history, &head, looks);
     }
@@ -141,8 +172,10 @@ static void stop(void)
      * The monitor is then given time to leave the driver, or to stop at that lock. */
     if (lock_depth)
         clock_sleep(TICK);
-    else if (process_id() == getpid())
-        turn_give_back(&driver_turn, turn_take(&driver_turn, EXIT_PATIENCE));
+    if (lock_depth || process_id() != getpid())
+        return;
+    turn_give_back(&driver_turn, turn_take(&driver_turn, EXIT_PATIENCE));
+    turn_give_back(&waiter.turn, turn_take(&waiter.turn, EXIT_PATIENCE));
 }
 
 void monitor_start(void)

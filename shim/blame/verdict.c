@@ -1,89 +1,185 @@
+/* The verdict is reached by elimination. History holds every command that is not known to have finished, and
+ * the one that killed the device must be among them. A command is cleared only by evidence that its driver is
+ * known to give (model/traits.h), in one of three ways:
+ *
+ *   - It finished: a mark behind it has landed.
+ *   - It never started: it waits for a user event that is not set, or for a command that did not finish.
+ *   - It is plainly not the one: the driver says that it has not failed, or another kernel crashed.
+ *
+ * Whatever remains is a suspect. One suspect is the culprit, and several are candidates; none is preferred
+ * for being the oldest. Where evidence is missing, the list gets longer and stays true. */
 #include "blame/verdict.h"
 
-static bool runs_code(const struct pending *pending)
+enum { MOST_QUEUES = 64 };
+
+/* How far a queue is known not to have got, as sequence numbers; 0 where nothing is known. */
+struct queue_end {
+    uint64_t queue;
+    uint64_t stopped_at;   /* nothing enqueued after this command started, in or out of order */
+    uint64_t unfinished;   /* this command did not finish */
+    uint64_t last_started; /* nothing that follows this command started, though it may have finished itself */
+};
+
+/* What the commands looked at so far, oldest first, say about those after them. */
+struct deductions {
+    unsigned queue_count;
+    struct queue_end queues[MOST_QUEUES];
+    uint64_t busy_queue; /* the first with a command that may be unfinished */
+    bool several_busy;
+    bool older_launch; /* may be unfinished */
+};
+
+/* With too many queues the rest share an entry that knows nothing, which only leaves more suspects. */
+static struct queue_end *end_of(struct deductions *known, uint64_t queue)
 {
-    return pending->command.kind != COMMAND_TRANSFER;
+    for (unsigned i = 0; i < known->queue_count; i++)
+        if (known->queues[i].queue == queue)
+            return &known->queues[i];
+    known->queue_count += known->queue_count < MOST_QUEUES;
+    struct queue_end *end = &known->queues[known->queue_count - 1];
+    *end = (struct queue_end){queue};
+    return end;
 }
 
-static const struct pending *oldest_queue(const struct evidence *evidence)
+static bool follows(const struct position *position, uint64_t sequence)
 {
-    const struct pending *oldest = evidence->queues;
-    for (unsigned i = 1; i < evidence->count; i++)
-        if (evidence->queues[i].oldest < oldest->oldest)
-            oldest = &evidence->queues[i];
-    return oldest;
+    return sequence && position->follows >= sequence;
 }
 
-/* Only the oldest queue's waits are sure to be truthful, and none is tried behind a doubtful gate. */
-static bool failed_its_wait(const struct pending *pending, const struct pending *oldest)
+/* In a copy of a crashed process, only some drivers were asked. */
+static bool has_fresh_status(const struct pending *pending, struct inquiry inquiry)
 {
-    return pending == oldest && pending->progress == PROGRESS_FAILED && pending->blockers != MAYBE_BLOCKED;
+    return inquiry.answered && (!inquiry.crash || pending->device->traits->answers_in_copy);
 }
 
-static bool never_started(const struct pending *pending, const struct pending *oldest)
+static bool never_started(const struct pending *pending, struct deductions *known, struct inquiry inquiry)
 {
-    const struct position *after = &pending->command.after, *blocker = &oldest->command.position;
-    return pending->blockers == BLOCKED ||
-           (failed_its_wait(oldest, oldest) && oldest->in_order && !oldest->behind_transfer &&
-            pending->in_order && after->sequence && after->queue == blocker->queue &&
-            after->sequence >= blocker->sequence);
+    const struct position *position = &pending->command.position, *after = &pending->command.after;
+    bool not_begun = pending->progress == PROGRESS_QUEUED || pending->progress == PROGRESS_SUBMITTED;
+    if (pending->blockers == BLOCKED ||
+        (not_begun && pending->device->traits->shows_start && has_fresh_status(pending, inquiry)))
+        return true;
+    const struct queue_end *end = end_of(known, position->queue);
+    if (follows(position, end->last_started) ||
+        (end->stopped_at && pending->command.enqueued_after >= end->stopped_at))
+        return true;
+    uint64_t unfinished = after->sequence ? end_of(known, after->queue)->unfinished : 0;
+    return follows(after, unfinished) || (unfinished && after->sequence == unfinished);
 }
 
-static bool is_cleared(const struct pending *pending, struct inquiry inquiry)
+/* NVIDIA fails the wait for a command that finished, if another queue has an older one that did not. A failed
+ * wait for a transfer may only be the fault of the launch behind it. */
+static bool did_not_finish(const struct pending *pending, const struct deductions *known,
+                           struct inquiry inquiry)
 {
-    enum progress fatal = inquiry.crashed ? PROGRESS_RUNNING : PROGRESS_FAILED;
-    return inquiry.answered && pending->progress != fatal && pending->progress != PROGRESS_UNKNOWN &&
-           !pending->rivals;
+    const struct traits *traits = pending->device->traits;
+    if (traits->waits_are_exact)
+        return pending->wait_failed && !known->several_busy && (pending->in_order || !known->older_launch) &&
+               !pending->beside_user_event && pending->command.kind != COMMAND_TRANSFER;
+    return traits->shows_end && has_fresh_status(pending, inquiry) &&
+           (pending->progress == PROGRESS_RUNNING || pending->progress == PROGRESS_FAILED);
 }
 
-static void add_suspect(struct verdict *verdict, const struct pending *pending)
+static bool is_not_the_one(const struct pending *pending, struct inquiry inquiry)
 {
-    unsigned at = verdict->count++;
-    for (;
-         at > 0 && verdict->suspects[at - 1]->command.position.sequence > pending->command.position.sequence;
-         at--)
-        verdict->suspects[at] = verdict->suspects[at - 1];
-    verdict->suspects[at] = pending;
+    const struct signature *signature = pending->command.signature;
+    if (!inquiry.crash)
+        return inquiry.answered && pending->device->traits->shows_failure &&
+               pending->progress != PROGRESS_FAILED && pending->progress != PROGRESS_UNKNOWN;
+    if (pending->device->is_cpu != (inquiry.crash != ABORTED_BY_DRIVER))
+        return true;
+    return inquiry.kernel && (signature ? strcmp(signature->name, inquiry.kernel) != 0
+                                        : pending->command.kind == COMMAND_TRANSFER);
 }
 
-static unsigned doubts_about(const struct pending *suspect, const struct pending *oldest,
-                             struct inquiry inquiry)
+/* Also notes what follows from this command for later ones. */
+static bool is_suspect(const struct pending *pending, struct deductions *known, struct inquiry inquiry)
 {
-    /* A command that could not be asked about may have finished. A crashed one may not have been given
-     * its event yet, but then nothing is behind it. */
-    bool asked = inquiry.answered && (suspect->progress != PROGRESS_UNKNOWN || inquiry.crashed);
-    bool truthful =
-        asked && (inquiry.crashed ? suspect->progress != PROGRESS_UNKNOWN : failed_its_wait(suspect, oldest));
-    return (asked ? 0 : DOUBT_NO_ANSWER) | (suspect->skipped ? DOUBT_HISTORY : 0) |
-           (suspect->command.kind == COMMAND_OPAQUE ? DOUBT_UNSEEN : 0) |
-           (suspect->rivals ? DOUBT_RIVALS : 0) |
-           (suspect->followers && !truthful && !suspect->marked ? DOUBT_FOLLOWERS : 0) |
-           ((suspect->behind_transfer && !inquiry.crashed) || !runs_code(suspect) ? DOUBT_TRANSFER : 0);
+    const struct position *position = &pending->command.position;
+    if (pending->mark == MARK_LANDED || pending->progress == PROGRESS_REFUSED)
+        return false;
+    known->busy_queue = known->busy_queue ? known->busy_queue : position->queue;
+    known->several_busy |= known->busy_queue != position->queue;
+
+    bool started = !never_started(pending, known, inquiry);
+    bool unfinished = !started || did_not_finish(pending, known, inquiry);
+    struct queue_end *end = end_of(known, position->queue);
+    if (unfinished && !end->unfinished)
+        end->unfinished = position->sequence;
+    if ((unfinished || pending->mark == MARK_MISSING) && !end->last_started)
+        end->last_started = position->sequence;
+    if (started && unfinished && pending->device->traits->keeps_order && !end->stopped_at)
+        end->stopped_at = position->sequence;
+    known->older_launch |= pending->command.kind != COMMAND_TRANSFER;
+    return started && !is_not_the_one(pending, inquiry);
 }
 
-struct verdict verdict_from(const struct evidence *evidence, struct inquiry inquiry)
+/* Keeps the suspects, and returns whether any command shows a failure. */
+static bool eliminate(struct evidence *evidence, struct inquiry inquiry, unsigned *doubts)
 {
-    struct verdict verdict = {.dead = inquiry.crashed || !inquiry.answered}, transfers = {0};
-    const struct pending *oldest = oldest_queue(evidence);
-    for (const struct pending *pending = evidence->queues; pending < evidence->queues + evidence->count;
-         pending++) {
-        verdict.dead |= pending->progress == PROGRESS_FAILED;
-        verdict.doubts |= pending->skipped ? DOUBT_HISTORY : 0;
-        if (!never_started(pending, oldest) && !is_cleared(pending, inquiry))
-            add_suspect(runs_code(pending) ? &verdict : &transfers, pending);
+    struct deductions known = {0};
+    bool failure = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct pending *pending = &evidence->commands[i];
+        failure |= pending->progress == PROGRESS_FAILED ||
+                   (pending->wait_failed && pending->progress != PROGRESS_REFUSED);
+        if (!is_suspect(pending, &known, inquiry))
+            continue;
+        if (pending->skipped)
+            *doubts |= DOUBT_HISTORY;
+        else
+            evidence->commands[kept++] = *pending;
     }
-    verdict.doubts |= (evidence->skipped ? DOUBT_HISTORY : 0) | (evidence->incomplete ? DOUBT_UNSEEN : 0);
-    if (!verdict.dead) {
-        verdict.count = 0;
+    evidence->count = kept;
+    return failure;
+}
+
+/* A transfer is blamed only when nothing that runs code can be. */
+static void set_transfers_aside(struct evidence *evidence, struct inquiry inquiry, struct verdict *verdict)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct pending *pending = &evidence->commands[i];
+        if (pending->command.kind != COMMAND_TRANSFER) {
+            evidence->commands[kept++] = *pending;
+            continue;
+        }
+        if (verdict->transfer_count < COUNT_OF(verdict->transfers))
+            verdict->transfers[verdict->transfer_count++] = pending->command;
+        /* One that is inside its call has just had its memory checked. */
+        bool in_call = !pending->command.host.size && pending->progress == PROGRESS_UNKNOWN;
+        if (inquiry.crash != CRASHED_IN_KERNEL && !in_call)
+            verdict->doubts |= DOUBT_TRANSFER;
+    }
+    if (kept)
+        evidence->count = kept;
+    else
+        verdict->doubts |= DOUBT_TRANSFER;
+}
+
+static unsigned doubts_about(const struct pending *suspect, struct inquiry inquiry)
+{
+    return (suspect->command.kind == COMMAND_OPAQUE ? DOUBT_UNSEEN : 0) |
+           (suspect->device->traits->known || inquiry.serial ? 0 : DOUBT_UNKNOWN_DRIVER) |
+           (inquiry.crash == CRASHED_IN_DRIVER && suspect->command.kind != COMMAND_TRANSFER
+                ? DOUBT_DRIVER_CODE
+                : 0);
+}
+
+struct verdict verdict_from(struct evidence *evidence, struct inquiry inquiry)
+{
+    struct verdict verdict = {.doubts = evidence->incomplete ? DOUBT_UNSEEN : 0,
+                              .suspects = evidence->commands};
+    bool sure_of_loss = eliminate(evidence, inquiry, &verdict.doubts) || inquiry.crash;
+    verdict.dead = sure_of_loss || !inquiry.answered;
+    if (!verdict.dead || !evidence->count)
         return verdict;
-    }
-    /* A transfer with no answer is inside its call, where its memory has just been checked. */
-    for (unsigned i = 0; verdict.count && !inquiry.crashed && i < transfers.count; i++)
-        verdict.doubts |= transfers.suspects[i]->progress == PROGRESS_UNKNOWN ? 0 : DOUBT_TRANSFER;
-    for (unsigned i = 0, alone = !verdict.count; alone && i < transfers.count; i++)
-        add_suspect(&verdict, transfers.suspects[i]);
-    for (unsigned i = 0; i < verdict.count; i++)
-        verdict.doubts |= doubts_about(verdict.suspects[i], oldest, inquiry);
+    set_transfers_aside(evidence, inquiry, &verdict);
+    verdict.doubts |= sure_of_loss ? 0 : DOUBT_NO_ANSWER;
+    verdict.count = evidence->count;
+    for (size_t i = 0; i < verdict.count; i++)
+        verdict.doubts |= doubts_about(&verdict.suspects[i], inquiry);
     verdict.certainty = verdict.count > 1 ? CERTAINTY_CANDIDATES
                         : verdict.doubts  ? CERTAINTY_LIKELY
                                           : CERTAINTY_PROVEN;

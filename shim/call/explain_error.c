@@ -2,6 +2,7 @@
 
 #include "blame/device_loss.h"
 #include "blame/out_of_memory.h"
+#include "blame/unexplained.h"
 #include "call/earlier_failure.h"
 #include "call/format_call.h"
 #include "call/predict.h"
@@ -87,7 +88,14 @@ static void blame_resources(struct call *call, struct symptom symptom, struct fi
         file_with(call, guess, symptom);
     else if (!device_loss_accounts_for(platform, call->context ? call->context->object.number : 0) &&
              !report_repeat(report_key(RULE_UNEXPLAINED, &symptom.site, NULL, 0)))
-        device_loss_note_unexplained(platform, report_file(out_of_memory_unexplained(usage, symptom)));
+        device_loss_note_unexplained(platform, report_file(unexplained_finding(usage, symptom)));
+}
+
+static enum clue clue_from(const struct call *call, cl_int code)
+{
+    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY)
+        return CLUE_NONE;
+    return call->flags & WAITS || call_word(call, ROLE_BLOCKING) ? CLUE_FAILED_WAIT : CLUE_ERROR;
 }
 
 static void explain(struct call *call, cl_int code, bool of_command)
@@ -102,7 +110,8 @@ static void explain(struct call *call, cl_int code, bool of_command)
     predict_run_checks(call, &checker);
     if (checker.best && (!may_be_loss || checker.best->certainty == CERTAINTY_PROVEN))
         file_with(call, checker.best, symptom);
-    else if (may_be_loss && device_loss_investigate(call_platform(call), symptom))
+    else if (may_be_loss && device_loss_investigate(call_platform(call), symptom,
+                                                    cancelled ? CLUE_NONE : clue_from(call, code)))
         finding_free(checker.best);
     else if (may_be_loss && (!cancelled || checker.best))
         blame_resources(call, symptom, checker.best);

@@ -35,7 +35,7 @@ enum function_flag {
     MAY_FAIL = 1 << 1,         /* programs call it to see whether the device can do it */
     RELEASES = 1 << 2,         /* a handle */
     FREES = 1 << 3,            /* an address */
-    WAITS = 1 << 4,            /* for the events of its list */
+    WAITS = 1 << 4,            /* for a queue, or for the events of its list */
     RETURNS_FUNCTION = 1 << 5, /* the address of an extension's */
 
     MAKES_CONTEXT = 1 << 6,

@@ -21,6 +21,7 @@ enum progress {
     PROGRESS_RUNNING,
     PROGRESS_COMPLETE,
     PROGRESS_FAILED,
+    PROGRESS_REFUSED, /* it was accepted, and then failed with the device alive */
 };
 
 struct command_facts {
@@ -28,9 +29,10 @@ struct command_facts {
     const char *call;
     const struct stack *stack;
     struct position position;
-    struct position after; /* the newest command of another queue that it waits for */
-    uint64_t suspect_key;  /* of the finding that predicts its failure, or 0 */
-    struct host_range host;
+    uint64_t enqueued_after; /* its queue's commands up to this number reached the driver first */
+    struct position after;   /* the newest command that it waits for, other than by the order of its queue */
+    uint64_t suspect_key;    /* of the finding that predicts its failure, or 0 */
+    struct host_range host;  /* that a transfer goes on using after its call has returned */
     /* Launches only. */
     uint64_t launch;
     const struct signature *signature;

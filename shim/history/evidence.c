@@ -3,146 +3,210 @@
 #include "common/heap.h"
 #include "history/history.h"
 
-static bool runs_code(const struct command *command)
+static struct pending describe(const struct queue_history *history, const struct command *command)
 {
-    return command->facts.kind != COMMAND_TRANSFER;
-}
-
-static uint64_t still_skipped(const struct queue_history *history, struct skipped skipped)
-{
-    return skipped.until > history->done ? skipped.count : 0;
-}
-
-static void describe(const struct queue_history *history, const struct command *command, bool with_notes,
-                     struct pending *pending)
-{
-    const struct command_facts *facts = &command->facts;
-    uint64_t sequence = facts->position.sequence;
-    *pending = (struct pending){
-        .command = *facts,
-        .first = history->first->facts,
+    uint64_t sequence = command->facts.position.sequence;
+    return (struct pending){
+        .command = command->facts,
         .device = history->device,
         .context = history->context_number,
-        .queue = history->queue_number,
         .progress = command->progress,
         .status = command->status,
-        .blockers = block_state(facts->position.blockers),
+        .blockers = block_state(command->facts.position.blockers),
+        .wait_failed = command->wait_failed,
+        .beside_user_event = command->beside_user_event,
         .in_order = history->in_order,
         .flushed = history->flushed >= sequence || (history->open && !history->open->facts.launch),
-        .marked = command->marked && history->marks,
-        .oldest = history->first->facts.position.sequence,
-        .skipped = still_skipped(history, command->skipped),
         .ran = history->running.sequence == sequence ? history->running.until - history->running.since : 0,
     };
-    size_t size = facts->signature && with_notes ? facts->signature->count * sizeof *command->notes : 0;
-    if (size && (pending->notes = heap_alloc(size)))
-        memcpy(pending->notes, command->notes, size);
+}
+
+void evidence_save_marks(bool save)
+{
+    EACH_QUEUE_HISTORY (history) {
+        uint16_t landed;
+        history->saved_mark =
+            save && history->count && marks_last_landed(history->marks, &landed) ? landed + 1 : 0;
+    }
+}
+
+/* The newest command whose mark has landed, or NULL. */
+static const struct command *last_marked_off(const struct queue_history *history)
+{
+    uint16_t landed = history->saved_mark - 1;
+    if (!history->saved_mark && !marks_last_landed(history->marks, &landed))
+        return NULL;
+    const struct command *command = history->last;
+    while (command && !(command->marked && marks_reaches(landed, command->mark)))
+        command = command->previous;
+    return command;
+}
+
+/* Where the commands of one queue are copied to. */
+struct copy {
+    struct evidence *evidence;
+    size_t room;
+    const struct command *marked_off;
+};
+
+static void add(struct copy *copy, struct pending pending, bool marked)
+{
+    const struct position *landed = copy->marked_off ? &copy->marked_off->facts.position : NULL;
+    uint64_t sequence = pending.command.position.sequence;
+    if (landed && (sequence <= landed->follows || sequence == landed->sequence))
+        pending.mark = MARK_LANDED;
+    else if (marked && !(landed && sequence < landed->sequence))
+        pending.mark = MARK_MISSING;
+    if (copy->evidence->count < copy->room)
+        copy->evidence->commands[copy->evidence->count++] = pending;
+    else
+        copy->evidence->incomplete = true;
+}
+
+static void add_skipped(struct copy *copy, const struct queue_history *history, struct skipped skipped,
+                        const struct command *before)
+{
+    uint64_t follows = history->in_order && before ? before->facts.position.sequence : 0;
+    if (skipped.count && skipped.until > history->done)
+        add(copy,
+            (struct pending){
+                .command = {COMMAND_OPAQUE, .position = {history->queue_number, skipped.until, follows}},
+                .device = history->device,
+                .skipped = skipped.count},
+            false);
+}
+
+static void add_queue(struct copy *copy, const struct queue_history *history)
+{
+    copy->marked_off = last_marked_off(history);
+    for (const struct command *command = history->first; command; command = command->next) {
+        add_skipped(copy, history, command->skipped, command->previous);
+        add(copy, describe(history, command), command->marked);
+    }
+    add_skipped(copy, history, history->skipped, history->last);
+}
+
+/* Not qsort, which calls malloc, whose heap a kernel may have overwritten. */
+static void sort_by_age(struct pending *commands, size_t count)
+{
+    size_t gap = 1;
+    while (gap < count / 3)
+        gap = 3 * gap + 1;
+    for (; gap; gap /= 3) {
+        for (size_t i = gap; i < count; i++) {
+            struct pending moved = commands[i];
+            size_t at = i;
+            for (;
+                 at >= gap && commands[at - gap].command.position.sequence > moved.command.position.sequence;
+                 at -= gap)
+                commands[at] = commands[at - gap];
+            commands[at] = moved;
+        }
+    }
+}
+
+struct evidence *evidence_collect(cl_platform_id platform)
+{
+    /* Other threads may go on enqueuing. Pages that are not needed are never touched. */
+    struct copy copy = {.room = HISTORY_MOST_COMMANDS};
+    EACH_QUEUE_HISTORY (history)
+        copy.room += 2 * (size_t)history->count + 1;
+    struct evidence *evidence = copy.evidence =
+        heap_alloc(sizeof *evidence + copy.room * sizeof *evidence->commands);
+    if (!evidence)
+        return NULL;
+    evidence->incomplete = history_has_blind_spot;
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        if (history->siblings && !history->dead && (!platform || history->device->platform == platform))
+            add_queue(&copy, history);
+        lock_drop(&history->lock);
+    }
+    sort_by_age(evidence->commands, evidence->count);
+    return evidence;
+}
+
+/* If it finds the command, it returns with the lock of *owner held. */
+static struct command *find_command(const struct pending *pending, struct queue_history **owner)
+{
+    const struct position *wanted = &pending->command.position;
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        struct command *command = history->queue_number == wanted->queue ? history->first : NULL;
+        while (command && command->facts.position.sequence != wanted->sequence)
+            command = command->next;
+        *owner = history;
+        if (command)
+            return command;
+        lock_drop(&history->lock);
+    }
+    return NULL;
+}
+
+struct argument_note *evidence_notes(const struct pending *pending)
+{
+    struct queue_history *history;
+    const struct signature *signature = pending->command.signature;
+    const struct command *command = signature ? find_command(pending, &history) : NULL;
+    if (!command)
+        return NULL;
+    struct argument_note *notes = heap_alloc(signature->count * sizeof *notes);
+    if (notes)
+        memcpy(notes, command->notes, signature->count * sizeof *notes);
+    lock_drop(&history->lock);
+    return notes;
+}
+
+void evidence_forget(const struct pending *pending)
+{
+    struct queue_history *history;
+    struct command *command = find_command(pending, &history);
+    if (command) {
+        queue_history_finish(history, command);
+        lock_drop(&history->lock);
+    }
 }
 
 /* Of the commands that could be running, one that the driver says has failed, or else is running. */
-static const struct command *choose(const struct queue_history *history, bool code_only, const char *kernel)
+static const struct command *head_of(const struct queue_history *history)
 {
     const struct command *best = NULL;
     for (const struct command *command = history->first; command; command = command->next) {
-        const struct signature *signature = command->facts.signature;
         if (best && command->facts.position.follows >= best->facts.position.sequence)
             break;
-        if ((code_only && !runs_code(command)) ||
-            (kernel && signature && strcmp(signature->name, kernel) != 0))
-            continue;
-        bool closed = block_state(command->facts.position.blockers) == BLOCKED;
-        if (closed && history->in_order)
+        bool blocked = block_state(command->facts.position.blockers) == BLOCKED;
+        if (blocked && history->in_order)
             break;
-        if (!closed &&
+        if (!blocked &&
             (!best || (command->progress >= PROGRESS_RUNNING && command->progress > best->progress)))
             best = command;
     }
     return best;
 }
 
-static void count_others(const struct queue_history *history, const struct command *chosen,
-                         const char *kernel, struct pending *pending)
+/* Where events end in batches, the oldest command may well have finished. */
+static const struct command *head_by_marks(const struct queue_history *history)
 {
-    uint64_t sequence = chosen->facts.position.sequence;
-    for (const struct command *other = history->first; other; other = other->next) {
-        const struct command_facts *facts = &other->facts;
-        bool follows = facts->position.follows >= sequence;
-        if (other == chosen)
-            continue;
-        if (!follows)
-            pending->skipped += still_skipped(history, other->skipped);
-        if (!runs_code(other))
-            pending->behind_transfer |= facts->position.sequence < sequence && history->in_order;
-        else if (follows)
-            pending->followers++;
-        else if (other->progress != PROGRESS_QUEUED && block_state(facts->position.blockers) != BLOCKED &&
-                 !(kernel && facts->signature && strcmp(facts->signature->name, kernel) != 0))
-            pending->rivals++;
-    }
-    if (history->in_order)
-        pending->followers += still_skipped(history, history->skipped);
-    else
-        pending->skipped += still_skipped(history, history->skipped);
+    const struct command *head = head_of(history);
+    bool batched = head && history->device->traits->marks == MARKS_ALWAYS && head->progress < PROGRESS_FAILED;
+    const struct command *marked_off = batched ? last_marked_off(history) : NULL;
+    return marked_off && marked_off->next ? marked_off->next : head;
 }
 
-static void collect_queue(struct evidence *evidence, struct queue_history *history, const char *kernel)
-{
-    queue_history_collect_marks(history);
-    bool transferring = history->in_order && history->first && history->first->progress == PROGRESS_RUNNING;
-    const struct command *chosen = choose(history, kernel || !transferring, kernel);
-    if (!chosen && !kernel)
-        chosen = choose(history, false, NULL);
-    /* A queue that a user event holds back ran nothing, but its commands still spoil others' waits. */
-    if (!chosen && !kernel)
-        chosen = history->first;
-    if (!chosen || (!runs_code(chosen) && block_state(chosen->facts.position.blockers) != BLOCKED))
-        evidence->skipped += still_skipped(history, history->skipped);
-    if (chosen && evidence->count == EVIDENCE_MOST_QUEUES) {
-        evidence->incomplete = true;
-    } else if (chosen) {
-        struct pending *pending = &evidence->queues[evidence->count++];
-        describe(history, chosen, true, pending);
-        count_others(history, chosen, kernel, pending);
-    }
-}
-
-struct evidence *evidence_collect(struct evidence_filter filter)
-{
-    struct evidence *evidence = heap_alloc(sizeof *evidence);
-    if (!evidence)
-        return NULL;
-    evidence->incomplete = history_has_blind_spot;
-    EACH_QUEUE_HISTORY (history) {
-        lock_take(&history->lock);
-        const struct device *device = history->siblings && !history->dead ? history->device : NULL;
-        if (device && (!filter.platform || device->platform == filter.platform) &&
-            (!filter.cpu_only || device->is_cpu))
-            collect_queue(evidence, history, filter.kernel);
-        lock_drop(&history->lock);
-    }
-    return evidence;
-}
-
-void evidence_free(struct evidence *evidence)
-{
-    for (unsigned i = 0; evidence && i < evidence->count; i++)
-        heap_free(evidence->queues[i].notes);
-    heap_free(evidence);
-}
-
-bool evidence_of_head(struct queue_history *history, struct pending *pending, bool with_notes)
+bool evidence_of_head(struct queue_history *history, struct pending *pending)
 {
     if (!history->count || history->dead)
         return false;
     lock_take(&history->lock);
-    const struct command *head = choose(history, false, NULL);
-    if (head)
-        describe(history, head, with_notes, pending);
+    const struct command *head = head_by_marks(history);
+    if (head) {
+        *pending = describe(history, head);
+        if (pending->progress == PROGRESS_UNKNOWN && head != history->first && history->in_order)
+            pending->progress = history->first->progress;
+    }
     /* With no event, and its call returned, nothing would ever show that it has finished. */
     bool watchable = head && (head->event || head->open);
     lock_drop(&history->lock);
-    if (head && !watchable)
-        heap_free(pending->notes);
     return watchable;
 }
 
@@ -179,6 +243,20 @@ bool evidence_unfinished(struct position position)
     return unfinished;
 }
 
+bool evidence_needs_wait(cl_platform_id platform)
+{
+    bool hidden = false, shown = false;
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        bool counts = history->first && (!platform || history->device->platform == platform);
+        hidden |= counts && history->device->traits->only_waits_find_loss;
+        for (const struct command *command = history->first; counts && command; command = command->next)
+            shown |= command->progress >= PROGRESS_FAILED || command->wait_failed;
+        lock_drop(&history->lock);
+    }
+    return hidden && !shown;
+}
+
 bool evidence_any_in_flight(void)
 {
     EACH_QUEUE_HISTORY (history)
@@ -211,6 +289,8 @@ void evidence_set_dead(cl_platform_id platform, bool dead)
         lock_take(&history->lock);
         if (history->siblings && history->device->platform == platform) {
             /* Their events go at the next sweep, when the program itself trusts the driver again. */
+            for (struct command *command = history->first; dead && command; command = command->next)
+                queue_history_finish(history, command);
             if (dead)
                 queue_history_finish_through(history, history->newest);
             history->dead = dead;

@@ -4,47 +4,47 @@
 
 #include "history/queue_history.h"
 
-/* A busy queue, by its oldest unfinished command that runs code, or failing that its oldest of any kind. */
+enum mark_state {
+    MARK_NONE,
+    MARK_LANDED,  /* its own, or that of a command behind it */
+    MARK_MISSING, /* so nothing behind it on its queue has started */
+};
+
+/* A command that is not known to have finished. */
 struct pending {
     struct command_facts command;
-    struct command_facts first; /* the oldest unfinished command of any kind */
-    struct argument_note *notes;
     struct device *device;
-    uint64_t context, queue;
+    uint64_t context;
     enum progress progress;
     cl_int status;
     enum block_state blockers;
+    enum mark_state mark;
+    bool wait_failed, beside_user_event; /* see struct command */
     bool in_order, flushed;
-    bool marked;          /* a mark follows it, and has not landed */
-    bool behind_transfer; /* an earlier transfer on its queue has not finished either */
-    uint64_t oldest;      /* the sequence number of the queue's oldest unfinished command */
-    uint64_t rivals;      /* unfinished launches on its queue that need not wait for it */
-    uint64_t followers;   /* and those that must */
-    uint64_t skipped;     /* unfinished commands that were not kept, and need not wait for it */
-    uint64_t ran;         /* nanoseconds for which it was seen running */
+    uint64_t skipped; /* if not 0, this stands for so many commands that history had no room for */
+    uint64_t ran;     /* nanoseconds for which it was seen running */
 };
-
-enum { EVIDENCE_MOST_QUEUES = 32 };
 
 struct evidence {
-    unsigned count;
-    bool incomplete;  /* there were more busy queues than fit, or work that history does not follow */
-    uint64_t skipped; /* commands not kept on queues that have no entry here */
-    struct pending queues[EVIDENCE_MOST_QUEUES];
+    bool incomplete; /* there was work that history does not follow */
+    size_t count;
+    struct pending commands[]; /* oldest first */
 };
 
-struct evidence_filter {
-    cl_platform_id platform; /* NULL for all */
-    bool cpu_only;
-    const char *kernel; /* if known, the name of the kernel to look for */
-};
+/* Of one platform, or with NULL of all. Free it with heap_free. NULL when out of memory. */
+struct evidence *evidence_collect(cl_platform_id platform);
+/* Notes how far each queue's marks have got, for a copy of the process, which may not have the memory that
+ * they land in; without `save`, forgets that again. It takes no lock, so a signal handler may call it. */
+void evidence_save_marks(bool save);
 
-/* NULL when out of memory. */
-struct evidence *evidence_collect(struct evidence_filter filter);
-void evidence_free(struct evidence *evidence);
+/* A launch's arguments, to be freed with heap_free. NULL if history no longer has them. */
+struct argument_note *evidence_notes(const struct pending *pending);
+/* Stops following a command that has been reported. */
+void evidence_forget(const struct pending *pending);
 
-/* The command that is running on a queue if any is. With notes, the caller frees pending->notes. */
-bool evidence_of_head(struct queue_history *history, struct pending *pending, bool with_notes);
+/* The command that is running on a queue, if any is. */
+bool evidence_of_head(struct queue_history *history, struct pending *pending);
+
 /* The times of two looks at the queues, one after the other. */
 struct looks {
     uint64_t before, now;
@@ -55,6 +55,8 @@ uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence,
 
 /* Whether that command may still be in flight. */
 bool evidence_unfinished(struct position position);
+/* Whether a platform has commands whose fault only a wait would find, and none that shows a failure yet. */
+bool evidence_needs_wait(cl_platform_id platform);
 /* Whether anything is in flight. It takes no lock, so a signal handler may ask. */
 bool evidence_any_in_flight(void);
 

@@ -67,8 +67,17 @@ static void inherit_blockers(struct queue_history *history, struct position *pos
         history->blockers = position->blockers;
 }
 
+/* A marker behind a user event makes another queue busy unseen. Behind a range of user events, a wait might
+ * not be safe to try. */
+static bool is_beside_user_event(const struct context_queues *siblings, struct blockers blockers)
+{
+    enum { CONTEXT_AND_ONE_QUEUE = 2 };
+    return blockers_unset_count &&
+           (siblings->users > CONTEXT_AND_ONE_QUEUE || blockers.first != blockers.last);
+}
+
 static void keep(struct queue_history *history, struct open_command *recording, const struct enqueue *enqueue,
-                 const struct command_facts *facts)
+                 const struct command_facts *facts, uint64_t ahead)
 {
     const struct launch *launch = enqueue->launch;
     const struct signature *signature = launch ? launch->kernel->signature : NULL;
@@ -83,7 +92,9 @@ static void keep(struct queue_history *history, struct open_command *recording, 
     }
     command->facts = *facts;
     command->facts.kind = enqueue->kind;
-    command->facts.host = enqueue->host;
+    command->facts.enqueued_after = ahead;
+    if (!enqueue->blocking)
+        command->facts.host = enqueue->host;
     command->facts.position = recording->position;
     if (history->after.sequence > facts->after.sequence)
         command->facts.after = history->after;
@@ -93,6 +104,7 @@ static void keep(struct queue_history *history, struct open_command *recording, 
         command->facts.work = launch->work;
         launch_take_notes(launch, command->notes);
     }
+    command->beside_user_event = is_beside_user_event(history->siblings, recording->position.blockers);
     command->open = true;
     command->link = history->open;
     history->open = command;
@@ -114,7 +126,8 @@ void history_begin(struct open_command *recording, const struct enqueue *enqueue
     history->in_order = in_order;
     recording->history = history;
     position->queue = history->queue_number;
-    position->follows = in_order || waits_for_all ? surely_enqueued(history) : history->barrier;
+    uint64_t ahead = surely_enqueued(history);
+    position->follows = in_order || waits_for_all ? ahead : history->barrier;
     position->sequence = history->newest = ++counts.commands;
     recording->earlier_blockers = history->blockers;
     inherit_blockers(history, position, orders_queue, waits_for_all);
@@ -123,24 +136,18 @@ void history_begin(struct open_command *recording, const struct enqueue *enqueue
     if (enqueue->kind == COMMAND_BARRIER)
         history->barrier = position->follows;
     if (enqueue->kind < COMMAND_MARKER)
-        keep(history, recording, enqueue, facts);
+        keep(history, recording, enqueue, facts, ahead);
     lock_drop(&history->lock);
-}
-
-/* Waits mislead beside another busy queue, and a marker behind a user event makes one busy unseen. Behind a
- * range of user events, a wait might not be safe to try. */
-static bool waits_may_not_tell(const struct context_queues *siblings, struct blockers blockers)
-{
-    enum { CONTEXT_AND_ONE_QUEUE = 2 };
-    return siblings->busy > 1 || (blockers_unset_count && (siblings->users > CONTEXT_AND_ONE_QUEUE ||
-                                                           blockers.first != blockers.last));
 }
 
 static bool needs_mark(const struct queue_history *history, const struct open_command *recording)
 {
-    return recording->command && waits_may_not_tell(history->siblings, recording->position.blockers) &&
-           recording->command->facts.kind != COMMAND_TRANSFER && recording->queue->in_order &&
-           !history->device->is_cpu;
+    const struct command *command = recording->command;
+    enum mark_use use = history->device->traits->marks;
+    if (!command || use == MARKS_NEVER || !recording->queue->in_order)
+        return false;
+    return use == MARKS_ALWAYS || (command->facts.kind != COMMAND_TRANSFER &&
+                                   (history->siblings->busy > 1 || command->beside_user_event));
 }
 
 /* The caller holds no lock, and the command is still open. */
@@ -253,8 +260,10 @@ void history_note_event_finished(struct event *event)
         return;
     lock_take(&history->lock);
     queue_history_finish_through(history, event->position.follows);
-    if (event->command)
+    if (event->command && history->device->traits->waits_show_failure)
         queue_history_finish(history, event->command);
+    else if (event->command)
+        queue_history_any_unconfirmed = history->unconfirmed = true;
     queue_history_unlock_and_sweep(history);
 }
 

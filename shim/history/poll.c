@@ -10,8 +10,17 @@ enum { STRIDE = 32 };
 
 /* Each of the static functions here is entered and left with the lock held, as a reader. */
 
-static enum progress progress_of(cl_int status)
+/* The codes for a wrong argument, but for the one that a dead device gives too. */
+static bool is_refusal(cl_int status)
 {
+    return status <= CL_INVALID_VALUE && status >= CL_MAX_SIZE_RESTRICTION_EXCEEDED &&
+           status != CL_INVALID_COMMAND_QUEUE;
+}
+
+static enum progress progress_of(const struct traits *traits, cl_int status)
+{
+    if (status < 0 && (traits->loss_aborts || is_refusal(status)))
+        return PROGRESS_REFUSED;
     return status == CL_COMPLETE    ? PROGRESS_COMPLETE
            : status == CL_RUNNING   ? PROGRESS_RUNNING
            : status == CL_SUBMITTED ? PROGRESS_SUBMITTED
@@ -22,9 +31,10 @@ static enum progress progress_of(cl_int status)
 static enum progress note_answer(struct queue_history *history, struct command *command, cl_int status)
 {
     command->status = status;
-    command->progress = status == CL_INVALID_EVENT ? PROGRESS_UNKNOWN : progress_of(status);
+    command->progress =
+        status == CL_INVALID_EVENT ? PROGRESS_UNKNOWN : progress_of(history->device->traits, status);
     /* A command behind a user event that was set to an error fails by the program's wish. */
-    if (command->progress == PROGRESS_FAILED && block_state(command->facts.position.blockers) == CANCELLED) {
+    if (command->progress >= PROGRESS_FAILED && block_state(command->facts.position.blockers) == CANCELLED) {
         queue_history_finish(history, command);
         return PROGRESS_COMPLETE;
     }
@@ -90,7 +100,8 @@ static void stop_reading(struct queue_history *history, bool sweep)
 /* On an in-order queue one answer settles all the commands before it. */
 static void skip_ahead(struct queue_history *history, uint64_t newest)
 {
-    for (bool refused; history->in_order && !process_exiting;) {
+    for (bool refused;
+         history->in_order && history->device->traits->waits_show_failure && !process_exiting;) {
         struct command *command = history->first;
         for (int i = 0; command && i < STRIDE; i++)
             command = command->next;
@@ -114,8 +125,8 @@ static bool poll(struct queue_history *history, bool eager)
         if (!can_be_asked(command))
             continue;
         enum progress progress = ask_status(history, command, &refused);
-        failed = progress == PROGRESS_FAILED;
-        unfinished += progress != PROGRESS_COMPLETE;
+        failed = progress >= PROGRESS_FAILED;
+        unfinished += progress != PROGRESS_COMPLETE && command->facts.position.sequence > history->done;
     }
     stop_reading(history, !failed && (eager || !history->first));
     return failed;
@@ -124,6 +135,15 @@ static bool poll(struct queue_history *history, bool eager)
 bool poll_queue(struct queue_history *history)
 {
     return poll(history, true);
+}
+
+struct device *poll_unconfirmed(void)
+{
+    queue_history_any_unconfirmed = false;
+    EACH_QUEUE_HISTORY (history)
+        if (history->unconfirmed && atomic_exchange(&history->unconfirmed, false) && poll_queue(history))
+            return history->device;
+    return NULL;
 }
 
 bool poll_if_stalled(struct queue_history *history)
@@ -164,81 +184,110 @@ void poll_context(const struct context *context)
     }
 }
 
-/* An unknown extension's command has no event, and could be waiting for anything. */
-static bool drain(struct queue_history *history)
+/* False if the command has failed. */
+static bool wait_to_end(struct queue_history *history, struct command *command)
 {
-    for (struct command *command = history->first; command; command = command->next) {
+    bool refused, cancelled = block_state(command->facts.position.blockers) == CANCELLED;
+    if (!cancelled && wait_for(history, command) != CL_SUCCESS) {
+        command->wait_failed = block_state(command->facts.position.blockers) != CANCELLED;
+    } else if (!cancelled && history->device->traits->waits_show_failure) {
+        queue_history_complete(history, command);
+        return true;
+    }
+    return !can_be_asked(command) ||
+           (ask_status(history, command, &refused) < PROGRESS_FAILED && !command->wait_failed) ||
+           command->finished;
+}
+
+/* An unknown extension's command has no event, and could be waiting for anything. */
+static bool drain(struct queue_history *history, uint64_t through)
+{
+    for (struct command *command = history->first; command && command->facts.position.sequence <= through;
+         command = command->next) {
         if (command->facts.kind == COMMAND_OPAQUE && !command->event)
             break;
-        if (!can_be_asked(command) || is_held_back(command))
-            continue;
-        bool refused;
-        if (block_state(command->facts.position.blockers) != CANCELLED &&
-            wait_for(history, command) == CL_SUCCESS)
-            queue_history_complete(history, command);
-        else if (can_be_asked(command) && ask_status(history, command, &refused) == PROGRESS_FAILED)
+        if (can_be_asked(command) && !is_held_back(command) && !wait_to_end(history, command))
             return false;
     }
     return true;
 }
 
-struct device *poll_drain(void)
+bool poll_drain_queue(struct queue_history *history, uint64_t through)
+{
+    if (!history->count || !start_reading(history))
+        return false;
+    bool failed = !drain(history, through < history->newest ? through : history->newest);
+    stop_reading(history, !failed);
+    return failed;
+}
+
+struct device *poll_drain(cl_platform_id platform)
 {
     EACH_QUEUE_HISTORY (history) {
-        if (!history->count || !start_reading(history))
-            continue;
-        struct device *failed = drain(history) ? NULL : history->device;
-        stop_reading(history, !failed);
-        if (failed)
-            return failed;
+        lock_take(&history->lock);
+        struct device *device = history->device;
+        lock_drop(&history->lock);
+        if (device && (!platform || device->platform == platform) && poll_drain_queue(history, UINT64_MAX))
+            return device;
     }
     return NULL;
 }
 
-/* A launch can kill the device before its own call has returned with the event. On a CPU the questions come
- * from a copy of the crashed process, where it never will. */
+/* A launch can kill the device before its own call has returned with the event. */
 static void await_event(struct queue_history *history, const struct command *command)
 {
-    bool worthwhile = command->facts.kind != COMMAND_TRANSFER && !history->device->is_cpu;
     uint64_t deadline = clock_now() + ENQUEUE_PATIENCE;
-    while (worthwhile && command->open && condition_wait(&history->changed, &history->lock, deadline))
+    while (command->facts.kind != COMMAND_TRANSFER && command->open &&
+           condition_wait(&history->changed, &history->lock, deadline))
         continue;
 }
 
-/* Waits, oldest first, stay truthful where status queries are refused. Only then is it safe to wait:
- * on a healthy device a command may run for hours. */
-static void question(struct queue_history *history, atomic_uint *answers)
+/* Where status queries are refused, a wait still succeeds for a command that had finished. It is tried only on a
+ * dead device: on a healthy one a command may run for hours. */
+static void question(struct queue_history *history, bool in_copy, atomic_uint *answers)
 {
-    unsigned unfinished = 0;
-    queue_history_collect_marks(history);
-    for (struct command *command = history->first; command && unfinished < STRIDE; command = command->next) {
-        await_event(history, command);
+    uint64_t newest = history->newest;
+    bool worth_waiting = true;
+    for (struct command *command = history->first; command && command->facts.position.sequence <= newest;
+         command = command->next) {
+        if (!in_copy)
+            await_event(history, command);
         ++*answers;
-        if (!can_be_asked(command))
+        bool refused = false;
+        if (can_be_asked(command))
+            ask_status(history, command, &refused);
+        bool safe =
+            refused || (command->progress == PROGRESS_FAILED && history->device->traits->waits_are_exact);
+        if (!safe || !worth_waiting || !can_be_asked(command) || is_held_back(command))
             continue;
-        bool refused;
-        enum progress progress = ask_status(history, command, &refused);
-        if (refused && can_be_asked(command) && !is_held_back(command) &&
-            wait_for(history, command) == CL_SUCCESS) {
+        command->wait_failed = wait_for(history, command) != CL_SUCCESS;
+        if (!command->wait_failed)
             queue_history_complete(history, command);
-            progress = PROGRESS_COMPLETE;
-        }
-        if (progress != PROGRESS_COMPLETE && history->in_order && command->facts.kind != COMMAND_TRANSFER)
-            break;
-        unfinished += progress != PROGRESS_COMPLETE;
+        else if (history->in_order && command->facts.kind != COMMAND_TRANSFER)
+            worth_waiting = false;
+    }
+}
+
+static void question_all(cl_platform_id platform, bool in_copy, atomic_uint *answers)
+{
+    EACH_QUEUE_HISTORY (history) {
+        if (!history->count || !start_reading(history))
+            continue;
+        if ((!platform || history->device->platform == platform) &&
+            (!in_copy || history->device->traits->answers_in_copy))
+            question(history, in_copy, answers);
+        stop_reading(history, false);
     }
 }
 
 /* Twice, because the device may die between the questions to one queue and those to the next. */
 void poll_after_error(cl_platform_id platform, atomic_uint *answers)
 {
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_QUEUE_HISTORY (history) {
-            if (!history->count || !start_reading(history))
-                continue;
-            if (history->first && (!platform || history->device->platform == platform))
-                question(history, answers);
-            stop_reading(history, false);
-        }
-    }
+    for (int pass = 0; pass < 2; pass++)
+        question_all(platform, false, answers);
+}
+
+void poll_after_crash(void)
+{
+    question_all(NULL, true, &(atomic_uint){0});
 }

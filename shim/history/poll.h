@@ -16,11 +16,20 @@ bool poll_if_stalled(struct queue_history *history);
  * events hold: it asks for a count, or releases something. */
 void poll_context(const struct context *context);
 
-/* Waits for every command that no user event holds back. Returns the device of one that failed. */
-struct device *poll_drain(void);
+/* The same for the commands that the program has waited for, where that is no proof of their success. Returns
+ * the device of one that failed, and is then to be called again. */
+struct device *poll_unconfirmed(void);
 
-/* After an error or a crash: finds out as much as the driver will tell about each queue of a platform
- * (NULL for all). It may hang, so it counts `answers` as it goes, and it releases nothing. */
+/* Waits for a queue's commands up to a sequence number, except those that a user event holds back. True if
+ * one has failed. */
+bool poll_drain_queue(struct queue_history *history, uint64_t through);
+/* The same for all commands of a platform (NULL for all). Returns the device of one that failed. */
+struct device *poll_drain(cl_platform_id platform);
+
+/* Finds out as much as the driver will tell about each command of a platform (NULL for all). It may hang, so
+ * it counts `answers` as it goes, and it releases nothing. */
 void poll_after_error(cl_platform_id platform, atomic_uint *answers);
+/* The same in a copy of a crashed process, for the drivers that can answer there. */
+void poll_after_crash(void);
 
 #endif

@@ -12,6 +12,7 @@ _Static_assert(MARKS_NUMBERS / 2 > HISTORY_MOST_COMMANDS,
                "a mark in flight must not look like one that has landed");
 
 struct queue_history *_Atomic queue_history_list;
+atomic_bool queue_history_any_unconfirmed;
 static atomic_size_t budget_spent;
 
 static size_t size_for(unsigned notes)
@@ -136,7 +137,7 @@ struct command *queue_history_add(struct queue_history *history, unsigned notes)
     command->next = NULL;
     command->previous = history->last;
     command->event = NULL;
-    command->finished = command->marked = false;
+    command->finished = command->marked = command->wait_failed = command->beside_user_event = false;
     command->progress = PROGRESS_UNKNOWN;
     command->status = 0;
     command->skipped = history->skipped;
@@ -169,8 +170,12 @@ void queue_history_finish_through(struct queue_history *history, uint64_t sequen
     if (sequence > history->done)
         history->done = sequence;
     for (struct command *command = history->first; command && command->facts.position.sequence <= sequence;
-         command = command->next)
-        queue_history_finish(history, command);
+         command = command->next) {
+        if (!command->event || history->device->traits->waits_show_failure)
+            queue_history_finish(history, command);
+        else
+            queue_history_any_unconfirmed = history->unconfirmed = true;
+    }
     if (history->skipped.until <= sequence)
         history->skipped = (struct skipped){0};
 }
@@ -179,16 +184,6 @@ void queue_history_complete(struct queue_history *history, struct command *comma
 {
     queue_history_finish_through(history, command->facts.position.follows);
     queue_history_finish(history, command);
-}
-
-void queue_history_collect_marks(struct queue_history *history)
-{
-    uint16_t landed;
-    if (!marks_last_landed(history->marks, &landed))
-        return;
-    for (struct command *command = history->first; command; command = command->next)
-        if (command->marked && marks_reaches(landed, command->mark))
-            queue_history_complete(history, command);
 }
 
 static void recycle(struct queue_history *history, struct command *list)

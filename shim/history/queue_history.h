@@ -26,6 +26,8 @@ struct command {
     cl_event event;                         /* NULL while being enqueued, and for a blocking command */
     struct event *program_event;            /* pinned; set if the event is the program's, not ours */
     bool open, finished, marked;
+    bool wait_failed;       /* one of ours */
+    bool beside_user_event; /* which may hold up a marker on another queue, unseen */
     uint16_t mark;
     enum progress progress;
     cl_int status;
@@ -68,6 +70,8 @@ struct queue_history {
 
     struct marks *marks;
     atomic_bool marking;
+    atomic_int saved_mark;   /* the last to land, plus 1, for a copy of the process that cannot read it */
+    atomic_bool unconfirmed; /* the program has waited for commands that must still be asked about */
 
     /* Kept by the monitor: the oldest command at its last visit, and when it first and last saw one running.
      */
@@ -90,17 +94,19 @@ extern struct queue_history *_Atomic queue_history_list;
          history; /* NOLINT(bugprone-macro-parentheses) */   \
          (history) = (history)->next)
 
+/* Set after a history's `unconfirmed`. */
+extern atomic_bool queue_history_any_unconfirmed;
+
 void queue_history_open(struct queue *queue);
 
 /* The caller of these holds the lock. queue_history_add returns NULL when a bound leaves no room. */
 struct command *queue_history_add(struct queue_history *history, unsigned notes);
 void queue_history_finish(struct queue_history *history, struct command *command);
+/* For what a successful wait covers. Where that does not rule out a failure, commands with an event stay
+ * until their own status has been seen. */
 void queue_history_finish_through(struct queue_history *history, uint64_t sequence);
 /* Finishes the command and all that its completion proves finished. */
 void queue_history_complete(struct queue_history *history, struct command *command);
-/* Completes the commands whose marks have landed. It makes no driver call. */
-void queue_history_collect_marks(struct queue_history *history);
-
 static inline void queue_history_remove_reader(struct queue_history *history)
 {
     if (--history->readers == 0)

@@ -71,6 +71,7 @@ static void read_device(const struct driver *driver, struct device *device)
         device->is_cpu ? SUPPORT_UNKNOWN : ask_support(driver, handle, KERNEL_EXEC_TIMEOUT_NV);
     device->is_nvidia = limited != SUPPORT_UNKNOWN;
     device->run_time_limit = limited == SUPPORT_YES;
+    device->traits = traits_of(platform, device->is_cpu, device->is_nvidia);
     limits_set_version(&device->limits, device->version);
     read_limits(driver, handle, &device->limits);
     device->usage.device = device->limits.name;

@@ -5,6 +5,7 @@
 #include "driver/driver.h"
 #include "model/allocation_site.h"
 #include "model/limits.h"
+#include "model/traits.h"
 
 struct device {
     cl_device_id handle;
@@ -13,6 +14,7 @@ struct device {
     bool is_cpu;         /* its kernels run inside this process */
     bool is_nvidia;      /* its driver knows the next query */
     bool run_time_limit; /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV */
+    const struct traits *traits;
     struct limits limits;
     struct memory_usage usage;
     atomic_bool announced;

@@ -29,6 +29,7 @@ void finding_free(struct finding *finding)
     strbuf_free(&finding->message);
     strbuf_free(&finding->details);
     strbuf_free(&finding->next);
+    heap_free(finding->candidates);
     heap_free(finding);
 }
 

@@ -108,6 +108,7 @@ void render_json(struct strbuf *out, const struct finding *finding, unsigned id)
     json_write_number(out, "distance", finding->distance);
     add_symptom(out, &finding->symptom);
     add_sites(out, "candidates", finding->candidates, finding->candidate_count);
+    json_write_number(out, "candidate_count", finding->candidate_total);
     add_sites(out, "related", finding->related, finding->related_count);
     add_access(out, &finding->access);
     json_write_lines(out, "details", &finding->details);

@@ -189,8 +189,12 @@ def test_a_driver_that_hangs_once_dead_does_not_hold_up_the_report(run):
 @simulated_only
 def test_a_driver_that_hangs_gives_no_wrong_proof(run):
     result = run(program("faults", "many", 2347), simulated(hang_when_dead=1), timeout=60)
-    finding = result.finding("device-fault", ("likely", "proven"))
-    assert finding["certainty"] != "proven" or finding["culprit"]["launch"] == 2347
+    finding = result.finding("device-fault", "candidates")
+    first, listed = finding["candidates"][0]["launch"], len(finding["candidates"])
+    assert first <= 2347 and finding["candidate_count"] == 10001 - first
+    assert [site["launch"] for site in finding["candidates"]] == list(range(first, first + listed))
+    assert_mentions(result, f"launches {first} to {first + listed - 1}", f"{first} to 10000",
+                    f"and {10001 - first - listed} more candidates")
     assert result.status == 1
 
 

@@ -31,13 +31,14 @@ TEST(the_driver_is_questioned_with_no_lock_held)
     static struct context context = {.driver = &driver};
     static struct queue queue = {.object.context = &context, .device = &device, .in_order = true};
     struct open_command recording;
+    device.traits = traits_of("", false, true);
     history_open_queue(&queue);
     history_begin(&recording, &(struct enqueue){COMMAND_OPAQUE, .queue = &queue},
                   &(struct command_facts){.call = "clEnqueueThing"}, false);
     history_end(&recording, OUTCOME_ENQUEUED, (cl_event)&queue, NULL);
 
-    assert_true(
-        device_loss_investigate(device.platform, (struct symptom){{"clFinish"}, CL_OUT_OF_RESOURCES}));
+    assert_true(device_loss_investigate(device.platform, (struct symptom){{"clFinish"}, CL_OUT_OF_RESOURCES},
+                                        CLUE_NONE));
     assert_contains(unit_log(), "the clEnqueueThing command died on the device");
     assert_true(questions > 0);
     assert_int_equal(questions_under_lock, 0);

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "common/heap.h"
 #include "common/render_text.h"
 #include "report/finding.h"
 #include "report/render_json.h"
@@ -75,6 +76,7 @@ TEST(a_call_that_fails_by_its_own_fault_is_not_called_innocent)
 TEST(a_signal_candidates_and_the_rules_own_advice)
 {
     struct finding *finding = fault();
+    finding->candidates = heap_alloc(sizeof *finding->candidates);
     finding->candidates[finding->candidate_count++] = finding->culprit;
     finding->culprit = (struct site){0};
     finding->symptom = (struct symptom){.signal = SIGSEGV};

@@ -80,7 +80,7 @@ TEST(comments)
 TEST(every_candidate_must_be_covered)
 {
     struct finding finding = {RULE_DEVICE_FAULT, .candidate_count = 2,
-                              .candidates = {launch_of("scatter"), launch_of("gather")}};
+                              .candidates = (struct site[]){launch_of("scatter"), launch_of("gather")}};
     assert_false(hides_finding("* kernel=scatter", &finding));
     assert_true(hides_finding("* kernel=scatter\n* kernel=gather", &finding));
 }
