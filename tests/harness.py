@@ -21,10 +21,17 @@ REAL_GPU = os.environ.get("TEST_GPU")
 POCL = {"PROBE_PLATFORM": "Portable"}
 
 
+# Part of the platform's name, for each personality of the test driver.
+PLATFORMS = {"nvidia": "NVIDIA", "amd": "AMD", "intel": "Intel", "intel-abort": "Intel", "rusticl": "rusticl",
+             "unknown": "Unknown", "mock": "Mock", "null": "Null"}
+GPU_PERSONALITIES = [name for name in PLATFORMS if name not in ("mock", "null")]
+
+
 def simulated(**settings):
     """The environment that selects the test driver, with its SIMGPU_ settings in lower case."""
     driver = str(BUILD / "tests" / "libsimgpu.so")
-    chosen = {"OCL_ICD_VENDORS": driver, "OCL_ICD_FILENAMES": driver, "PROBE_PLATFORM": "Simulated"}
+    platform = PLATFORMS[settings.get("personality", "nvidia")]
+    chosen = {"OCL_ICD_VENDORS": driver, "OCL_ICD_FILENAMES": driver, "PROBE_PLATFORM": platform}
     return chosen | {f"SIMGPU_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -7,7 +7,7 @@ SIMGPU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard tests/fake_d
 SIMGPU_SHARED := $(filter-out %/icd.o %/standalone.o,$(SIMGPU_OBJECTS))
 TEST_PROGRAMS += $(SIMGPU) $(MOCK_LOADER)
 
-$(SIMGPU_OBJECTS): $(BUILD)/obj/%.o: %.c $(wildcard tests/fake_driver/*.h)
+$(SIMGPU_OBJECTS): $(BUILD)/obj/%.o: %.c $(wildcard tests/fake_driver/*.h tests/fake_driver/hsa/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) -O2 -g -fPIC -fno-semantic-interposition -c $< -o $@
 
@@ -19,3 +19,10 @@ $(SIMGPU) $(MOCK_LOADER): $(SIMGPU_SHARED)
 	@mkdir -p $(@D)
 	$(CC) -shared $(SIMGPU_LINK) -Wl,-Bsymbolic -Wl,-z,defs -Wl,-soname,$(@F) \
 		-Wl,--version-script=$(filter %.map,$^) $(filter %.o,$^) -o $@ -pthread -ldl
+
+# The amd personality loads this from beside the ICD.
+$(SIMGPU): | $(BUILD)/tests/libhsa-runtime64.so.1
+$(BUILD)/tests/libhsa-runtime64.so.1: $(wildcard tests/fake_driver/hsa/*)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) -O1 -g -shared -fPIC -Wl,-soname,$(@F) -Wl,--version-script=$(filter %.map,$^) \
+		$(filter %.c,$^) -o $@ -pthread

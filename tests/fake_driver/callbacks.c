@@ -28,6 +28,12 @@ void callbacks_collect(cl_event event, bool all)
     }
 }
 
+void callbacks_set_status(cl_event event, cl_int status)
+{
+    event->status = status;
+    callbacks_collect(event, false);
+}
+
 static void *run(void *unused)
 {
     for (;;) {
@@ -38,7 +44,7 @@ static void *run(void *unused)
         due = callback->next;
         if (!due)
             end_of_due = &due;
-        /* A command that died with the device has no error status, so it is reported as complete. */
+        /* On NVIDIA a command that died with the device has no error status, so it passes for complete. */
         cl_int status = callback->event->status < 0 ? callback->event->status : callback->trigger;
         pthread_mutex_unlock(&state_lock);
 

@@ -10,6 +10,7 @@ cl_event command_create(void *parent, cl_command_type type, cl_int status)
     event->queue = type == CL_COMMAND_USER ? NULL : parent;
     event->type = type;
     event->work = (struct work){0};
+
     atomic_store_explicit(&event->status, status, memory_order_relaxed);
     return event;
 }
@@ -38,8 +39,30 @@ void command_do_work(cl_event command)
 {
     const struct work *work = &command->work;
     cl_uint *numbers = work->to;
-    if (work->to && work->from)
+    if (!work->to)
+        return;
+    if (work->from)
         memmove(work->to, work->from, work->size);
-    for (size_t i = 0; numbers && !work->from && i < work->size / sizeof *numbers; i++)
-        numbers[i] *= 2;
+    else if (work->pattern_size)
+        for (size_t i = 0; i < work->size; i++)
+            ((unsigned char *)work->to)[i] = work->pattern[i % work->pattern_size];
+    else
+        for (size_t i = 0; i < work->size / sizeof *numbers; i++)
+            numbers[i] *= 2;
+}
+
+bool command_is_launch(cl_event command)
+{
+    return command->type == CL_COMMAND_NDRANGE_KERNEL || command->type == CL_COMMAND_TASK;
+}
+
+bool command_only_orders(cl_event command)
+{
+    return command->type == CL_COMMAND_MARKER || command->type == CL_COMMAND_BARRIER;
+}
+
+bool command_queue_in_order(cl_command_queue queue)
+{
+    return personality.out_of_order == ORDER_IGNORED ||
+           !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }

@@ -16,8 +16,10 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
                            const cl_device_id *devices, notify_function notify, void *data, cl_int *code_out)
 {
     cl_int code = count == 0 || (data && !notify) ? CL_INVALID_VALUE : device_check_list(count, devices);
-    if (code != CL_SUCCESS || engine.dead)
-        return refuse_creation(code_out, engine.dead ? DEAD_DEVICE : code);
+    if (engine.dead && personality.loss == LOSS_ERRORS)
+        code = DEAD_DEVICE;
+    if (code != CL_SUCCESS)
+        return refuse_creation(code_out, code);
     void *made = POCL_CREATE(clCreateContext(NULL, 1, &pocl_device, NULL, NULL, code_out));
     cl_context context = object_wrap(CONTEXT, sizeof *context, NULL, made, code_out);
     if (context) {

@@ -1,4 +1,4 @@
-/* Contexts: none can be made on a dead device, and their callbacks hear of failed transfers. */
+/* Contexts. On NVIDIA none can be made on a dead device, and their callbacks hear of failed transfers. */
 #ifndef SIMGPU_CONTEXT_H
 #define SIMGPU_CONTEXT_H
 

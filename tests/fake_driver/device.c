@@ -19,6 +19,16 @@ cl_ulong device_largest_buffer(void)
     return largest_buffer;
 }
 
+size_t device_stated_group_size(size_t stated)
+{
+    return stated && stated < settings.group_size ? stated : settings.group_size;
+}
+
+size_t device_most_items(cl_uint dimension)
+{
+    return device_stated_group_size(dimension == 2 && personality.nvidia_quirks ? 64 : 0);
+}
+
 bool device_has_extension(const char *name)
 {
     return strstr(personality.extensions, name) != NULL;
@@ -103,10 +113,13 @@ static const char *text_of(cl_device_info name)
 
 static cl_int answer_number(cl_device_info name, REPLY)
 {
+    cl_bitfield all_properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
     const struct {
         cl_device_info name;
         size_t size;
         cl_ulong number;
+        /* The query exists only with this. */
+        const char *extension;
     } numbers[] = {
         {CL_DEVICE_TYPE, sizeof(cl_bitfield), CL_DEVICE_TYPE_GPU},
         {CL_DEVICE_VENDOR_ID, sizeof(cl_uint), personality.vendor_id},
@@ -114,22 +127,42 @@ static cl_int answer_number(cl_device_info name, REPLY)
         {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_FALSE},
         {CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint), CL_LOCAL},
         {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL},
-        {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield), CL_DEVICE_SVM_COARSE_GRAIN_BUFFER},
+        {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield),
+         CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | (personality.fine_svm ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0)},
+        {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof(cl_bitfield),
+         personality.out_of_order == ORDER_IGNORED ? CL_QUEUE_PROFILING_ENABLE : all_properties},
+        {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield),
+         personality.device_queues ? all_properties : 0},
+        {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), personality.device_queues},
+        {CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof(cl_uint), 1024},
         {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
         {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), settings.memory},
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), largest_buffer},
         {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), settings.local_memory},
         {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong), settings.constant_memory},
         {CL_DEVICE_MAX_CONSTANT_ARGS, sizeof(cl_uint), 9},
-        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), settings.group_size},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t),
+         device_stated_group_size(personality.device_group_size)},
         {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, sizeof(cl_uint), 3},
         {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), settings.read_images},
         {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), settings.write_images},
         {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), settings.samplers},
         {CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t), settings.parameter_size},
+        {CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof(cl_bool), settings.time_limit > 0,
+         "cl_nv_device_attribute_query"},
+        {CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint), 9, "cl_nv_device_attribute_query"},
+        {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint), 0, "cl_nv_device_attribute_query"},
+        {CL_DEVICE_WARP_SIZE_NV, sizeof(cl_uint), 32, "cl_nv_device_attribute_query"},
+        {CL_DEVICE_WAVEFRONT_WIDTH_AMD, sizeof(cl_uint), 32, "cl_amd_device_attribute_query"},
+        {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD, sizeof(size_t), 256, "cl_amd_device_attribute_query"},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD, sizeof(size_t), settings.group_size,
+         "cl_amd_device_attribute_query"},
+        {CL_DEVICE_ID_INTEL, sizeof(cl_uint), 0x56a0, "cl_intel_device_attribute_query"},
+        {CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL, sizeof(size_t), 8192, "cl_intel_planar_yuv"},
+        {CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL, sizeof(size_t), 8192, "cl_intel_planar_yuv"},
     };
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        if (numbers[i].name == name)
+        if (numbers[i].name == name && (!numbers[i].extension || device_has_extension(numbers[i].extension)))
             return numbers[i].size == sizeof(cl_uint) ? ANSWER(cl_uint, numbers[i].number)
                                                       : ANSWER(cl_ulong, numbers[i].number);
     return POCL_ANSWER(clGetDeviceInfo(pocl_device, name, size, value, size_out));
@@ -138,8 +171,7 @@ static cl_int answer_number(cl_device_info name, REPLY)
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, REPLY)
 {
     REQUIRE(DEVICE, device);
-    size_t group = settings.group_size, depth = DEVICE_ITEMS_IN_THIRD_DIMENSION;
-    size_t item_sizes[] = {group, group, group < depth ? group : depth};
+    size_t item_sizes[] = {device_most_items(0), device_most_items(1), device_most_items(2)};
     const char *text = text_of(name);
     if (text)
         return ANSWER_TEXT(text);
@@ -147,7 +179,6 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, REPLY)
         return ANSWER(cl_platform_id, the_platform);
     if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
         return answer(item_sizes, sizeof item_sizes, size, value, size_out);
-    if (name == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV && device_has_extension("cl_nv_device_attribute_query"))
-        return ANSWER(cl_bool, settings.time_limit > 0);
+
     return answer_number(name, size, value, size_out);
 }

@@ -11,6 +11,8 @@ cl_int enqueue_begin(cl_command_queue queue, cl_command_type type, cl_uint wait_
 {
     engine_enter();
     REQUIRE(QUEUE, queue);
+    if (queue->properties & CL_QUEUE_ON_DEVICE)
+        return CL_INVALID_COMMAND_QUEUE;
     if (!wait_count != !waits)
         return CL_INVALID_EVENT_WAIT_LIST;
     for (cl_uint i = 0; i < wait_count; i++) {
@@ -18,12 +20,14 @@ cl_int enqueue_begin(cl_command_queue queue, cl_command_type type, cl_uint wait_
             return CL_INVALID_EVENT_WAIT_LIST;
         if (waits[i]->base.context != queue->base.context)
             return CL_INVALID_CONTEXT;
+        if (waits[i]->status < 0 && personality.failures_spread)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     }
     cl_event command = *command_out = command_create(queue, type, CL_QUEUED);
     command->wait_count = wait_count;
     for (cl_uint i = 0; i < wait_count; i++)
         command_hold(command, waits[i]);
-    if (pocl_device && type != CL_COMMAND_MARKER && type != CL_COMMAND_BARRIER)
+    if (pocl_device && !command_only_orders(command))
         command->gate = pocl.clCreateUserEvent(inner(queue->base.context), NULL);
     return CL_SUCCESS;
 }
@@ -39,13 +43,16 @@ cl_int enqueue_use(cl_event command, cl_mem memory)
 static cl_int wait_as_transfer(cl_event command)
 {
     cl_int code = event_wait(command);
+    if (code == CL_SUCCESS || personality.hides_failures)
+        return CL_SUCCESS;
     if (code != DEAD_DEVICE)
-        return code;
+        return command->status;
     char message[100];
     snprintf(message, sizeof message, "CL_OUT_OF_RESOURCES error executing %s on %s (Device 0).",
              command->type == CL_COMMAND_READ_BUFFER ? "CL_COMMAND_READ_BUFFER" : "a transfer",
              personality.device_name);
-    context_notify(command->base.context, message);
+    if (personality.loss == LOSS_ERRORS)
+        context_notify(command->base.context, message);
     return engine_report_death(CL_OUT_OF_RESOURCES);
 }
 
@@ -53,16 +60,16 @@ cl_int enqueue_end(cl_event command, cl_int code, cl_bool blocking, cl_event *ev
 {
     if (!command)
         return refuse(code);
+    if (pocl_device && command->gate && (code != CL_SUCCESS || command->late_refusal)) {
+        pocl.clSetUserEventStatus(command->gate, CL_COMPLETE);
+        pocl.clReleaseEvent(command->gate);
+    }
     if (code == CL_SUCCESS) {
         engine_submit(command);
         if (blocking)
             code = wait_as_transfer(command);
     } else {
         command_drop_held(command);
-        if (command->gate) {
-            pocl.clSetUserEventStatus(command->gate, CL_COMPLETE);
-            pocl.clReleaseEvent(command->gate);
-        }
     }
     if (code == CL_SUCCESS && event_out)
         *event_out = command;

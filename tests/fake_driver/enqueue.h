@@ -26,7 +26,7 @@ cl_int enqueue_work(cl_command_queue queue, cl_command_type type, cl_bool blocki
     cl_int code = enqueue_begin(queue, type, wait_count, waits, &command); \
     if (code == CL_SUCCESS)                                                \
         code = admission;                                                  \
-    if (code == CL_SUCCESS && pocl_device)                                 \
+    if (code == CL_SUCCESS && pocl_device && !command->late_refusal)       \
         code = pocl.function(inner(queue), __VA_ARGS__, GATED);            \
     return enqueue_end(command, code, blocking, event_out)
 

@@ -1,6 +1,10 @@
 #include "event.h"
 
 #include "callbacks.h"
+#include "loss.h"
+
+/* Intel's status for a command that a hang has ended. No header names it. */
+enum { ENDED_BY_HANG = -777 };
 
 static bool is_behind_another_queue(cl_event event)
 {
@@ -11,18 +15,65 @@ static bool is_behind_another_queue(cl_event event)
     return false;
 }
 
+static bool is_cut_short(cl_event event)
+{
+    return engine.dead && (event->queue ? loss_ends_waits() : personality.loss == LOSS_ERRORS);
+}
+
+/* Whether the wait for an event that had finished fails all the same, once the device is dead. */
+static bool fails_though_finished(cl_event event)
+{
+    if (personality.loss == LOSS_ERRORS)
+        return is_behind_another_queue(event);
+    return personality_hangs(&personality) && settings.finished_waits_fail && event->queue &&
+           event->status == CL_COMPLETE;
+}
+
 cl_int event_wait(cl_event event)
 {
     if (personality.immediate)
         return event->status == CL_COMPLETE ? CL_SUCCESS : DEAD_DEVICE;
     pthread_mutex_lock(&state_lock);
-    while (event->status > CL_COMPLETE && !engine.dead)
-        pthread_cond_wait(&engine.progress, &state_lock);
+    engine_flush_for(event);
+    while (event->status > CL_COMPLETE && !is_cut_short(event))
+        engine_await_progress();
     cl_int code = event->status < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
-    if (engine.dead && (event->status > CL_COMPLETE || is_behind_another_queue(event)))
+    if (engine.dead && (event->status > CL_COMPLETE || fails_though_finished(event)))
         code = DEAD_DEVICE;
     pthread_mutex_unlock(&state_lock);
+    if (code == DEAD_DEVICE)
+        loss_notice();
     return code;
+}
+
+/* Intel gives up on the event whose wait failed and on all that follow it in the list, finished or not. */
+static cl_int give_up_on(cl_uint count, const cl_event *events)
+{
+    pthread_mutex_lock(&state_lock);
+    for (cl_uint i = 0; i < count; i++)
+        callbacks_set_status(events[i], ENDED_BY_HANG);
+    pthread_mutex_unlock(&state_lock);
+    return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+}
+
+static void flush_for(cl_uint count, const cl_event *events)
+{
+    pthread_mutex_lock(&state_lock);
+    for (cl_uint i = 0; i < count; i++)
+        engine_flush_for(events[i]);
+    pthread_mutex_unlock(&state_lock);
+}
+
+/* AMD's driver flushes for an event as soon as the program shows an interest in it. */
+static void note_interest(cl_event event)
+{
+    if (personality.has_batches && !personality.needs_flush)
+        flush_for(1, &event);
+}
+
+static bool refuses_queries(void)
+{
+    return engine.dead && personality.loss == LOSS_ERRORS;
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *events)
@@ -32,11 +83,14 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
         return refuse(CL_INVALID_VALUE);
     for (cl_uint i = 0; i < count; i++)
         REQUIRE(EVENT, events[i]);
+    if (personality.needs_flush)
+        flush_for(count, events);
     cl_int result = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         cl_int code = event_wait(events[i]);
         if (code == DEAD_DEVICE)
-            return engine_report_death(code);
+            return engine_report_death(personality_hangs(&personality) ? give_up_on(count - i, events + i)
+                                                                       : code);
         if (code != CL_SUCCESS)
             result = code;
     }
@@ -49,8 +103,9 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, REPLY)
     REQUIRE(EVENT, event);
     switch (name) {
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        if (engine.dead)
+        if (refuses_queries())
             return refuse(DEAD_DEVICE);
+        note_interest(event);
         return ANSWER(cl_int, settings.stalled ? CL_SUBMITTED : event->status);
     case CL_EVENT_COMMAND_QUEUE:
         return ANSWER(cl_command_queue, event->queue);
@@ -69,7 +124,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, REPLY)
 {
     engine_enter();
     REQUIRE(EVENT, event);
-    if (engine.dead)
+    if (refuses_queries())
         return DEAD_DEVICE;
     if (!event->queue || !(event->queue->properties & CL_QUEUE_PROFILING_ENABLE) ||
         event->status != CL_COMPLETE)
@@ -103,8 +158,9 @@ cl_int clSetEventCallback(cl_event event, cl_int trigger, void (*function)(cl_ev
     }
     pthread_mutex_lock(&state_lock);
     callbacks_add(event, trigger, function, data);
-    callbacks_collect(event, engine.dead);
+    callbacks_collect(event, refuses_queries());
     pthread_mutex_unlock(&state_lock);
+    note_interest(event);
     return CL_SUCCESS;
 }
 

@@ -4,7 +4,8 @@
 
 #include "engine.h"
 
-/* CL_SUCCESS, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST or DEAD_DEVICE. */
+/* CL_SUCCESS, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST or, if the wait found the device dead,
+ * DEAD_DEVICE. */
 cl_int event_wait(cl_event event);
 
 #endif

@@ -7,6 +7,8 @@
 
 typedef cl_mem clCreateBufferNV_type(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
 
+typedef cl_int clSetKernelArgDevicePointerEXT_type(cl_kernel, cl_uint, cl_ulong);
+
 typedef void *clDeviceMemAllocINTEL_type(cl_context, cl_device_id, const cl_ulong *, size_t, cl_uint,
                                          cl_int *);
 typedef cl_int clMemBlockingFreeINTEL_type(cl_context, void *);

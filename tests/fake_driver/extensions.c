@@ -7,7 +7,7 @@
 #include "launch.h"
 #include "memory.h"
 
-enum { SHARED_NUMBERS = 1024, COMMAND_OF_EXTENSION = 0x4000 };
+enum { SHARED_NUMBERS = 1024, MEM_LOCATION_HOST_NV = 1, COMMAND_OF_EXTENSION = 0x4000 };
 
 /* It holds one launch. Its parent is its queue. */
 struct command_buffer {
@@ -18,7 +18,13 @@ struct command_buffer {
 static cl_mem create_buffer_nv(cl_context context, cl_mem_flags flags, cl_bitfield nv_flags, size_t size,
                                void *host, cl_int *code_out)
 {
-    return clCreateBuffer(context, flags, size, host, code_out);
+    bool on_host = nv_flags & MEM_LOCATION_HOST_NV && !(flags & CL_MEM_USE_HOST_PTR);
+    return clCreateBuffer(context, flags | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0), size, host, code_out);
+}
+
+static cl_int set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong address)
+{
+    return clSetKernelArgSVMPointer(kernel, index, (void *)(uintptr_t)address);
 }
 
 static cl_mem create_buffer_mock(cl_context context, size_t size)
@@ -142,6 +148,7 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
     if (!object_is(PLATFORM, platform) || !name)
         return NULL;
     OFFER("cl_nv_create_buffer", clCreateBufferNV, create_buffer_nv);
+    OFFER("cl_ext_buffer_device_address", clSetKernelArgDevicePointerEXT, set_device_pointer);
     OFFER("cl_khr_egl_image", clCreateFromEGLImageKHR, create_from_egl);
     OFFER("cl_khr_egl_image", clEnqueueAcquireEGLObjectsKHR, clEnqueueAcquireGLObjects);
     OFFER("cl_khr_egl_image", clEnqueueReleaseEGLObjectsKHR, clEnqueueReleaseGLObjects);

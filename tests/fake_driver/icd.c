@@ -17,9 +17,25 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
     return device_list_platforms(room, platforms, count);
 }
 
+static cl_int set_dispatch_data(cl_platform_id platform, void *data)
+{
+    REQUIRE(PLATFORM, platform);
+    ((struct object *)the_platform)->dispatch_data = data;
+    ((struct object *)the_device)->dispatch_data = data;
+    object_dispatch_data = data;
+    return CL_SUCCESS;
+}
+
 void *clGetExtensionFunctionAddress(const char *name)
 {
-    if (name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
+    if (!name)
+        return NULL;
+    /* A loader uses these two only if it also finds the tag in the table. */
+    if (strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0)
+        return dispatch_function;
+    if (strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
+        return set_dispatch_data;
+    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
         return clGetPlatformIDs;
-    return name && strcmp(name, "clGetPlatformInfo") == 0 ? clGetPlatformInfo : NULL;
+    return strcmp(name, "clGetPlatformInfo") == 0 ? clGetPlatformInfo : NULL;
 }

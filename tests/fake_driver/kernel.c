@@ -51,6 +51,8 @@ static cl_kernel wrap(cl_program program, cl_kernel made, const char *name, cl_i
         pocl.clGetKernelInfo(made, CL_KERNEL_NUM_ARGS, sizeof kernel->count, &kernel->count, NULL);
         kernel->static_local_bytes = pocl_local_bytes(kernel);
         kernel->private_bytes = program_private_bytes(program, kernel->name);
+    } else if (starts_with(name, "large_local")) {
+        kernel->static_local_bytes = 2 * settings.local_memory;
     }
     kernel->arguments = allocate(kernel->count * sizeof *kernel->arguments);
     for (cl_uint i = 0; made && i < kernel->count; i++)
@@ -62,7 +64,7 @@ static bool exists_without_pocl(const char *name)
 {
     if (personality.kernel_names)
         return strcmp(name, "twice") == 0 || strcmp(name, "deadly") == 0;
-    return strncmp(name, "missing", strlen("missing")) != 0;
+    return !starts_with(name, "missing");
 }
 
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code_out)
@@ -214,7 +216,9 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
 cl_ulong kernel_local_bytes(cl_kernel kernel)
 {
     if (!pocl_device)
-        return 0;
+        return kernel->static_local_bytes;
+    if (!personality.nvidia_quirks)
+        return pocl_local_bytes(kernel);
     cl_ulong in_arguments = pocl_local_bytes(kernel) - kernel->static_local_bytes;
     cl_ulong fixed = kernel->static_local_bytes ? kernel->static_local_bytes : 1;
     return in_arguments ? (fixed + 3) / 4 * 4 + in_arguments : fixed;
@@ -224,10 +228,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 {
     REQUIRE(KERNEL, kernel);
     REQUIRE(DEVICE, device ? device : the_device);
-    size_t stated = personality.kernel_group_size;
+
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return ANSWER(size_t, settings.group_size < stated ? settings.group_size : stated);
+        return ANSWER(size_t, device_stated_group_size(personality.kernel_group_size));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return ANSWER(size_t, 32);
     case CL_KERNEL_LOCAL_MEM_SIZE:

@@ -3,23 +3,45 @@
 #include "device.h"
 #include "enqueue.h"
 #include "kernel.h"
+#include "program.h"
 
 #define PRIVATE_BYTES_LIMIT (512 * 1024)
 #define REGISTERS_PER_GROUP 65536
 #define REGISTERS_PER_ITEM 255
+#define FAR_COUNT (1 << 20)
 
 struct work launch_work(cl_kernel kernel)
 {
     const struct argument *data = &kernel->arguments[0];
+    char *bytes = data->memory ? data->memory->bytes : data->pointer;
     cl_int count = kernel->arguments[1].number;
-    struct work work = {.faults = strcmp(kernel->name, "deadly") == 0};
-    if (strcmp(kernel->name, "twice") == 0 && count > 0) {
-        work.to = data->memory ? data->memory->bytes : data->pointer;
-        work.size = count * sizeof(cl_int);
-        if (data->memory && work.size > data->memory->size)
-            work.size = data->memory->size;
-    }
-    return work;
+    size_t size = count * sizeof(cl_int);
+    if (count >= FAR_COUNT || starts_with(kernel->name, "deadly"))
+        return (struct work){.to = (void *)((uintptr_t)bytes + size), .faults = true};
+    if (count <= 0 || strcmp(kernel->name, "twice") != 0)
+        return (struct work){0};
+    return (struct work){.to = bytes,
+                         .size = data->memory && size > data->memory->size ? data->memory->size : size};
+}
+
+static bool is_uniform(cl_uint dimensions, const size_t *global, const size_t *local)
+{
+    for (cl_uint i = 0; local && i < dimensions; i++)
+        if (local[i] == 0 || global[i] % local[i] != 0)
+            return false;
+    return true;
+}
+
+static bool may_be_non_uniform(cl_kernel kernel)
+{
+    return ((cl_program)kernel->base.parent)->non_uniform;
+}
+
+/* PoCL has only uniform groups, so it chooses their size where the program's would not be. */
+static const size_t *local_for_pocl(cl_kernel kernel, cl_uint dimensions, const size_t *global,
+                                    const size_t *local)
+{
+    return may_be_non_uniform(kernel) && !is_uniform(dimensions, global, local) ? NULL : local;
 }
 
 static cl_int admit_group(cl_kernel kernel, cl_uint dimensions, const size_t *global, const size_t *local)
@@ -30,18 +52,18 @@ static cl_int admit_group(cl_kernel kernel, cl_uint dimensions, const size_t *gl
         return CL_INVALID_GLOBAL_WORK_SIZE;
     size_t items = 1;
     for (cl_uint i = 0; local && i < dimensions; i++) {
-        if (local[i] > settings.group_size || (i == 2 && local[i] > DEVICE_ITEMS_IN_THIRD_DIMENSION))
+        if (local[i] > device_most_items(i))
             return CL_INVALID_WORK_ITEM_SIZE;
-        if (!pocl_device && (local[i] == 0 || global[i] % local[i] != 0))
-            return CL_INVALID_WORK_GROUP_SIZE;
+
         items *= local[i];
     }
-    if (items > settings.group_size)
+    bool uniform_enough = pocl_device || may_be_non_uniform(kernel) || is_uniform(dimensions, global, local);
+    if (items > settings.group_size || !uniform_enough)
         return CL_INVALID_WORK_GROUP_SIZE;
     /* Private arrays live in registers if they fit there. */
     size_t registers = kernel->private_bytes / sizeof(float);
     bool heavy = registers <= REGISTERS_PER_ITEM && registers * items > REGISTERS_PER_GROUP;
-    return heavy ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    return heavy && personality.nvidia_quirks ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
 static cl_int admit_argument(cl_event command, const struct argument *argument)
@@ -71,10 +93,15 @@ static cl_int admit(cl_event command, cl_kernel kernel, cl_uint dimensions, cons
         return code;
     if (!pocl_device)
         command->work = launch_work(kernel);
-    bool too_much =
-        kernel_local_bytes(kernel) > settings.local_memory || kernel->private_bytes > PRIVATE_BYTES_LIMIT ||
-        counts[ARGUMENT_READ_IMAGE] > settings.read_images ||
-        counts[ARGUMENT_WRITE_IMAGE] > settings.write_images || counts[ARGUMENT_SAMPLER] > settings.samplers;
+    bool too_much_local = kernel_local_bytes(kernel) > settings.local_memory;
+    if (too_much_local && personality.hides_failures) {
+        command->late_refusal = CL_INVALID_OPERATION;
+        return CL_SUCCESS;
+    }
+    bool too_much = too_much_local || kernel->private_bytes > PRIVATE_BYTES_LIMIT ||
+                    counts[ARGUMENT_READ_IMAGE] > settings.read_images ||
+                    counts[ARGUMENT_WRITE_IMAGE] > settings.write_images ||
+                    counts[ARGUMENT_SAMPLER] > settings.samplers;
     return too_much || kernel->misnamed ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
@@ -89,7 +116,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     }
     ENQUEUE(clEnqueueNDRangeKernel, CL_COMMAND_NDRANGE_KERNEL, false,
             admit(command, kernel, dimensions, global, local), inner(kernel), dimensions, offset, global,
-            local);
+            local_for_pocl(kernel, dimensions, global, local));
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, WAITS)

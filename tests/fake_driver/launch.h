@@ -4,7 +4,8 @@
 
 #include "command.h"
 
-/* Without PoCL, "twice" doubles count numbers, "deadly" kills the device and other kernels do nothing. */
+/* Without PoCL, "twice" doubles count numbers and other kernels do nothing. A name that starts with "deadly",
+ * or a count of 2^20 or more, kills the device at data[count]. */
 struct work launch_work(cl_kernel kernel);
 
 #endif

@@ -4,42 +4,58 @@
 
 #include <sys/mman.h>
 
-/* With PoCL each buffer is a mapping of its own, followed by slack, where an overrun is silent, and then by
- * a guard, where it faults instead of harming the host. */
-#define SLACK ((size_t)4 << 20)
+/* Unless the personality is immediate, each buffer is a mapping of its own. It is followed by slack, where an
+ * overrun is silent, and then by a guard, where it faults instead of harming the host. */
 #define GUARD ((size_t)256 << 20)
+
+/* From cl_ext_buffer_device_address, which older headers lack. */
+enum { MEM_DEVICE_PRIVATE_ADDRESS = 0x5000, MEM_DEVICE_ADDRESS = 0x5001 };
 
 static _Atomic cl_ulong resident_bytes;
 
-static char *allocate_bytes(size_t size)
+char *memory_allocate_bytes(size_t size)
 {
-    if (!pocl_device)
+    if (personality.immediate)
         return allocate(size);
-    char *bytes =
-        mmap(NULL, size + SLACK + GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    size_t usable = size + settings.slack;
+    char *bytes = mmap(NULL, usable + GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (bytes == MAP_FAILED)
         return NULL;
-    if (mprotect(bytes, size + SLACK, PROT_READ | PROT_WRITE) == 0)
+    if (mprotect(bytes, usable, PROT_READ | PROT_WRITE) == 0 &&
+        (!personality.memory_skips_fork || madvise(bytes, usable + GUARD, MADV_DONTFORK) == 0))
         return bytes;
-    munmap(bytes, size + SLACK + GUARD);
+    munmap(bytes, usable + GUARD);
     return NULL;
 }
 
-static void free_bytes(char *bytes, size_t size)
+void memory_free_bytes(char *bytes, size_t size)
 {
-    if (pocl_device)
-        munmap(bytes, size + SLACK + GUARD);
-    else
+    if (personality.immediate)
         free(bytes);
+    else
+        munmap(bytes, size + settings.slack + GUARD);
+}
+
+bool memory_take(size_t size)
+{
+    bool fits = atomic_fetch_add(&resident_bytes, size) + size <= settings.memory;
+    if (!fits)
+        memory_give_back(size);
+    return fits;
+}
+
+void memory_give_back(size_t size)
+{
+    atomic_fetch_sub(&resident_bytes, size);
 }
 
 static void destroy(void *self)
 {
     cl_mem memory = self;
     if (memory->owns_bytes)
-        free_bytes(memory->bytes, memory->size);
+        memory_free_bytes(memory->bytes, memory->size);
     if (memory->resident)
-        resident_bytes -= memory->size;
+        memory_give_back(memory->size);
 }
 
 cl_mem memory_wrap(void *parent, void *made, cl_mem_flags flags, size_t size, cl_int *code_out)
@@ -72,10 +88,11 @@ cl_int memory_make_resident(cl_mem memory)
     if (personality.immediate || memory->resident ||
         memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR))
         return CL_SUCCESS;
-    bool fits = atomic_fetch_add(&resident_bytes, memory->size) + memory->size <= settings.memory;
-    if (!fits || atomic_exchange(&memory->resident, true))
-        resident_bytes -= memory->size;
-    return fits ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (!memory_take(memory->size))
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (atomic_exchange(&memory->resident, true))
+        memory_give_back(memory->size);
+    return CL_SUCCESS;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code_out)
@@ -89,7 +106,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
         return memory_wrap(context, NULL, flags, size, code_out);
 
     bool owns_bytes = !(flags & CL_MEM_USE_HOST_PTR);
-    char *bytes = owns_bytes ? allocate_bytes(size) : host;
+    char *bytes = owns_bytes ? memory_allocate_bytes(size) : host;
     if (!bytes)
         return refuse_creation(code_out, CL_OUT_OF_HOST_MEMORY);
     if (owns_bytes && host)
@@ -101,7 +118,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
         buffer->bytes = bytes;
         buffer->owns_bytes = owns_bytes;
     } else if (owns_bytes) {
-        free_bytes(bytes, size);
+        memory_free_bytes(bytes, size);
     }
     return buffer;
 }
@@ -109,9 +126,17 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
                                     cl_mem_flags flags, size_t size, void *host, cl_int *code_out)
 {
-    if (properties && properties[0])
-        return refuse_creation(code_out, CL_INVALID_PROPERTY);
-    return clCreateBuffer(context, flags, size, host, code_out);
+    bool has_address = false;
+    for (; properties && properties[0]; properties += 2) {
+        if (properties[0] != MEM_DEVICE_PRIVATE_ADDRESS ||
+            !device_has_extension("cl_ext_buffer_device_address"))
+            return refuse_creation(code_out, CL_INVALID_PROPERTY);
+        has_address = properties[1];
+    }
+    cl_mem buffer = clCreateBuffer(context, flags, size, host, code_out);
+    if (buffer)
+        buffer->has_address = has_address;
+    return buffer;
 }
 
 cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
@@ -139,6 +164,8 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, REPLY)
         return ANSWER(cl_mem, memory_parent(memory));
     case CL_MEM_SIZE:
         return ANSWER(size_t, memory->size);
+    case MEM_DEVICE_ADDRESS:
+        return memory->has_address ? ANSWER(cl_ulong, (uintptr_t)memory->bytes) : CL_INVALID_OPERATION;
     case CL_MEM_FLAGS:
         /* PoCL knows the inherited flags, but was told CL_MEM_USE_HOST_PTR for the driver's own bytes. */
         if (pocl_device)
@@ -156,16 +183,4 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, REPLY)
 cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*function)(cl_mem, void *), void *data)
 {
     return object_add_destructor(MEMORY, memory, (void (*)(void *, void *))function, data);
-}
-
-void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
-{
-    return object_is(CONTEXT, context) ? POCL_CREATE(clSVMAlloc(inner(context), flags, size, alignment))
-                                       : NULL;
-}
-
-void clSVMFree(cl_context context, void *pointer)
-{
-    if (pocl_device && object_is(CONTEXT, context))
-        pocl.clSVMFree(inner(context), pointer);
 }

@@ -17,6 +17,7 @@ struct pool {
 };
 
 char *object_arena;
+void *object_dispatch_data;
 static const cl_icd_dispatch *the_dispatch;
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct pool *own_pools;
 
@@ -77,6 +78,7 @@ void *object_create(enum kind kind, size_t size, void *parent)
     if (size > sizeof *object)
         memset(object + 1, 0, size - sizeof *object);
     object->dispatch = the_dispatch;
+    object->dispatch_data = object_dispatch_data;
     object->kind = kind;
     object->generation++;
     object->parent = parent;

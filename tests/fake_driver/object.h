@@ -23,11 +23,13 @@ enum kind {
 };
 
 /* Whole cache lines, so that threads do not share one. */
-enum { OBJECT_SLOT = 320, OBJECT_ARENA = OBJECT_SLOT << 22 };
+enum { OBJECT_SLOT = 384, OBJECT_ARENA = OBJECT_SLOT << 22 };
 
 /* The first member, called base, of each kind's struct. */
 struct object {
     const cl_icd_dispatch *dispatch;
+    /* The loader's, under cl_khr_icd 2.0. */
+    void *dispatch_data;
     enum kind kind;
     /* Tells apart the objects that have had this handle. */
     unsigned generation;
@@ -46,6 +48,8 @@ struct object {
 };
 
 extern char *object_arena;
+/* What new objects get as their dispatch_data. */
+extern void *object_dispatch_data;
 
 void object_start(const cl_icd_dispatch *dispatch);
 

@@ -5,11 +5,29 @@
 #include <stdio.h>
 
 #define ARGUMENT_INFO "-cl-kernel-arg-info"
+#define NON_UNIFORM "-cl-arm-non-uniform-work-group-size"
 #define NOTIFY void (*notify)(cl_program, void *), void *data
+
+static void destroy(void *program)
+{
+    free(((cl_program)program)->options);
+}
 
 static cl_program wrap(cl_context context, void *made, cl_int *code_out)
 {
-    return object_wrap(PROGRAM, sizeof(struct _cl_program), context, made, code_out);
+    cl_program program = object_wrap(PROGRAM, sizeof *program, context, made, code_out);
+    if (program)
+        program->base.destroy = destroy;
+    return program;
+}
+
+static void note_options(cl_program program, const char *options, bool hides_argument_info)
+{
+    free(program->options);
+    program->options = duplicate(options, strlen(options) + 1);
+    program->hides_argument_info = hides_argument_info;
+    program->non_uniform =
+        strstr(options, NON_UNIFORM) && device_has_extension("cl_arm_non_uniform_work_group_size");
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
@@ -67,15 +85,16 @@ static bool has_kernel_without_parameters(cl_program program)
 
 static cl_int build_with_pocl(cl_program program, const char *options)
 {
-    bool asked = options && strstr(options, ARGUMENT_INFO);
-    if (asked && has_kernel_without_parameters(program))
+    bool asked = strstr(options, ARGUMENT_INFO);
+    if (asked && personality.nvidia_quirks && has_kernel_without_parameters(program))
         return CL_BUILD_PROGRAM_FAILURE;
     char *extended;
-    if (asprintf(&extended, "%s%s", options ? options : "", asked ? "" : " " ARGUMENT_INFO) < 0)
+    if (asprintf(&extended, "%s%s", options, asked ? "" : " " ARGUMENT_INFO) < 0)
         return CL_OUT_OF_HOST_MEMORY;
+    char *unknown_to_pocl = strstr(extended, NON_UNIFORM);
+    if (unknown_to_pocl && device_has_extension("cl_arm_non_uniform_work_group_size"))
+        memset(unknown_to_pocl, ' ', strlen(NON_UNIFORM));
     cl_int code = pocl.clBuildProgram(inner(program), 0, NULL, extended, NULL, NULL);
-    if (code != CL_INVALID_OPERATION)
-        program->hides_argument_info = !asked;
     free(extended);
     return code;
 }
@@ -87,8 +106,11 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     cl_int code = device_check_list(count, devices);
     if (code != CL_SUCCESS)
         return code;
+    options = options ? options : "";
     if (pocl_device)
         code = build_with_pocl(program, options);
+    if (code != CL_INVALID_OPERATION)
+        note_options(program, options, !strstr(options, ARGUMENT_INFO));
     if (notify)
         notify(program, data);
     return code;
@@ -111,7 +133,7 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *d
     cl_int code = POCL_ANSWER(
         clCompileProgram(inner(program), 0, NULL, options, header_count, list, names, NULL, NULL));
     free(list);
-    program->hides_argument_info = false;
+    note_options(program, options ? options : "", false);
     if (notify)
         notify(program, data);
     return code;
@@ -157,19 +179,9 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 {
     REQUIRE(PROGRAM, program);
     REQUIRE(DEVICE, device);
-    if (name != CL_PROGRAM_BUILD_OPTIONS || !program->hides_argument_info)
-        return POCL_ANSWER(clGetProgramBuildInfo(inner(program), pocl_device, name, size, value, size_out));
-    size_t length = 0;
-    pocl.clGetProgramBuildInfo(inner(program), pocl_device, name, 0, NULL, &length);
-    char *options = allocate(length + 1);
-    pocl.clGetProgramBuildInfo(inner(program), pocl_device, name, length, options, NULL);
-    /* The space before the added option goes too, unless PoCL has dropped it for being first. */
-    char *added = strstr(options, ARGUMENT_INFO);
-    if (added)
-        added[added > options ? -1 : 0] = '\0';
-    cl_int code = ANSWER_TEXT(options);
-    free(options);
-    return code;
+    if (name == CL_PROGRAM_BUILD_OPTIONS && program->options)
+        return ANSWER_TEXT(program->options);
+    return POCL_ANSWER(clGetProgramBuildInfo(inner(program), pocl_device, name, size, value, size_out));
 }
 
 /* PoCL does not count private memory. This adds up each "private float name[count]" of the kernel. */

@@ -8,7 +8,10 @@
 
 struct _cl_program {
     struct object base;
+    /* As the program gave them to the last build. */
+    char *options;
     bool hides_argument_info;
+    bool non_uniform;
 };
 
 size_t program_private_bytes(cl_program program, const char *kernel_name);

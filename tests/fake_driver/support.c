@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <time.h>
 
 void *allocate(size_t size)
 {
@@ -24,6 +25,18 @@ void start_thread(void *(*run)(void *))
     if (pthread_create(&thread, NULL, run, NULL) != 0)
         abort();
     pthread_detach(thread);
+}
+
+bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
 cl_int refuse(cl_int code)

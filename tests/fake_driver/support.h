@@ -15,6 +15,9 @@
 void *allocate(size_t size);
 void *duplicate(const void *data, size_t size);
 void start_thread(void *(*run)(void *));
+bool starts_with(const char *text, const char *start);
+/* Seconds on a steady clock. */
+double now(void);
 
 /* Returns code. It sets errno, so that tests can see whether errno reaches the program unchanged. */
 cl_int refuse(cl_int code);

@@ -1,6 +1,7 @@
-/* The enqueue calls that move memory. Without PoCL there are only reads, writes and maps of buffers. */
+/* The enqueue calls that move memory. Without PoCL there are none for images and rectangles. */
 #include "enqueue.h"
 #include "memory.h"
+#include "svm.h"
 
 static cl_int needs_pocl(void)
 {
@@ -15,11 +16,11 @@ static cl_int use_with_pocl(cl_event command, cl_mem first, cl_mem second)
     return code == CL_SUCCESS ? needs_pocl() : code;
 }
 
-/* Without PoCL, also checks the range and finds its bytes, if the buffer has any. */
+/* Also finds the bytes of the range, if the buffer has any of its own. */
 static cl_int use_range(cl_event command, cl_mem buffer, size_t offset, size_t size, void **bytes_out)
 {
     cl_int code = enqueue_use(command, buffer);
-    if (code != CL_SUCCESS || pocl_device)
+    if (code != CL_SUCCESS)
         return code;
     if (size == 0 || offset > buffer->size || size > buffer->size - offset)
         return CL_INVALID_VALUE;
@@ -44,6 +45,35 @@ static cl_int admit_write(cl_event command, cl_mem buffer, size_t offset, size_t
     return host ? use_range(command, buffer, offset, size, &command->work.to) : CL_INVALID_VALUE;
 }
 
+static cl_int admit_copy(cl_event command, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                         size_t size)
+{
+    void *source = NULL;
+    cl_int code = use_range(command, from, from_offset, size, &source);
+    command->work = (struct work){NULL, source, size};
+    return code == CL_SUCCESS ? use_range(command, to, to_offset, size, &command->work.to) : code;
+}
+
+/* buffer is NULL for SVM, whose address is then in to. */
+static cl_int admit_fill(cl_event command, cl_mem buffer, void *to, const void *pattern, size_t pattern_size,
+                         size_t offset, size_t size)
+{
+    cl_int code = to ? CL_SUCCESS : use_range(command, buffer, offset, size, &to);
+    if (code != CL_SUCCESS || pocl_device)
+        return code;
+    if (!pattern || pattern_size == 0 || pattern_size > sizeof command->work.pattern || size % pattern_size)
+        return CL_INVALID_VALUE;
+    command->work = (struct work){to, NULL, size, .pattern_size = pattern_size};
+    memcpy(command->work.pattern, pattern, pattern_size);
+    return CL_SUCCESS;
+}
+
+static cl_int admit_svm_copy(cl_event command, void *to, const void *from, size_t size)
+{
+    command->work = (struct work){to, from, size};
+    return to && from ? CL_SUCCESS : CL_INVALID_VALUE;
+}
+
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *host, WAITS)
 {
@@ -61,15 +91,17 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
                            size_t to_offset, size_t size, WAITS)
 {
-    ENQUEUE(clEnqueueCopyBuffer, CL_COMMAND_COPY_BUFFER, false, use_with_pocl(command, from, to), inner(from),
-            inner(to), from_offset, to_offset, size);
+    ENQUEUE(clEnqueueCopyBuffer, CL_COMMAND_COPY_BUFFER, false,
+            admit_copy(command, from, to, from_offset, to_offset, size), inner(from), inner(to), from_offset,
+            to_offset, size);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
                            size_t offset, size_t size, WAITS)
 {
-    ENQUEUE(clEnqueueFillBuffer, CL_COMMAND_FILL_BUFFER, false, use_with_pocl(command, buffer, buffer),
-            inner(buffer), pattern, pattern_size, offset, size);
+    ENQUEUE(clEnqueueFillBuffer, CL_COMMAND_FILL_BUFFER, false,
+            admit_fill(command, buffer, NULL, pattern, pattern_size, offset, size), inner(buffer), pattern,
+            pattern_size, offset, size);
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *origin,
@@ -203,31 +235,34 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers,
                         void (*function)(cl_command_queue, cl_uint, void **, void *), void *data, WAITS)
 {
-    ENQUEUE(clEnqueueSVMFree, CL_COMMAND_SVM_FREE, false, needs_pocl(), count, pointers, function, data);
+    ENQUEUE(clEnqueueSVMFree, CL_COMMAND_SVM_FREE, false, needs_pocl(), count, pointers,
+            function ? function : svm_free_all, data);
 }
 
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from, size_t size,
                           WAITS)
 {
-    ENQUEUE(clEnqueueSVMMemcpy, CL_COMMAND_SVM_MEMCPY, blocking, needs_pocl(), CL_FALSE, to, from, size);
+    ENQUEUE(clEnqueueSVMMemcpy, CL_COMMAND_SVM_MEMCPY, blocking, admit_svm_copy(command, to, from, size),
+            CL_FALSE, to, from, size);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern, size_t pattern_size,
                            size_t size, WAITS)
 {
-    ENQUEUE(clEnqueueSVMMemFill, CL_COMMAND_SVM_MEMFILL, false, needs_pocl(), to, pattern, pattern_size,
-            size);
+    ENQUEUE(clEnqueueSVMMemFill, CL_COMMAND_SVM_MEMFILL, false,
+            to ? admit_fill(command, NULL, to, pattern, pattern_size, 0, size) : CL_INVALID_VALUE, to,
+            pattern, pattern_size, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
                        size_t size, WAITS)
 {
-    ENQUEUE(clEnqueueSVMMap, CL_COMMAND_SVM_MAP, blocking, needs_pocl(), CL_FALSE, flags, pointer, size);
+    ENQUEUE(clEnqueueSVMMap, CL_COMMAND_SVM_MAP, blocking, CL_SUCCESS, CL_FALSE, flags, pointer, size);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, WAITS)
 {
-    ENQUEUE(clEnqueueSVMUnmap, CL_COMMAND_SVM_UNMAP, false, needs_pocl(), pointer);
+    ENQUEUE(clEnqueueSVMUnmap, CL_COMMAND_SVM_UNMAP, false, CL_SUCCESS, pointer);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,

@@ -2,7 +2,7 @@
 from harness import BUILD, simulated
 
 NULL_DRIVER = str(BUILD / "tests" / "libsimgpu.so")
-ON_NULL = simulated(personality="null") | {"PROBE_PLATFORM": "Null"}
+ON_NULL = simulated(personality="null")
 
 
 def long_program(name, *arguments):
