@@ -242,8 +242,8 @@ static void await_event(struct queue_history *history, const struct command *com
         continue;
 }
 
-/* Where status queries are refused, a wait still succeeds for a command that had finished. It is tried only on a
- * dead device: on a healthy one a command may run for hours. */
+/* Where status queries are refused, a wait still succeeds for a command that had finished. It is tried only
+ * on a dead device: on a healthy one a command may run for hours. */
 static void question(struct queue_history *history, bool in_copy, atomic_uint *answers)
 {
     uint64_t newest = history->newest;
