@@ -124,7 +124,7 @@ static const struct personality mock = {
     .name = "mock",
     NAMED("Mock", "3.0"),
     .extensions = "cl_intel_unified_shared_memory cl_khr_command_buffer cl_khr_egl_image cl_khr_gl_sharing "
-                  "cl_nv_create_buffer cl_mock_unknown",
+                  "cl_nv_create_buffer cl_nv_device_attribute_query cl_mock_unknown",
     .memory = 256 << 20,
     .local_memory = 32768,
     .group_size = 256,

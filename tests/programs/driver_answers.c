@@ -76,7 +76,8 @@ static void limits(void)
     probe_print("local_memory", probe_limit(CL_DEVICE_LOCAL_MEM_SIZE));
     probe_print("constant_memory", probe_limit(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE));
     probe_print("group_size", probe_limit(CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    probe_print("time_limit", probe_limit(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV));
+    if (probe_limit(CL_DEVICE_VENDOR_ID) == 0x10de)
+        probe_print("time_limit", probe_limit(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV));
 }
 
 static cl_platform_id own_platform(void)
