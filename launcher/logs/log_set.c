@@ -58,6 +58,17 @@ static bool add_finding(struct process *process, json_object *record)
     return true;
 }
 
+/* A process that is killed cannot raise its open failures to errors, so they count as such until handled. */
+static bool add_failure(struct process *process, json_object *record)
+{
+    const char *state = field_string(record, "state");
+    uint64_t id = field_unsigned(record, "id");
+    for (struct logged_finding *logged = process->findings; logged && id && state; logged = logged->next)
+        if (logged->id == id)
+            logged_finding_set_open(logged, strcmp(state, "open") == 0);
+    return id && state;
+}
+
 static bool add_notice(struct process *process, json_object *record)
 {
     const char *message = intern_field(record, "message");
@@ -94,8 +105,11 @@ bool log_set_add(struct log_set *logs, unsigned log, json_object *record)
     static const struct {
         const char *type;
         bool (*add)(struct process *process, json_object *record);
-    } types[] = {
-        {"header", add_header}, {"finding", add_finding}, {"notice", add_notice}, {"summary", add_summary}};
+    } types[] = {{"header", add_header},
+                 {"finding", add_finding},
+                 {"failure", add_failure},
+                 {"notice", add_notice},
+                 {"summary", add_summary}};
     const char *type = field_string(record, "type");
     uint64_t pid = field_unsigned(record, "pid");
     for (size_t i = 0; type && i < COUNT_OF(types); i++)

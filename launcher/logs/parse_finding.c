@@ -103,6 +103,7 @@ struct logged_finding *parse_finding(json_object *record)
     logged->id = field_unsigned(record, "id");
     logged->count = 1;
     read_rule_and_severity(logged, record);
+    logged->logged_severity = finding->severity;
     read_texts(logged, record);
     finding->device = intern_field(record, "device");
     finding->phase = intern_field(record, "phase");
@@ -140,6 +141,11 @@ uint64_t logged_finding_key(const struct logged_finding *logged)
     if (!site->stack)
         key = hash_mix_string(key, strbuf_string(&finding->message));
     return key | 1;
+}
+
+void logged_finding_set_open(struct logged_finding *logged, bool open)
+{
+    logged->finding.severity = open ? SEVERITY_ERROR : logged->logged_severity;
 }
 
 int logged_finding_compare(const struct logged_finding *one, const struct logged_finding *other)

@@ -12,12 +12,15 @@ struct logged_finding {
     const struct rule_info *known_rule; /* or NULL */
     uint64_t id;                        /* within its process; 0 if not known */
     uint64_t count;
+    enum severity logged_severity; /* that of the record, while an open failure counts as an error */
     struct logged_finding *next;
 };
 
 /* NULL if the record names no rule. */
 struct logged_finding *parse_finding(json_object *record);
 void logged_finding_free(struct logged_finding *logged);
+
+void logged_finding_set_open(struct logged_finding *logged, bool open);
 
 /* Equal for findings of one rule at one call site, whatever their numbers. Never 0. */
 uint64_t logged_finding_key(const struct logged_finding *logged);

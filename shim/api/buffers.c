@@ -31,19 +31,27 @@ void buffers_create(struct call *call, const struct creation *creation, call_che
     bool known = creation->context && creation->context->device_count;
     call->wanted = memory_device_bytes(&creation->request);
     predict_call(call, known ? checks : NULL, creation);
-    if (forward_call(call))
-        call_publish(call, call_result(call),
-                     known ? memory_new(creation->context, call_result(call), &creation->request) : NULL);
+    bool created = forward_call(call);
     explain_error(call);
+    if (!created)
+        return;
+    struct memory_request request = creation->request;
+    if (known && request.image.sized_by_parent)
+        memory_ask_image_size(creation->context, call_result(call), &request);
+    call_publish(call, call_result(call),
+                 known ? memory_new(creation->context, call_result(call), &request) : NULL);
 }
 
 struct creation buffers_read_creation(const struct call *call, enum object_kind kind)
 {
+    cl_mem_flags flags = call_word(call, ROLE_MEM_FLAGS);
+    bool described = flags & MEM_DESCRIBED_HOST && call_pointer(call, ROLE_HOST);
     return (struct creation){call->context,
                              {.kind = kind,
                               .size = call_word(call, ROLE_SIZE),
-                              .flags = call_word(call, ROLE_MEM_FLAGS),
-                              .host = call_pointer(call, ROLE_HOST)}};
+                              .flags = flags,
+                              .host = described ? NULL : call_pointer(call, ROLE_HOST),
+                              .foreign = described}};
 }
 
 void api_create_buffer(struct call *call)
@@ -52,7 +60,7 @@ void api_create_buffer(struct call *call)
     const cl_ulong *properties = call_pointer(call, ROLE_PROPERTIES);
     cl_ulong first = 0;
     /* Properties may import the storage from another interface. */
-    creation.request.foreign = properties && host_memory_read(&first, properties, sizeof first) && first;
+    creation.request.foreign |= properties && host_memory_read(&first, properties, sizeof first) && first;
     creation.request.host_backed = call_word(call, ROLE_NV_FLAGS) & MEM_LOCATION_HOST_NV;
     buffers_create(call, &creation, buffers_check);
 }
@@ -74,8 +82,36 @@ void api_allocate(struct call *call)
 {
     struct creation creation = buffers_read_creation(call, KIND_ALLOCATION);
     creation.request.host_backed = call->flags & HOST_BACKED;
-    creation.request.is_svm = call->flags & MAKES_SVM;
     buffers_create(call, &creation, buffers_check);
+}
+
+struct svm_creation {
+    struct creation creation;
+    uint64_t alignment;
+};
+
+static void check_refused_svm(struct checker *checker, const void *subject)
+{
+    const struct svm_creation *svm = subject;
+    const struct context *context = svm->creation.context;
+    cl_bitfield capabilities = 0;
+    for (unsigned i = 0; i < context->device_count; i++) {
+        cl_bitfield own = 0;
+        context->driver->clGetDeviceInfo(context->devices[i].handle, CL_DEVICE_SVM_CAPABILITIES, sizeof own,
+                                         &own, NULL);
+        capabilities |= own;
+    }
+    buffers_check(checker, &svm->creation);
+    check_svm_request(checker, &svm->creation.request, svm->alignment, capabilities);
+}
+
+void api_allocate_svm(struct call *call)
+{
+    struct svm_creation svm = {buffers_read_creation(call, KIND_ALLOCATION), call_word(call, ROLE_ALIGNMENT)};
+    svm.creation.request.is_svm = true;
+    buffers_create(call, &svm.creation, buffers_check);
+    if (!call->result)
+        explain_error_null(call, call->checks ? check_refused_svm : NULL, &svm);
 }
 
 static void release_allocation(struct call *call, const void *pointer)
@@ -99,13 +135,17 @@ void api_free(struct call *call)
  * as the driver has the command, so they are forgotten first. They stay valid for the commands ahead. */
 void api_enqueue_free(struct call *call)
 {
+    const struct object *queue = call_object(call, ROLE_QUEUE);
     void *pointer;
     for (cl_uint i = 0; !call_pointer(call, ROLE_NOTIFY) && i < call_word(call, ROLE_COUNT) &&
                         call_read_element(&pointer, call_pointer(call, ROLE_LIST), i, sizeof pointer);
          i++) {
+        struct memory *allocation = object_find(pointer, KIND_BIT(KIND_ALLOCATION));
+        if (!allocation)
+            continue;
+        allocation->freed_on_queue = queue ? queue->number : UINT64_MAX;
         release_allocation(call, pointer);
-        if (object_find(pointer, KIND_BIT(KIND_ALLOCATION)))
-            object_forget_handle(pointer);
+        object_forget_handle(pointer);
     }
     enqueue_simply(call, COMMAND_TRANSFER);
 }

@@ -24,6 +24,12 @@ void api_create_queue(struct call *call)
     predict_call(call, NULL, NULL);
     if (!forward_call(call))
         return;
+    /* There is one default device queue, and asking for it again retains it. */
+    struct object *known = object_find_live(call_result(call), KIND_BIT(KIND_QUEUE));
+    if (known && known->references > 0 && known->context == call->context) {
+        object_retain(known);
+        return;
+    }
     struct queue *queue =
         call->context ? queue_new(call->context, call_result(call), call_pointer(call, ROLE_DEVICE)) : NULL;
     if (queue)

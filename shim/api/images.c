@@ -8,7 +8,7 @@
 static void read_formats(const struct context *context, cl_mem_flags flags, cl_mem_object_type type,
                          struct format_list *formats)
 {
-    cl_mem_flags access = flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+    cl_mem_flags access = flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY | MEM_NO_ACCESS_INTEL);
     formats->count = 0;
     formats->known = context->driver->clGetSupportedImageFormats(
                          context->object.handle, access ? access : CL_MEM_READ_WRITE, type,
@@ -45,7 +45,7 @@ void images_check_use(struct checker *checker, const struct memory *memory)
     const struct context *context = memory->object.context;
     if (memory->image[0].unsupported)
         raise_format(checker, context, memory->flags, &memory->image[0].shape, memory);
-    checker->limits = checker->failure ? largest_limits(context) : NULL;
+    checker->limits = checker->failure && memory->size ? largest_limits(context) : NULL;
     if (checker->limits)
         check_image_in_use(checker, memory);
     checker->limits = NULL;
@@ -57,7 +57,7 @@ static void check_image(struct checker *checker, const void *subject)
     const struct context *context = creation->context;
     const struct image_facts *image = &creation->request.image;
     const struct limits *largest = largest_limits(context);
-    EACH_LIMITS (checker, largest)
+    EACH_LIMITS (checker, image->sized_by_parent ? NULL : largest)
         check_image_size(checker, &image->shape);
     if (image->unsupported && largest->images != SUPPORT_NO)
         raise_format(checker, context, creation->request.flags, &image->shape, NULL);
@@ -94,7 +94,10 @@ static bool read_image(const struct call *call, struct memory_request *request)
     for (int i = 0; i < 3; i++)
         request->size = capped_multiply(request->size, shape->extent[i]);
     request->parent = object_find_live(description.buffer, KINDS_MEMORY);
-    request->foreign = description.buffer && !request->parent;
+    request->foreign |= description.buffer && !request->parent;
+    request->image.sized_by_parent = description.buffer && shape->type == CL_MEM_OBJECT_IMAGE2D &&
+                                     !(request->parent && request->parent->object.kind == KIND_BUFFER);
+    request->flags = memory_inherit_access(request->flags, request->parent);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Creates kernels, and sets their arguments. */
 #include "api/handlers.h"
 #include "base/host_memory.h"
+#include "call/retries.h"
 
 enum { LONGEST_NAME = 4096 };
 
@@ -14,14 +15,15 @@ static void check_name(struct checker *checker, const void *subject)
     check_kernel_name(checker, strbuf_string(&naming->name), strbuf_string(&naming->names));
 }
 
-/* Old drivers accept any name, and fail at the launch. */
+/* Old drivers accept any name, and fail at the launch. A built-in kernel may be listed under another name. */
 void api_create_kernel(struct call *call)
 {
     struct program *program = call_object(call, ROLE_PROGRAM);
     struct naming naming = {{0}};
     predict_call(call, NULL, NULL);
     bool created = forward_call(call);
-    bool missing = program && (created || call->code == CL_INVALID_KERNEL_NAME) &&
+    bool missing = program &&
+                   (created ? program->made_from != FROM_BUILT_IN : call->code == CL_INVALID_KERNEL_NAME) &&
                    host_memory_read_string(&naming.name, call_pointer(call, ROLE_NAME), LONGEST_NAME) &&
                    !naming.name.cut && program_add_kernel_names(&naming.names, program) &&
                    (naming.names.length || !created) && (naming.name.length < LONGEST_NAME || !created) &&
@@ -67,6 +69,15 @@ static void check(struct checker *checker, const void *setting)
     check_setting(checker, setting);
 }
 
+static bool gives_null_memory(const struct setting *setting)
+{
+    const struct signature *signature = setting->kernel->signature;
+    enum declared kind =
+        setting->index < signature->count ? signature->at[setting->index].kind : DECLARED_OTHER;
+    return (kind == DECLARED_GLOBAL || kind == DECLARED_CONSTANT || kind == DECLARED_IMAGE) &&
+           setting->value && setting->size == sizeof(cl_mem) && !setting->handle;
+}
+
 void api_set_argument(struct call *call)
 {
     struct kernel *kernel = call_object(call, ROLE_KERNEL);
@@ -76,11 +87,13 @@ void api_set_argument(struct call *call)
     }
     struct setting setting = kernel_read_setting(kernel, call_word(call, ROLE_INDEX),
                                                  call_word(call, ROLE_SIZE), call_pointer(call, ROLE_VALUE));
+    if (open_failure_count && gives_null_memory(&setting))
+        retries_note_null_argument();
     predict_call(call, check, &setting);
-    if (!forward_call(call)) {
-        explain_error(call);
+    bool accepted = forward_call(call);
+    explain_error(call);
+    if (!accepted)
         return;
-    }
     /* The handle may since have been given to an object that clblame did not see created. */
     if (setting.object && setting.object->retired && object_unseen_calls)
         setting.object = NULL;
@@ -90,8 +103,19 @@ void api_set_argument(struct call *call)
 void api_set_pointer_argument(struct call *call)
 {
     struct kernel *kernel = call_object(call, ROLE_KERNEL);
+    if (open_failure_count && !call_pointer(call, ROLE_VALUE))
+        retries_note_null_argument();
     predict_call(call, NULL, NULL);
     if (forward_call(call) && kernel)
         kernel_set_pointer(kernel, call_word(call, ROLE_INDEX), call_pointer(call, ROLE_VALUE),
                            stack_here(&call->here));
+}
+
+void api_set_device_address(struct call *call)
+{
+    struct kernel *kernel = call_object(call, ROLE_KERNEL);
+    predict_call(call, NULL, NULL);
+    if (forward_call(call) && kernel)
+        kernel_set_device_address(kernel, call_word(call, ROLE_INDEX), call_word(call, ROLE_BITS),
+                                  stack_here(&call->here));
 }

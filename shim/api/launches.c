@@ -4,6 +4,7 @@
 #include "api/images.h"
 #include "base/host_memory.h"
 #include "common/heap.h"
+#include "model/kernel_source.h"
 
 enum { ARGUMENTS_ON_STACK = 48 };
 
@@ -49,10 +50,14 @@ static void check(struct checker *checker, const void *subject)
         return;
     }
     check_arguments(checker, launch);
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
+        const struct memory *memory = argument_memory(&launch->arguments[i]);
+        if (memory && memory->object.kind == KIND_IMAGE)
+            images_check_use(checker, memory);
+        if (memory && memory->root->write_maps)
+            kernel_source_read(launch->kernel);
+    }
     check_inputs(checker, launch);
-    for (unsigned i = 0; i < launch->kernel->signature->count; i++)
-        if (launch->arguments[i].object && launch->arguments[i].object->kind == KIND_IMAGE)
-            images_check_use(checker, argument_memory(&launch->arguments[i]));
     EACH_LIMITS (checker, &launch->queue->device->limits) {
         check_work(checker, launch);
         check_resources(checker, launch);

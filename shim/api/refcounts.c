@@ -65,6 +65,16 @@ void api_set_destructor(struct call *call)
         memory->root->has_destructor = true;
 }
 
+/* The driver may keep its default device queue after the program's last release, and hand it out again. */
+static void note_default_queue(const void *answer)
+{
+    cl_command_queue handle;
+    memcpy(&handle, answer, sizeof handle);
+    const struct object *queue = object_find(handle, KIND_BIT(KIND_QUEUE));
+    if (queue && queue->retired)
+        object_forget_handle(handle);
+}
+
 /* A reference count must not show clblame's private events and buffers. */
 void api_counted_query(struct call *call)
 {
@@ -76,7 +86,11 @@ void api_counted_query(struct call *call)
     if (counts)
         poll_context(call->context);
     cl_uint count, *answer = call_pointer(call, ROLE_VALUE);
-    if (!forward_call(call) || !counts || !of_context || !answer)
+    if (!forward_call(call) || !answer)
+        return;
+    if (!of_context && query == CL_QUEUE_DEVICE_DEFAULT)
+        note_default_queue(answer);
+    if (!counts || !of_context)
         return;
     memcpy(&count, answer, sizeof count);
     count -= call->context->hidden_references;

@@ -3,6 +3,7 @@
 #include "base/thread.h"
 #include "blame/crash_report.h"
 #include "history/evidence.h"
+#include "report/open_failure.h"
 #include "stack/unwind.h"
 
 #include <dlfcn.h>
@@ -14,7 +15,7 @@ enum { MOST_FRAMES = 24 };
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL};
 static struct sigaction previous[COUNT_OF(signals)];
-static void (*before_report)(void);
+static void (*_Atomic before_report)(void);
 
 static const void *faulting_code(const ucontext_t *context)
 {
@@ -127,18 +128,23 @@ static void on_signal(int number, siginfo_t *info, void *context)
                        crash.place != CRASH_IN_PROGRAM && !is_driver(module_at((void *)action->sa_handler));
     if (crash.place != CRASH_IN_PROGRAM && !may_recover)
         crash_report_write(&crash);
+    if (number == SIGABRT)
+        crash_report_raise_open_failures();
     errno = saved;
     pass_on(number, action, info, context);
     if (may_recover && !is_still_ours(number))
         crash_report_write(&crash);
+    if (open_failure_count && !is_still_ours(number))
+        crash_report_raise_open_failures();
 }
 
 void crash_handler_install(void (*hook)(void))
 {
     static atomic_bool installed;
+    if (!before_report)
+        before_report = hook;
     if (atomic_load_explicit(&installed, memory_order_relaxed) || atomic_exchange(&installed, true))
         return;
-    before_report = hook;
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         /* With the earlier handler's mask and flags, it runs as it would have. */
         sigaction(signals[i], NULL, &previous[i]);

@@ -6,6 +6,7 @@
 #include "blame/unexplained.h"
 #include "common/options.h"
 #include "history/poll.h"
+#include "report/open_failure.h"
 #include "stack/symbols.h"
 
 #include <unistd.h>
@@ -64,7 +65,8 @@ static int write_report(void *argument)
     if (job->attempt.ask_driver && !in_call)
         poll_after_crash();
     alarm(REPORT_SECONDS);
-    crash->before_report();
+    if (crash->before_report)
+        crash->before_report();
     struct inquiry inquiry = {.answered = job->attempt.ask_driver,
                               .serial = options.sync,
                               .crash =
@@ -93,4 +95,18 @@ void crash_report_write(const struct crash *crash)
     reported |= status != NO_CRASH_OF_OURS;
     evidence_save_marks(false);
     lock_drop(&lock);
+}
+
+static int raise_open_failures(void *unused)
+{
+    (void)unused;
+    open_failure_settle(false);
+    return 0;
+}
+
+void crash_report_raise_open_failures(void)
+{
+    static atomic_bool raised;
+    if (open_failure_count && process_id() == getpid() && !atomic_exchange(&raised, true))
+        process_copy_run(raise_open_failures, NULL, REPORT_SECONDS);
 }

@@ -20,4 +20,7 @@ struct crash {
 /* For a signal handler. Of several threads that crash together, one reports and the others wait. */
 void crash_report_write(const struct crash *crash);
 
+/* For a signal that ends the process: the program has not got past its open failures. */
+void crash_report_raise_open_failures(void);
+
 #endif

@@ -32,7 +32,8 @@ struct call {
     struct filed *suspect; /* the finding that predicts its failure */
     uint64_t result;
     cl_int code;
-    int error_number; /* errno as the program left it, then as the driver did */
+    int error_number;         /* errno as the program left it, then as the driver did */
+    bool checks_await_answer; /* they are to run again if it succeeds */
     bool explained;
 };
 

@@ -1,5 +1,7 @@
 #include "call/earlier_failure.h"
 
+#include "report/open_failure.h"
+
 enum { FAILED_BUILD = KIND_COUNT };
 
 /* The last failure to make each kind of object. */
@@ -21,7 +23,7 @@ void earlier_failure_note(const struct call *call, struct cause cause)
     lock_drop(&lock);
 }
 
-struct cause earlier_failure_find(const struct call *call)
+struct cause earlier_failure_follow(const struct call *call)
 {
     const struct program *program = call_object(call, ROLE_PROGRAM);
     struct cause cause = {0};
@@ -33,5 +35,8 @@ struct cause earlier_failure_find(const struct call *call)
         if (call->null_kinds & KIND_BIT(kind))
             cause = causes[kind];
     lock_drop(&lock);
-    return cause;
+    if (!cause.filed || call->flags & (QUERIES | RELEASES))
+        return cause;
+    open_failure_raise(cause.filed);
+    return report_is_error(cause.filed) ? cause : (struct cause){0};
 }

@@ -12,6 +12,8 @@ struct cause {
 
 /* Call for a failed call, with the report of what made it fail. */
 void earlier_failure_note(const struct call *call, struct cause cause);
-struct cause earlier_failure_find(const struct call *call);
+/* The failure that this call follows from. The program has then ignored it, unless it only asks or cleans up.
+ */
+struct cause earlier_failure_follow(const struct call *call);
 
 #endif

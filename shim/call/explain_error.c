@@ -6,6 +6,7 @@
 #include "call/earlier_failure.h"
 #include "call/format_call.h"
 #include "call/predict.h"
+#include "call/retries.h"
 #include "common/cl_names.h"
 
 #include <pthread.h>
@@ -27,15 +28,22 @@ static bool is_trial(const struct call *call, cl_int code)
            code == CL_INVALID_BINARY;
 }
 
+/* Cleaning up often releases handles that were never made, as free is given NULL. It harms nothing. */
+static bool releases_null(const struct call *call)
+{
+    return call->flags & RELEASES && !call->words[0];
+}
+
 static void blame_call(struct call *call, struct symptom symptom, bool cancelled)
 {
     uint64_t variant = (uint64_t)symptom.code;
-    struct cause cause = earlier_failure_find(call);
+    struct cause cause = earlier_failure_follow(call);
     if (cause.filed)
         earlier_failure_note(call, cause);
-    if (report_repeat(report_key(RULE_API_ERROR, &symptom.site, NULL, variant)))
+    bool expected = cancelled || cause.filed || is_trial(call, symptom.code) || releases_null(call);
+    uint64_t key = report_key(RULE_API_ERROR, &symptom.site, NULL, variant);
+    if ((expected || !retries_may_follow(call, RULE_API_ERROR)) && report_repeat(key))
         return;
-    bool expected = cancelled || cause.filed || is_trial(call, symptom.code);
     struct finding *finding = finding_new(RULE_API_ERROR, expected ? SEVERITY_NOTE : SEVERITY_ERROR,
                                           CERTAINTY_PROVEN, symptom.site);
     if (!finding)
@@ -50,21 +58,25 @@ static void blame_call(struct call *call, struct symptom symptom, bool cancelled
         finding_say(finding, ", after the failed %s", cause.site.call);
         finding_relate(finding, "failed earlier", cause.site);
         finding_next(finding, "mend that error, and check the result of each call");
+    } else if (releases_null(call)) {
+        finding_say(finding, ": it was given NULL, which does no harm");
+        finding_next(finding, "release only the objects that were created");
     } else if (error) {
         finding_say(finding, ": %s", error->meaning);
         finding_next(finding, "%s", error->advice);
     }
     format_call_arguments(call, &finding->details, "", 1);
     strbuf_append(&finding->details, "", 1);
-    struct filed *filed = report_file(finding);
-    if (!expected)
-        earlier_failure_note(call, (struct cause){filed, symptom.site});
+    if (expected)
+        report_file(finding);
+    else
+        earlier_failure_note(call, (struct cause){retries_file(call, finding), symptom.site});
 }
 
-static void file_with(const struct call *call, struct finding *finding, struct symptom symptom)
+static void file_with(struct call *call, struct finding *finding, struct symptom symptom)
 {
     finding->symptom = symptom;
-    earlier_failure_note(call, (struct cause){report_file(finding), symptom.site});
+    earlier_failure_note(call, (struct cause){retries_file(call, finding), symptom.site});
 }
 
 /* For an error that a dead device gives too, once the device is known to be alive. */
@@ -128,12 +140,63 @@ static void explain_without_cancellation(struct call *call, cl_int code, bool of
     pthread_setcancelstate(cancel, NULL);
 }
 
+static void note_success(struct call *call)
+{
+    if (!call->result && function_table[call->id].result == RESULT_POINTER)
+        return;
+    if (call->checks_await_answer)
+        predict_after_success(call);
+    if (open_failure_count)
+        retries_note_success(call);
+}
+
 void explain_error(struct call *call)
 {
-    if (call->code == CL_SUCCESS || call->explained)
+    if (call->explained)
         return;
     call->explained = true;
-    explain_without_cancellation(call, call->code, false);
+    if (call->code != CL_SUCCESS)
+        explain_without_cancellation(call, call->code, false);
+    else if (call->checks_await_answer || open_failure_count)
+        note_success(call);
+}
+
+static struct finding *describe_null(struct call *call, call_checks checks, const void *subject)
+{
+    /* The checks are told the code that a buffer would get, and then that of a lack of memory. */
+    static const cl_int codes[] = {CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE};
+    call->checks = checks;
+    call->subject = subject;
+    struct finding *finding = NULL;
+    for (size_t i = 0; !finding && i < COUNT_OF(codes); i++) {
+        struct checker checker = {.failure = codes[i]};
+        predict_run_checks(call, &checker);
+        finding = checker.best;
+    }
+    if (!finding && call->context)
+        finding = out_of_memory_explain(call->context->usage, call->wanted);
+    if (finding)
+        return finding;
+    finding = finding_new(RULE_API_ERROR, SEVERITY_ERROR, CERTAINTY_PROVEN,
+                          (struct site){call->name, stack_for_report(&call->here)});
+    finding_say(finding, "%s returned NULL for %s, and the driver does not say why", call->name,
+                phrase_bytes(call->wanted).string);
+    finding_next(finding, "check its result; see whether the host or the device is short of memory");
+    return finding;
+}
+
+void explain_error_null(struct call *call, call_checks checks, const void *subject)
+{
+    int cancel;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    struct finding *finding = describe_null(call, checks, subject);
+    if (finding) {
+        strbuf_printf(&finding->details, "%s returned NULL for ", call->name);
+        format_call_arguments(call, &finding->details, ", ", 2);
+        strbuf_append(&finding->details, "", 1);
+    }
+    retries_file(call, finding);
+    pthread_setcancelstate(cancel, NULL);
 }
 
 void explain_error_status(struct call *call, cl_int status)

@@ -5,9 +5,13 @@
 
 #include "call/call.h"
 
-/* Reports a failure, once. A handler calls it only if the subject of its checks is about to go. */
+/* Reports a failure, or takes note of a success, once. A handler calls it only if the subject of its checks
+ * is about to go. */
 void explain_error(struct call *call);
 /* The same for a command whose event has a negative status. */
 void explain_error_status(struct call *call, cl_int status);
+
+/* The same for clSVMAlloc, which has returned NULL and gives no code. The checks may be NULL. */
+void explain_error_null(struct call *call, call_checks checks, const void *subject);
 
 #endif

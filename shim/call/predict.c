@@ -19,12 +19,19 @@ void predict_call(struct call *call, call_checks checks, const void *subject)
     call->checks = checks;
     call->subject = subject;
     if (call->null_kinds)
-        call->suspect = earlier_failure_find(call).filed;
+        call->suspect = earlier_failure_follow(call).filed;
     if (!checks && !call->released)
         return;
-    struct checker checker = {0};
+    struct checker checker = {.pass = PASS_BEFORE_ANSWER};
     predict_run_checks(call, &checker);
     call->suspect = checker.suspect ? checker.suspect : call->suspect;
+    call->checks_await_answer = checker.awaits_answer;
+}
+
+void predict_after_success(struct call *call)
+{
+    call->checks_await_answer = false;
+    predict_run_checks(call, &(struct checker){.pass = PASS_AFTER_SUCCESS});
 }
 
 void predict_late(struct call *call, call_checks checks, const void *subject)

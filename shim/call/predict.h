@@ -8,6 +8,8 @@
 void predict_call(struct call *call, call_checks checks, const void *subject);
 /* The same once the driver has answered: after a failure they are left to explain_error. */
 void predict_late(struct call *call, call_checks checks, const void *subject);
+/* Files what the checks left until the driver had accepted the call. */
+void predict_after_success(struct call *call);
 /* Runs the checks that were kept. */
 void predict_run_checks(struct call *call, struct checker *checker);
 

@@ -121,6 +121,9 @@ static void add_argument(struct replay_writer *writer, unsigned index, const str
         add_object(writer, index);
     else if (argument->passed == PASSED_POINTER)
         add_pointer(writer, index);
+    else if (argument->passed == PASSED_DEVICE_ADDRESS)
+        replay_gap(writer, "%s, which is a device address; the replay leaves it unset",
+                   signature_label(writer->launch->kernel->signature, index).string);
     else if (argument->passed != PASSED_NOTHING)
         replay_code(writer, "    set_value(kernel, %u, %zu, NULL);\n", index, argument->size);
 }

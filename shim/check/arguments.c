@@ -44,17 +44,31 @@ static void check_value(struct checker *checker, const struct setting *setting,
     }
 }
 
+/* KIND_COUNT if the declaration takes no object, or is not known. */
+static enum object_kind wanted_kind(const struct declaration *declared)
+{
+    bool pointer = declared->kind == DECLARED_GLOBAL || declared->kind == DECLARED_CONSTANT;
+    return pointer                              ? KIND_BUFFER
+           : declared->kind == DECLARED_IMAGE   ? KIND_IMAGE
+           : declared->kind == DECLARED_SAMPLER ? KIND_SAMPLER
+                                                : KIND_COUNT;
+}
+
 static void check_object(struct checker *checker, const struct setting *setting,
                          const struct declaration *declared)
 {
-    enum object_kind kind = declared->kind == DECLARED_IMAGE     ? KIND_IMAGE
-                            : declared->kind == DECLARED_SAMPLER ? KIND_SAMPLER
-                                                                 : KIND_BUFFER;
+    enum object_kind kind = wanted_kind(declared);
     const char *wanted = kind == KIND_IMAGE ? "an image" : kind == KIND_SAMPLER ? "a sampler" : "a buffer";
     cl_int invalid = kind == KIND_SAMPLER ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
     const struct object *object = setting->object;
     const struct memory *memory = object && object->kind == KIND_IMAGE ? (const struct memory *)object : NULL;
-    if (setting->size != sizeof(cl_mem)) {
+    if (setting->size != sizeof(cl_mem) && !setting->value && kind == KIND_BUFFER) {
+        /* The specification asks for the size only beside a handle. A large one suggests local memory. */
+        finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE,
+                                  setting->size ? ONCE_ANSWERED : ONLY_IF_REFUSED),
+                    "needs a buffer, but was given NULL with a size of %s",
+                    phrase_bytes(setting->size).string);
+    } else if (setting->size != sizeof(cl_mem)) {
         finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
                     "needs %s, whose handle takes %zu bytes, but was given %s", wanted, sizeof(cl_mem),
                     phrase_bytes(setting->size).string);
@@ -64,8 +78,9 @@ static void check_object(struct checker *checker, const struct setting *setting,
     } else if (object && !object->retired && object->kind != kind) {
         finding_say(raise_setting(checker, setting, SEVERITY_ERROR, invalid, MAY_CRASH),
                     "needs %s, but was given %s", wanted, object_describe(object).string);
-    } else if (memory && ((declared->read_only && memory->flags & CL_MEM_WRITE_ONLY) ||
-                          (declared->write_only && memory->flags & CL_MEM_READ_ONLY))) {
+    } else if (memory && !(memory->flags & MEM_ACCESS_UNRESTRICTED_INTEL) &&
+               ((declared->read_only && memory->flags & CL_MEM_WRITE_ONLY) ||
+                (declared->write_only && memory->flags & CL_MEM_READ_ONLY))) {
         finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_VALUE, 0),
                     "is %s, but %s was created %s", declared->read_only ? "read_only" : "write_only",
                     object_describe(object).string,
@@ -133,25 +148,42 @@ static void raise_unset(struct checker *checker, const struct launch *launch, un
             finding_detail(finding, "nor was %s", signature_label(signature, i).string);
 }
 
-static bool wants_object(const struct declaration *declared)
-{
-    return declared->kind == DECLARED_GLOBAL || declared->kind == DECLARED_CONSTANT ||
-           declared->kind == DECLARED_IMAGE;
-}
-
-/* Its clSetKernelArg has been reported. A driver that accepted it there fails here. */
-static void raise_stranger(struct checker *checker, const struct launch *launch, unsigned index)
+/* Its clSetKernelArg has been reported. A driver that accepted it there fails or crashes here. */
+static void check_accepted_object(struct checker *checker, const struct launch *launch, unsigned index)
 {
     const struct signature *signature = launch->kernel->signature;
-    struct violation violation = {RULE_KERNEL_ARG,
-                                  SEVERITY_WARNING,
-                                  CL_INVALID_MEM_OBJECT,
-                                  MAY_CRASH | EXHAUSTS,
-                                  checker_argument_site(launch, index),
-                                  index};
+    const struct argument *argument = &launch->arguments[index];
+    enum object_kind wanted = wanted_kind(&signature->at[index]);
+    bool stranger = argument->passed == PASSED_VALUE && !object_unseen_calls;
+    bool wrong_kind = argument->passed == PASSED_OBJECT
+                          ? argument->object->kind != wanted && !argument->object->retired
+                          : argument->passed == PASSED_NULL && wanted != KIND_BUFFER;
+    if (wanted == KIND_COUNT || !(stranger || wrong_kind))
+        return;
+    struct violation violation = {
+        RULE_KERNEL_ARG,      stranger ? SEVERITY_WARNING : SEVERITY_ERROR, CL_INVALID_MEM_OBJECT,
+        MAY_CRASH | EXHAUSTS, checker_argument_site(launch, index),         index};
     finding_say(checker_raise(checker, violation),
-                "%s of kernel \"%s\" was given a value that is no handle of this program",
-                signature_label(signature, index).string, signature->name);
+                "%s of kernel \"%s\" was given a value that is no %s of this program",
+                signature_label(signature, index).string, signature->name,
+                stranger ? "handle" : object_kind_name(wanted));
+}
+
+/* Whether a released object is still what the kernel would get. */
+static bool is_stale(const struct launch *launch, const struct argument *argument)
+{
+    const struct object *object = argument->object;
+    if (!object || object->references > 0)
+        return false;
+    if (object->kind != KIND_ALLOCATION)
+        return true;
+    /* An enqueued free is sure to come first only on its own in-order queue. */
+    uint64_t freed_on = ((const struct memory *)object)->freed_on_queue;
+    if (freed_on && (freed_on != launch->queue->object.number || !launch->queue->in_order))
+        return false;
+    const void *address;
+    memcpy(&address, argument->start, sizeof address);
+    return !memory_containing(address);
 }
 
 static void raise_race(struct checker *checker, const struct launch *launch, unsigned index)
@@ -177,11 +209,10 @@ void check_arguments(struct checker *checker, const struct launch *launch)
         if (argument->passed == PASSED_NOTHING && !unset)
             raise_unset(checker, launch, i);
         unset |= argument->passed == PASSED_NOTHING;
-        if (argument->object && argument->object->references <= 0)
-            check_released(checker, argument->object, USE_PLAIN, launch);
-        if (argument->passed == PASSED_VALUE && wants_object(&launch->kernel->signature->at[i]) &&
-            !object_unseen_calls)
-            raise_stranger(checker, launch, i);
+        if (is_stale(launch, argument))
+            check_released(checker, argument->object, kernel_unseen_settings ? USE_UNSURE : USE_PLAIN,
+                           launch);
+        check_accepted_object(checker, launch, i);
         if (argument->displaced == thread_number())
             raise_race(checker, launch, i);
     }

@@ -34,13 +34,24 @@ static void raise_unwritten(struct checker *checker, const struct launch *launch
     finding_relate(finding, "used", finding_launch_site(launch));
 }
 
+static bool is_empty(const struct work *work)
+{
+    bool empty = !work->has_global;
+    for (unsigned i = 0; !empty && i < work->dimensions; i++)
+        empty = !work->global[i];
+    return empty;
+}
+
+/* The behaviour is undefined only if the kernel reads or writes the object. */
 static void raise_mapped(struct checker *checker, const struct launch *launch, unsigned index,
                          struct write_map map)
 {
     const struct signature *signature = launch->kernel->signature;
     struct site mapping = {.call = map.call, .stack = map.stack, .kernel = signature->name};
+    bool touched = index < 64 && launch->kernel->sure_accesses >> index & 1;
     struct finding *finding = checker_raise(
-        checker, (struct violation){RULE_TRANSFER_RANGE, SEVERITY_ERROR, .culprit = mapping, .variant = 1});
+        checker, (struct violation){RULE_TRANSFER_RANGE, touched ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                    .culprit = mapping, .variant = 1 + !touched});
     if (!finding)
         return;
     finding_say(finding, "%s is still mapped for writing when kernel \"%s\" is launched with it as %s",
@@ -48,6 +59,8 @@ static void raise_mapped(struct checker *checker, const struct launch *launch, u
                 signature_label(signature, index).string);
     finding_detail(finding, "%s are mapped; the kernel may not see what the host wrote there",
                    phrase_bytes(map.end - map.start).string);
+    if (!touched)
+        finding_detail(finding, "not proven: this is legal if the kernel never reads or writes it");
     finding_relate(finding, "used", finding_launch_site(launch));
     finding_next(finding, "call clEnqueueUnmapMemObject before the launch");
 }
@@ -55,7 +68,7 @@ static void raise_mapped(struct checker *checker, const struct launch *launch, u
 void check_inputs(struct checker *checker, const struct launch *launch)
 {
     /* Behind a user event, the write or the unmap may yet come, on another queue. */
-    if (launch->blocked || checker->failure)
+    if (launch->blocked || checker->failure || is_empty(&launch->work))
         return;
     for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
         struct memory *memory = argument_memory(&launch->arguments[i]);

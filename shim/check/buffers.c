@@ -34,20 +34,59 @@ void check_buffer_size(struct checker *checker, const struct memory_request *req
     uint64_t limit = checker->limits->allocation;
     /* NVIDIA and others allocate more than they state, so passing the limit is only a warning. */
     struct violation violation = {RULE_BUFFER_SIZE, SEVERITY_WARNING, CL_INVALID_BUFFER_SIZE,
-                                  .flags = EXHAUSTS};
-    if (!request->size && request->kind == KIND_BUFFER) {
+                                  .flags = EXHAUSTS | ONCE_ANSWERED};
+    bool unrestricted = request->flags & MEM_UNRESTRICTED_SIZE_INTEL && !checker->limits->from_file;
+    if (!request->size && request->kind == KIND_ALLOCATION) {
+        violation.flags = ONLY_IF_REFUSED;
+        struct finding *finding = checker_raise(checker, violation);
+        finding_say(finding, "an allocation cannot have a size of 0 bytes");
+        finding_next(finding, "skip the work when there is no data");
+    } else if (!request->size && request->kind == KIND_BUFFER) {
         violation.flags = ONLY_IF_REFUSED;
         struct finding *finding = checker_raise(checker, violation);
         finding_say(finding, "a buffer cannot have a size of 0 bytes");
         finding_next(finding, "skip the work when there is no data, or pass a NULL buffer to the kernel");
     } else if (request->parent) {
         check_sub_buffer(checker, request);
-    } else if (limit && request->size > limit) {
+    } else if (limit && request->size > limit && !unrestricted) {
         finding_say(checker_raise(checker, violation),
                     "one %s of %s is asked for; %s allows %s (CL_DEVICE_MAX_MEM_ALLOC_SIZE)",
                     object_kind_name(request->kind), phrase_bytes(request->size).string,
                     checker_device(checker).string, phrase_bytes(limit).string);
     }
+}
+
+/* Why no device could give this, or NULL. */
+static const char *svm_obstacle(cl_mem_flags flags, uint64_t alignment, cl_bitfield capabilities)
+{
+    cl_mem_flags access = flags & (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+    if (!capabilities)
+        return "no device of the context has SVM (CL_DEVICE_SVM_CAPABILITIES)";
+    if (access & (access - 1) || flags & ~(access | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS))
+        return "its flags are not valid for SVM";
+    if (flags & CL_MEM_SVM_ATOMICS && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
+        return "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER";
+    if (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER && !(capabilities & CL_DEVICE_SVM_FINE_GRAIN_BUFFER))
+        return "the device has no fine-grained SVM (CL_DEVICE_SVM_CAPABILITIES)";
+    if (flags & CL_MEM_SVM_ATOMICS && !(capabilities & CL_DEVICE_SVM_ATOMICS))
+        return "the device has no SVM atomics (CL_DEVICE_SVM_CAPABILITIES)";
+    return alignment & (alignment - 1) ? "its alignment is not a power of two" : NULL;
+}
+
+void check_svm_request(struct checker *checker, const struct memory_request *request, uint64_t alignment,
+                       cl_bitfield capabilities)
+{
+    const char *obstacle = svm_obstacle(request->flags, alignment, capabilities);
+    struct violation violation = {RULE_API_ERROR, SEVERITY_ERROR, checker->failure, ONLY_IF_REFUSED};
+    if (!obstacle && alignment > WIDEST_ALIGNMENT) {
+        obstacle = "its alignment is more than the 128 bytes that every driver must give";
+        violation.flags |= UNSURE;
+    }
+    if (!obstacle)
+        return;
+    struct finding *finding = checker_raise(checker, violation);
+    finding_say(finding, "%s returned NULL: %s", checker->call, obstacle);
+    finding_next(finding, "check its result, and ask only for what the device has; a buffer needs no SVM");
 }
 
 void check_describe_usage(struct finding *finding, const struct memory_usage *usage)

@@ -33,17 +33,26 @@ static struct finding *raise_after_failure(struct checker *checker, struct viola
         return NULL;
     finding->device = device;
     finding->variant = violation.variant;
-    finding->counted = !(violation.flags & ONLY_IF_REFUSED);
+    finding->counted = !(violation.flags & (ONLY_IF_REFUSED | ONCE_ANSWERED));
     finding_free(checker->best);
     checker->best = finding;
     checker->best_rank = rank;
     return finding;
 }
 
+static bool is_due(struct checker *checker, unsigned flags)
+{
+    if (flags & ONLY_IF_REFUSED)
+        return false;
+    bool awaits = flags & ONCE_ANSWERED && !(checker->limits && checker->limits->from_file);
+    checker->awaits_answer |= awaits && checker->pass == PASS_BEFORE_ANSWER;
+    return checker->pass != (awaits ? PASS_BEFORE_ANSWER : PASS_AFTER_SUCCESS);
+}
+
 struct finding *checker_raise(struct checker *checker, struct violation violation)
 {
     checker_finish(checker);
-    if (violation.flags & ONLY_IF_REFUSED && !checker->failure)
+    if (!checker->failure && !is_due(checker, violation.flags))
         return NULL;
     if (!violation.culprit.call)
         violation.culprit = checker_site(checker);
@@ -51,6 +60,8 @@ struct finding *checker_raise(struct checker *checker, struct violation violatio
     if (checker->failure)
         return raise_after_failure(checker, violation, device);
 
+    if (violation.flags & ONCE_ANSWERED)
+        violation.severity = SEVERITY_WARNING;
     if (checker->limits && checker->limits->from_file) {
         violation.severity = SEVERITY_WARNING;
         violation.flags &= ~MAY_CRASH;
@@ -99,7 +110,9 @@ struct site checker_argument_site(const struct launch *launch, unsigned index)
 {
     const struct argument *argument = &launch->arguments[index];
     return (struct site){.call = argument->passed == PASSED_POINTER ? "clSetKernelArgSVMPointer"
-                                                                    : "clSetKernelArg",
+                                 : argument->passed == PASSED_DEVICE_ADDRESS
+                                     ? "clSetKernelArgDevicePointerEXT"
+                                     : "clSetKernelArg",
                          .stack = argument->stack,
                          .kernel = launch->kernel->signature->name};
 }

@@ -1,6 +1,7 @@
 /* How checks raise findings. A check is a function of plain data, and runs up to twice for a call.
  * Before the call is forwarded, what it raises is filed at once. If the call then fails, the check runs
- * again, and the finding that best explains the error is kept, to be filed with the symptom. */
+ * again, and the finding that best explains the error is kept, to be filed with the symptom. It also runs
+ * again after a success, if it had a violation that waits for the driver's answer. */
 #ifndef CHECK_CHECKER_H
 #define CHECK_CHECKER_H
 
@@ -12,6 +13,14 @@ enum violation_flags {
     EXHAUSTS = 2,        /* drivers may answer with a lack of resources instead of its own code */
     MAY_CRASH = 4,       /* it would explain a crash in this call, or in its command */
     UNSURE = 8,          /* likely, not proven */
+    ONCE_ANSWERED =
+        16, /* a limit that is the driver's to enforce: a warning at most if it accepts the call */
+};
+
+enum checker_pass {
+    PASS_WHOLE,
+    PASS_BEFORE_ANSWER, /* leaves out what is ONCE_ANSWERED */
+    PASS_AFTER_SUCCESS, /* raises only that */
 };
 
 struct violation {
@@ -27,8 +36,10 @@ struct checker {
     const char *call;
     struct here *here;
     const struct limits *limits; /* of the device being checked against, if there is one */
-    cl_int failure;              /* 0 before the call is forwarded */
+    cl_int failure;              /* 0 unless the call has failed */
+    enum checker_pass pass;
 
+    bool awaits_answer; /* PASS_BEFORE_ANSWER has left something out */
     struct finding *open;
     bool open_may_crash;
     struct filed *suspect; /* the finding that would explain a crash */

@@ -4,21 +4,23 @@
 
 #include "check/checker.h"
 
+enum { WIDEST_ALIGNMENT = 128 }; /* of long16 */
+
 /* arguments.c: kernel-arg, kernel-race */
 void check_setting(struct checker *checker, const struct setting *setting);
 void check_arguments(struct checker *checker, const struct launch *launch);
 
-/* work.c: work-size, work-group-size */
+/* work_size.c: work-size, work-group-size */
 void check_work(struct checker *checker, const struct launch *launch);
 
 /* resources.c: local-memory, private-memory, constant-memory, image-count, and the arguments' total size */
 void check_resources(struct checker *checker, const struct launch *launch);
 
-/* inputs.c: unwritten-buffer, and buffers still mapped */
+/* buffer_state.c: unwritten-buffer, and buffers still mapped */
 void check_inputs(struct checker *checker, const struct launch *launch);
 
 /* released.c: released-object. `launch` is set if the object is one of its arguments. With USE_UNSURE, the
- * handle may belong to a newer object that clblame has not seen. */
+ * handle may belong to a newer object, or the argument may have been set again, out of clblame's sight. */
 enum use { USE_PLAIN, USE_RELEASE, USE_UNSURE };
 void check_released(struct checker *checker, const struct object *object, enum use use,
                     const struct launch *launch);
@@ -47,6 +49,9 @@ void check_image_format(struct checker *checker, cl_image_format format, const s
 void check_buffer_size(struct checker *checker, const struct memory_request *request);
 void check_overcommit(struct checker *checker, const struct memory_usage *usage,
                       const struct memory_request *request);
+/* For an SVM allocation that gave NULL. `capabilities` are those of the context's devices together. */
+void check_svm_request(struct checker *checker, const struct memory_request *request, uint64_t alignment,
+                       cl_bitfield capabilities);
 /* Adds who holds the memory, by creation site. */
 void check_describe_usage(struct finding *finding, const struct memory_usage *usage);
 

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { FORMATS_SUGGESTED = 3 };
+enum { FORMATS_SUGGESTED = 3, FIRST_VENDOR_VALUE = 0x4000 };
 
 struct bound {
     const char *what, *query;
@@ -59,8 +59,10 @@ static void check_extent(struct checker *checker, const struct image_shape *shap
         bool own_code =
             !image && (checker->failure == CL_INVALID_OPERATION || checker->failure == CL_INVALID_VALUE ||
                        checker->failure == CL_INVALID_IMAGE_DESCRIPTOR);
+        /* An imported image may take its size from the storage. */
         struct violation violation = {RULE_IMAGE_SIZE, shape->extent[i] ? SEVERITY_WARNING : SEVERITY_ERROR,
-                                      own_code ? checker->failure : CL_INVALID_IMAGE_SIZE, EXHAUSTS,
+                                      own_code ? checker->failure : CL_INVALID_IMAGE_SIZE,
+                                      EXHAUSTS | (shape->extent[i] ? ONCE_ANSWERED : ONLY_IF_REFUSED),
                                       creation_of(image)};
         struct finding *finding = checker_raise(checker, violation);
         finding_say(finding, "an image of %s has a %s of %zu; %s allows 1 to %" PRIu64 " (%s)",
@@ -78,8 +80,9 @@ void check_image_in_use(struct checker *checker, const struct memory *image)
 void check_image_size(struct checker *checker, const struct image_shape *shape)
 {
     if (checker->limits->images == SUPPORT_NO) {
-        struct finding *finding = checker_raise(
-            checker, (struct violation){RULE_IMAGE_FORMAT, SEVERITY_WARNING, .code = CL_INVALID_OPERATION});
+        struct finding *finding =
+            checker_raise(checker, (struct violation){RULE_IMAGE_FORMAT, SEVERITY_WARNING,
+                                                      CL_INVALID_OPERATION, ONCE_ANSWERED});
         finding_say(finding, "%s supports no images at all (CL_DEVICE_IMAGE_SUPPORT)",
                     checker_device(checker).string);
         finding_next(finding, "use a buffer on such devices");
@@ -140,7 +143,10 @@ void check_image_format(struct checker *checker, cl_image_format format, const s
         (!image && (checker->failure == CL_INVALID_VALUE || checker->failure == CL_INVALID_OPERATION));
     struct violation violation = {RULE_IMAGE_FORMAT, SEVERITY_WARNING,
                                   called_invalid ? checker->failure : CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                                  .flags = EXHAUSTS | MAY_CRASH};
+                                  .flags = EXHAUSTS | (image ? MAY_CRASH : ONCE_ANSWERED)};
+    /* Drivers list a vendor's formats, such as NV12, only for some flags. */
+    if (format.image_channel_order >= FIRST_VENDOR_VALUE)
+        violation.flags |= ONLY_IF_REFUSED;
     violation.culprit = creation_of(image);
     struct finding *finding = checker_raise(checker, violation);
     if (!finding)

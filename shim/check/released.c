@@ -1,6 +1,8 @@
 /* Objects that are used, or released again, after the program's last release. */
 #include "check/checks.h"
 
+#include "base/thread.h"
+
 static const cl_int invalid_codes[KIND_COUNT] = {
     [KIND_CONTEXT] = CL_INVALID_CONTEXT,   [KIND_QUEUE] = CL_INVALID_COMMAND_QUEUE,
     [KIND_BUFFER] = CL_INVALID_MEM_OBJECT, [KIND_IMAGE] = CL_INVALID_MEM_OBJECT,
@@ -14,14 +16,22 @@ static const char *const release_calls[KIND_COUNT] = {
     "clReleaseEvent",   "clReleaseCommandBufferKHR",
 };
 
+/* While its children live an object does too, and a query on a child may have given its handle. The driver
+ * also keeps a program for its build's callback, and a queue for that of clEnqueueSVMFree. */
+static bool is_certainly_gone(const struct object *object, enum use use, const struct launch *launch)
+{
+    if (use == USE_UNSURE || (object_unseen_calls && !launch))
+        return false;
+    bool kept_for_callback =
+        thread_state.in_callback && (object->kind == KIND_PROGRAM || object->kind == KIND_QUEUE);
+    return use == USE_RELEASE || (object->retired && !kept_for_callback);
+}
+
 void check_released(struct checker *checker, const struct object *object, enum use use,
                     const struct launch *launch)
 {
-    /* While its children live an object does too, and a query on a child may have given its handle. A launch
-     * may never follow a freed SVM pointer. */
-    bool certain = launch
-                       ? object->retired
-                       : use != USE_UNSURE && !object_unseen_calls && (object->retired || use == USE_RELEASE);
+    bool certain = is_certainly_gone(object, use, launch);
+    /* A launch may never follow a freed SVM pointer. */
     bool harmless_so_far = launch && object->kind == KIND_ALLOCATION;
     struct site release = {.call = release_calls[object->kind], .stack = object->released};
     release.kernel = launch ? launch->kernel->signature->name : NULL;

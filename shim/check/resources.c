@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 enum {
-    WIDEST_ALIGNMENT = 128, /* of long16 */
     /* No query gives a limit on private memory. This is NVIDIA's, and the largest known. */
     PRIVATE_LIMIT = 512 * 1024,
     PRIVATE_SUSPICIOUS = 16 * 1024,

@@ -120,8 +120,10 @@ static void check_overlap(struct checker *checker, const struct transfer *transf
     struct layout from = layout_of(transfer, &transfer->source), to = layout_of(transfer, &transfer->target);
     from.start += source->offset;
     to.start += target->offset;
+    /* Two images with one root may be different planes, or have pitches of their own. */
+    const struct image_shape *image = image_of(&transfer->source);
     bool comparable = from.row == to.row && from.slice == to.slice && from.row && from.slice &&
-                      !(image_of(&transfer->source) && image_of(&transfer->source)->mipmapped);
+                      !(image && (image->mipmapped || source != target));
     bool certain =
         comparable && boxes_overlap(transfer->region, from,
                                     from.start > to.start ? from.start - to.start : to.start - from.start);
@@ -169,7 +171,8 @@ void check_host_range(struct checker *checker, const void *host, uint64_t size, 
              : HOST_MEMORY_UNMAPPED;
     if (fault == HOST_MEMORY_FINE)
         return;
-    bool certain = fault != HOST_MEMORY_PROTECTED && !(has_gaps && offset);
+    bool may_be_on_device = host && !offset && memory_unseen_allocations;
+    bool certain = fault != HOST_MEMORY_PROTECTED && !(has_gaps && offset) && !may_be_on_device;
     struct finding *finding = checker_raise(
         checker, (struct violation){RULE_HOST_MEMORY, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
                                     CL_INVALID_VALUE, .flags = EXHAUSTS | MAY_CRASH});

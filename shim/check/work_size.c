@@ -55,14 +55,15 @@ static void check_divisible(struct checker *checker, const struct launch *launch
         size_t global = work->global[i], local = work->local[i];
         if (!local || ((local & (local - 1)) ? global % local : global & (local - 1)) == 0)
             continue;
-        bool certain =
-            checker->limits->non_uniform == SUPPORT_NO || launch->kernel->non_uniform == SUPPORT_NO;
-        if (checker->limits->from_file && launch->queue->device->limits.non_uniform == SUPPORT_NO)
+        /* An extension can allow what the device's version does not, so here only the build tells. */
+        bool uniform_here = launch->kernel->non_uniform == SUPPORT_NO, elsewhere = checker->limits->from_file;
+        if (elsewhere && launch->queue->device->limits.non_uniform == SUPPORT_NO)
             return;
+        bool certain = uniform_here || (elsewhere && checker->limits->non_uniform == SUPPORT_NO);
         struct finding *finding =
             raise_work(checker, launch,
                        (struct violation){RULE_WORK_SIZE, SEVERITY_ERROR, CL_INVALID_WORK_GROUP_SIZE,
-                                          .flags = certain ? 0 : ONLY_IF_REFUSED});
+                                          .flags = certain ? ONCE_ANSWERED : ONLY_IF_REFUSED});
         finding_say(finding,
                     "a global size of %zu in dimension %u, which the local size of %zu does not divide, as "
                     "it must on %s",
@@ -85,19 +86,21 @@ static bool check_group_on_device(struct checker *checker, const struct launch *
     for (unsigned i = 0; i < work->dimensions; i++) {
         if (!limits->work_items[i] || work->local[i] <= limits->work_items[i])
             continue;
-        finding_say(raise_work(checker, launch,
-                               (struct violation){RULE_WORK_GROUP_SIZE, SEVERITY_ERROR,
-                                                  CL_INVALID_WORK_ITEM_SIZE, .flags = EXHAUSTS}),
-                    "a local size of %zu in dimension %u; %s allows %" PRIu64
-                    " (CL_DEVICE_MAX_WORK_ITEM_SIZES)",
-                    work->local[i], i, checker_device(checker).string, limits->work_items[i]);
+        finding_say(
+            raise_work(checker, launch,
+                       (struct violation){RULE_WORK_GROUP_SIZE, SEVERITY_ERROR, CL_INVALID_WORK_ITEM_SIZE,
+                                          .flags = EXHAUSTS | ONCE_ANSWERED}),
+            "a local size of %zu in dimension %u; %s allows %" PRIu64 " (CL_DEVICE_MAX_WORK_ITEM_SIZES)",
+            work->local[i], i, checker_device(checker).string, limits->work_items[i]);
         return false;
     }
-    if (!limits->work_group || total <= limits->work_group)
+    /* The limit that binds is the kernel's. AMD states 256 for the device, and up to 1024 for a kernel. */
+    bool fits_kernel = !limits->from_file && total <= launch->facts->work_group;
+    if (!limits->work_group || total <= limits->work_group || fits_kernel)
         return true;
     finding_say(raise_work(checker, launch,
                            (struct violation){RULE_WORK_GROUP_SIZE, SEVERITY_ERROR,
-                                              CL_INVALID_WORK_GROUP_SIZE, .flags = EXHAUSTS}),
+                                              CL_INVALID_WORK_GROUP_SIZE, .flags = EXHAUSTS | ONCE_ANSWERED}),
                 "groups of %" PRIu64 " work-items; %s allows %" PRIu64 " (CL_DEVICE_MAX_WORK_GROUP_SIZE)",
                 total, checker_device(checker).string, limits->work_group);
     return false;
@@ -126,7 +129,7 @@ static void check_group_on_kernel(struct checker *checker, const struct launch *
     } else if (work->has_local && facts->work_group && total > facts->work_group) {
         /* NVIDIA states 256 for every kernel, and runs larger groups if the registers suffice. */
         violation.severity = SEVERITY_WARNING;
-        violation.flags = EXHAUSTS;
+        violation.flags = EXHAUSTS | ONCE_ANSWERED;
         struct finding *finding = raise_work(checker, launch, violation);
         finding_say(finding,
                     "groups of %" PRIu64

@@ -60,6 +60,8 @@ enum function_flag {
     RUNS_RECORDING = 1 << 23, /* a command buffer */
     OF_IMAGE = 1 << 24,       /* each side of the transfer that has an origin is an image */
     BY_ADDRESS = 1 << 25, /* a copy or fill that no driver checks, so it can kill a device as a kernel can */
+    MAKES_USM = 1 << 26,
+    SETS_HINT = 1 << 27, /* programs pass it what only some drivers know */
 };
 
 enum scope { SCOPE_CORE, SCOPE_EXPORTED, SCOPE_EXTENSION };

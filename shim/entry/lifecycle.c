@@ -13,6 +13,7 @@
 #include "history/history.h"
 #include "instrument/observer.h"
 #include "report/log.h"
+#include "report/open_failure.h"
 #include "stack/unwind.h"
 
 #include <dlfcn.h>
@@ -68,6 +69,7 @@ static void restart_in_child(struct call *call)
 {
     process_note_id();
     report_reset();
+    open_failure_reset();
     call_count_reset();
     inherited_launches = history_launches();
     log_open();
@@ -104,13 +106,13 @@ bool lifecycle_admit(struct call *call)
 
 enum { SUMMARY_SECONDS = 5, HAD_ERRORS = PROCESS_COPY_FAILED + 1 };
 
-static int write_summary(void *unused)
+static int write_summary(void *status)
 {
-    (void)unused;
     struct totals totals = {call_count_total(), history_launches() - inherited_launches};
     if (lifecycle_stage == STAGE_WATCHING)
         device_loss_file_held();
     observers_exiting(&totals, lifecycle_stage == STAGE_WATCHING);
+    open_failure_settle((*(int *)status & 0xff) == 0);
     if (heap_failures())
         log_notice("clblame ran out of memory %s, so its reports may be incomplete",
                    phrase_count(heap_failures(), "time").string);
@@ -122,7 +124,8 @@ static void finish(int status)
 {
     thread_state.activity = ACTIVITY_OWN;
     /* A signal handler may call exit while its thread holds one of our locks, which is then never dropped. */
-    int outcome = lock_depth ? process_copy_run(write_summary, NULL, SUMMARY_SECONDS) : write_summary(NULL);
+    int outcome =
+        lock_depth ? process_copy_run(write_summary, &status, SUMMARY_SECONDS) : write_summary(&status);
     thread_state.activity = ACTIVITY_PROGRAM;
     /* glibc lets an exit handler call exit: it runs the rest, and flushes the streams. */
     if (options.exitcode && (status & 0xff) == 0 && (outcome == HAD_ERRORS || report_total(SEVERITY_ERROR)))

@@ -121,5 +121,9 @@ void *unknown_enqueue_wrap(const char *name, void *real)
     if (strncmp(name, "clGet", 5) == 0 || strncmp(name, "clIcd", 5) == 0)
         return real;
     object_unseen_calls = true;
+    if (strncmp(name, "clSetKernelArg", 14) == 0)
+        kernel_unseen_settings = true;
+    if (strstr(name, "Alloc"))
+        memory_unseen_allocations = true;
     return strncmp(name, "clEnqueue", 9) == 0 ? wrap_enqueue(name, real) : real;
 }

@@ -1,6 +1,6 @@
 /* What include/clblame.h calls. These names and types are released, and stay as they are. */
 #include "common/intern.h"
-#include "report/report.h"
+#include "report/open_failure.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -23,5 +23,6 @@ void clblame_v1_phase(const char *label)
 unsigned clblame_v1_count(int errors_only)
 {
     return report_total(SEVERITY_ERROR) +
-           (errors_only ? 0 : report_total(SEVERITY_WARNING) + report_total(SEVERITY_NOTE));
+           (errors_only ? open_failure_unexcused()
+                        : report_total(SEVERITY_WARNING) + report_total(SEVERITY_NOTE));
 }

@@ -69,6 +69,8 @@ static bool has_usable_arguments(struct attempt *attempt)
         const char *problem = NULL;
         if (argument->passed == PASSED_NOTHING)
             problem = "is not set";
+        else if (argument->passed == PASSED_DEVICE_ADDRESS)
+            problem = "is a device address";
         else if (argument->object && argument->object->retired)
             problem = "has been released";
         else if (is_global && argument->passed == PASSED_VALUE && pointer_of(argument))

@@ -8,7 +8,42 @@ atomic_uint blockers_unset_count;
 static struct lock lock;
 static struct user_event *newest_unset;
 static uint64_t user_events;
-static uint64_t failures[64], failure_count;
+
+/* The user events that were set to an error, as ranges in rising order. When there are too many, the two
+ * oldest become one, so a cancelled event is never forgotten. */
+static struct blockers cancelled[1024];
+static size_t cancelled_count;
+
+/* The index of the first range that does not end before this number. */
+static size_t cancelled_from(uint64_t number)
+{
+    size_t low = 0;
+    for (size_t high = cancelled_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (cancelled[middle].last < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void note_cancelled(uint64_t number)
+{
+    if (cancelled_count == COUNT_OF(cancelled)) {
+        cancelled[1].first = cancelled[0].first;
+        memmove(cancelled, cancelled + 1, --cancelled_count * sizeof *cancelled);
+    }
+    size_t at = cancelled_from(number);
+    if (at < cancelled_count && cancelled[at].first <= number)
+        return;
+    if (at > 0 && cancelled[at - 1].last + 1 == number) {
+        cancelled[at - 1].last = number;
+        return;
+    }
+    memmove(cancelled + at + 1, cancelled + at, (cancelled_count++ - at) * sizeof *cancelled);
+    cancelled[at] = (struct blockers){number, number};
+}
 
 struct blockers blockers_note_unset(struct user_event *event)
 {
@@ -40,7 +75,7 @@ bool blockers_note_set(struct user_event *event, bool failed)
             event->older->newer = event->newer;
         *(event->newer ? &event->newer->older : &newest_unset) = event->older;
         if (failed)
-            failures[failure_count++ % COUNT_OF(failures)] = event->number;
+            note_cancelled(event->number);
         blockers_unset_count--;
     }
     lock_drop(&lock);
@@ -60,9 +95,9 @@ enum block_state block_state(struct blockers blockers)
         if (number <= blockers.last)
             state = number == blockers.first || number == blockers.last ? BLOCKED : MAYBE_BLOCKED;
     }
-    for (size_t i = 0; state == NOT_BLOCKED && i < COUNT_OF(failures) && i < failure_count; i++)
-        if (failures[i] && failures[i] >= blockers.first && failures[i] <= blockers.last)
-            state = CANCELLED;
+    size_t at = cancelled_from(blockers.first);
+    if (state == NOT_BLOCKED && at < cancelled_count && cancelled[at].first <= blockers.last)
+        state = CANCELLED;
     lock_drop(&lock);
     return state;
 }

@@ -44,14 +44,24 @@ static void read_limits(const struct driver *driver, cl_device_id device, struct
         limits->non_uniform = ask_support(driver, device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT);
 }
 
-/* A handle from a loader starts with the driver's dispatch table. */
-static void note_driver_library(cl_device_id handle)
+/* A handle from a loader starts with the driver's dispatch table. Under cl_khr_icd 2.0 that may hold nothing
+ * but a tag. Such a driver must then have this function, though a loader need not hand it out, and its table
+ * is most likely a part of its library too. */
+static void note_driver_library(const struct driver *driver, const struct device *device)
 {
     void *const *table = NULL;
     void *get_device_info = NULL;
-    if (host_memory_read(&table, handle, sizeof table) && table &&
-        host_memory_read(&get_device_info, table + FN_clGetDeviceInfo, sizeof get_device_info))
+    if (!host_memory_read(&table, device->handle, sizeof table) ||
+        !host_memory_read(&get_device_info, table + FN_clGetDeviceInfo, sizeof get_device_info))
+        return;
+    if (module_at(get_device_info)) {
         module_mark_runtime(get_device_info);
+        return;
+    }
+    module_mark_runtime(table);
+    if (device->platform)
+        module_mark_runtime(driver->clGetExtensionFunctionAddressForPlatform(
+            device->platform, "clIcdGetFunctionAddressForPlatformKHR"));
 }
 
 static void read_device(const struct driver *driver, struct device *device)
@@ -76,7 +86,7 @@ static void read_device(const struct driver *driver, struct device *device)
     read_limits(driver, handle, &device->limits);
     device->usage.device = device->limits.name;
     device->usage.capacity = device->limits.global_memory;
-    note_driver_library(handle);
+    note_driver_library(driver, device);
 }
 
 struct device *device_get(const struct driver *driver, cl_device_id handle)

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+atomic_bool kernel_unseen_settings;
+
 static void drop_argument(struct argument *argument)
 {
     object_unpin(argument->object);
@@ -170,6 +172,16 @@ void kernel_set_pointer(struct kernel *kernel, unsigned index, const void *point
     struct argument fresh = {.passed = PASSED_POINTER, .size = sizeof pointer, .stack = stack};
     fresh.object = (struct object *)memory_containing(pointer);
     memcpy(fresh.start, &pointer, sizeof pointer);
+    replace_argument(kernel, index, &fresh);
+}
+
+void kernel_set_device_address(struct kernel *kernel, unsigned index, uint64_t address,
+                               const struct stack *stack)
+{
+    if (index >= kernel->signature->count)
+        return;
+    struct argument fresh = {.passed = PASSED_DEVICE_ADDRESS, .size = sizeof address, .stack = stack};
+    memcpy(fresh.start, &address, sizeof address);
     replace_argument(kernel, index, &fresh);
 }
 

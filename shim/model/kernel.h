@@ -11,8 +11,9 @@ enum passed {
     PASSED_VALUE,
     PASSED_NULL, /* a NULL buffer */
     PASSED_LOCAL,
-    PASSED_OBJECT,  /* a buffer, image or sampler with a shadow; the value is its handle */
-    PASSED_POINTER, /* SVM or USM; the value is the address, and object its allocation if known */
+    PASSED_OBJECT,         /* a buffer, image or sampler with a shadow; the value is its handle */
+    PASSED_POINTER,        /* SVM or USM; the value is the address, and object its allocation if known */
+    PASSED_DEVICE_ADDRESS, /* of cl_ext_buffer_device_address; the value is the address */
 };
 
 enum { ARGUMENT_INLINE_BYTES = 16 };
@@ -39,8 +40,10 @@ struct kernel {
     struct program *program;
     const struct signature *signature;
     enum support non_uniform;
-    const char *missing_name;   /* the driver accepted this name, which the program does not have */
-    struct kernel_facts *facts; /* for each device of the context, then one that knows nothing */
+    atomic_bool accesses_read;
+    _Atomic uint64_t sure_accesses; /* see kernel_source.h */
+    const char *missing_name;       /* the driver accepted this name, which the program does not have */
+    struct kernel_facts *facts;     /* for each device of the context, then one that knows nothing */
     struct argument arguments[];
 };
 
@@ -54,6 +57,9 @@ struct setting {
     struct object *object; /* and its shadow, live or retired */
 };
 
+/* Set once the program has asked for a function that sets arguments and that clblame does not know. */
+extern atomic_bool kernel_unseen_settings;
+
 /* A clone takes the facts and arguments of its original. */
 struct kernel *kernel_new(struct program *program, cl_kernel handle, struct kernel *original);
 struct kernel *kernel_new_missing(struct program *program, cl_kernel handle, const char *name);
@@ -63,6 +69,8 @@ struct setting kernel_read_setting(const struct kernel *kernel, unsigned index, 
 void kernel_set_argument(struct kernel *kernel, const struct setting *setting, const struct stack *stack);
 void kernel_set_pointer(struct kernel *kernel, unsigned index, const void *pointer,
                         const struct stack *stack);
+void kernel_set_device_address(struct kernel *kernel, unsigned index, uint64_t address,
+                               const struct stack *stack);
 
 /* Copies all arguments for a launch. */
 void kernel_take_arguments(struct kernel *kernel, struct argument *into);

@@ -105,6 +105,7 @@ void launch_add_note(struct strbuf *text, const struct declaration *declaration,
                      const struct argument_note *note)
 {
     void *pointer;
+    uint64_t address;
     switch ((enum passed)note->passed) {
     case PASSED_NOTHING:
         strbuf_add(text, "not set");
@@ -121,6 +122,10 @@ void launch_add_note(struct strbuf *text, const struct declaration *declaration,
     case PASSED_POINTER:
         memcpy(&pointer, note->value, sizeof pointer);
         strbuf_printf(text, "address %p, in no allocation that clblame knows", pointer);
+        break;
+    case PASSED_DEVICE_ADDRESS:
+        memcpy(&address, note->value, sizeof address);
+        strbuf_printf(text, "device address 0x%" PRIx64, address);
         break;
     case PASSED_OBJECT:
         strbuf_add(text, object_label(note->kind, note->number, note->name).string);

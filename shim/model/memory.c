@@ -3,6 +3,8 @@
 #include "common/hash_map.h"
 #include "common/heap.h"
 
+atomic_bool memory_unseen_allocations;
+
 /* An allocation of at least 2^level bytes holds one or two multiples of 2^level, and one of them is
  * next to any address inside it. Indexing those finds it in a few look-ups, however many there are. */
 static struct hash_map anchors;
@@ -84,6 +86,23 @@ uint64_t memory_device_bytes(const struct memory_request *request)
     return request->parent || request->foreign || is_host_backed(request) ? 0 : request->size;
 }
 
+cl_mem_flags memory_inherit_access(cl_mem_flags flags, const struct memory *parent)
+{
+    cl_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+    return flags | (parent && !(flags & access) ? parent->flags & access : 0);
+}
+
+void memory_ask_image_size(const struct context *context, cl_mem handle, struct memory_request *request)
+{
+    struct image_shape *shape = &request->image.shape;
+    size_t width = 0, height = 0;
+    context->driver->clGetImageInfo(handle, CL_IMAGE_WIDTH, sizeof width, &width, NULL);
+    context->driver->clGetImageInfo(handle, CL_IMAGE_HEIGHT, sizeof height, &height, NULL);
+    shape->extent[0] = width;
+    shape->extent[1] = height;
+    request->size = (uint64_t)width * height * shape->pixel_bytes;
+}
+
 struct memory *memory_new(struct context *context, void *handle, const struct memory_request *request)
 {
     struct memory *parent = request->parent;
@@ -92,18 +111,18 @@ struct memory *memory_new(struct context *context, void *handle, const struct me
         object_new(request->kind, size, handle, parent ? &parent->object : &context->object);
     if (!memory)
         return NULL;
-    cl_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
     memory->object.clean = clean_memory;
     memory->object.device_bytes = memory_device_bytes(request);
     memory->size = request->size;
-    memory->flags = request->flags | (parent && !(request->flags & access) ? parent->flags & access : 0);
+    memory->flags = memory_inherit_access(request->flags, parent);
     memory->root = parent ? parent->root : memory;
     memory->offset = parent ? parent->offset + request->offset : 0;
     memory->host = request->flags & CL_MEM_USE_HOST_PTR ? request->host : NULL;
     memory->host_backed = is_host_backed(request);
     memory->is_pipe = request->is_pipe;
     memory->is_svm = request->is_svm;
-    bool filled = request->host || request->foreign || request->kind == KIND_ALLOCATION;
+    /* Without a size, as for a planar image, there is no telling what a write covers. */
+    bool filled = request->host || request->foreign || request->kind == KIND_ALLOCATION || !request->size;
     memory->written_start = filled ? 0 : UINT64_MAX;
     memory->written_end = filled ? UINT64_MAX : 0;
     if (request->kind == KIND_IMAGE)
@@ -157,6 +176,15 @@ void memory_note_unmapped(struct memory *memory, const void *pointer)
         remove_maps(memory, pointer);
 }
 
+/* Two images with one root may be different planes. */
+static bool covers(const struct write_map *map, const struct memory *memory)
+{
+    if (map->through != memory && map->through->object.kind == KIND_IMAGE &&
+        memory->object.kind == KIND_IMAGE)
+        return false;
+    return map->end > memory->offset && map->start < memory->offset + memory->size;
+}
+
 bool memory_find_write_map(struct memory *memory, struct write_map *found)
 {
     struct memory *root = memory->root;
@@ -164,7 +192,7 @@ bool memory_find_write_map(struct memory *memory, struct write_map *found)
         return false;
     lock_take(&root->object.lock);
     const struct write_map *map = root->write_maps;
-    while (map && (map->end <= memory->offset || map->start >= memory->offset + memory->size))
+    while (map && !covers(map, memory))
         map = map->next;
     if (map)
         *found = *map;

@@ -4,6 +4,13 @@
 
 #include "model/context.h"
 
+/* Vendors' flags that change what the standard ones mean. */
+#define MEM_UNRESTRICTED_SIZE_INTEL ((cl_mem_flags)1 << 23)
+#define MEM_NO_ACCESS_INTEL ((cl_mem_flags)1 << 24)
+#define MEM_ACCESS_UNRESTRICTED_INTEL ((cl_mem_flags)1 << 25)
+/* Qualcomm's and Xilinx's: the host pointer leads to a description of the storage. */
+#define MEM_DESCRIBED_HOST ((cl_mem_flags)1 << 29 | (cl_mem_flags)1 << 31)
+
 struct image_shape {
     cl_mem_object_type type;
     cl_image_format format;
@@ -32,6 +39,7 @@ struct memory {
     bool host_backed, is_pipe;
     bool is_svm; /* an allocation that is not is USM */
     atomic_bool has_destructor;
+    _Atomic uint64_t freed_on_queue; /* the number of the queue that was given its clEnqueueSVMFree */
 
     /* Kept in the root. Everything written lies between the first two. */
     _Atomic uint64_t written_start, written_end;
@@ -40,7 +48,8 @@ struct memory {
     /* KIND_IMAGE only, and allocated only then. */
     struct image_facts {
         struct image_shape shape;
-        bool unsupported; /* the driver accepted a format that it does not list */
+        bool unsupported;     /* the driver accepted a format that it does not list */
+        bool sized_by_parent; /* a plane of another image, whose description need not give a size */
     } image[];
 };
 
@@ -58,7 +67,14 @@ struct memory_request {
 
 /* The device memory that the request will take. */
 uint64_t memory_device_bytes(const struct memory_request *request);
+/* The flags, with the access of the parent, which may be NULL, if they state none. */
+cl_mem_flags memory_inherit_access(cl_mem_flags flags, const struct memory *parent);
+/* Fills in the size of a new image from the driver, or leaves it unknown. */
+void memory_ask_image_size(const struct context *context, cl_mem handle, struct memory_request *request);
 struct memory *memory_new(struct context *context, void *handle, const struct memory_request *request);
+
+/* Set once the program has asked for an allocator that clblame does not know. */
+extern atomic_bool memory_unseen_allocations;
 
 /* The live SVM or USM allocation that holds an address. */
 struct memory *memory_containing(const void *address);

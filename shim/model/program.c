@@ -1,5 +1,6 @@
 #include "model/program.h"
 
+#include "common/build_options.h"
 #include "common/heap.h"
 #include "common/intern.h"
 
@@ -81,11 +82,26 @@ void program_note_parts(struct program *program, unsigned count, const cl_progra
 
 enum support program_allows_non_uniform(const struct program *program)
 {
-    const char *given = strbuf_string(&program->options), *standard = strstr(given, "-cl-std=");
     if (program->made_from != FROM_SOURCE || program->options.cut)
         return SUPPORT_UNKNOWN;
-    bool old = !standard || strncmp(standard, "-cl-std=CL1.", 12) == 0;
-    return old || strstr(given, "-cl-uniform-work-group-size") ? SUPPORT_NO : SUPPORT_YES;
+    bool by_standard = false, by_extension = false, uniform = false;
+    struct build_option option = {0};
+    for (const char *rest = strbuf_string(&program->options); build_options_next(&rest, &option);) {
+        const char *word = option.letter ? "" : strbuf_string(&option.text);
+        if (strncmp(word, "-cl-std=", 8) == 0)
+            by_standard = strncasecmp(word + 8, "CL1.", 4) != 0;
+        by_extension |= strcmp(word, "-cl-arm-non-uniform-work-group-size") == 0;
+        uniform |= strcmp(word, "-cl-uniform-work-group-size") == 0;
+    }
+    return (by_standard || by_extension) && !uniform ? SUPPORT_YES : SUPPORT_NO;
+}
+
+bool program_add_source(struct strbuf *source, const struct program *program)
+{
+    return program->made_from == FROM_SOURCE &&
+           driver_ask_text(
+               program->object.context->driver,
+               (struct text_query){FN_clGetProgramInfo, program->object.handle, CL_PROGRAM_SOURCE}, source);
 }
 
 void program_add_build_log(struct strbuf *log, const struct context *context, cl_program handle)

@@ -41,6 +41,8 @@ void program_note_parts(struct program *program, unsigned count, const cl_progra
 /* Whether its kernels may have a last group smaller than the others, if the device allows it. */
 enum support program_allows_non_uniform(const struct program *program);
 
+/* Adds the source, as the driver has it. False for a program that was not made from source. */
+bool program_add_source(struct strbuf *source, const struct program *program);
 /* Adds the build logs of all devices. */
 void program_add_build_log(struct strbuf *log, const struct context *context, cl_program handle);
 /* Adds the names of the kernels, joined by semicolons. False if the driver does not say. */

@@ -30,6 +30,19 @@ unsigned signature_type_size(const char *type)
     return 0;
 }
 
+/* A program's own name for a pointer may well have "image" in it. */
+static bool names_image(const char *type)
+{
+    static const char *const names[] = {
+        "image1d_t",       "image1d_array_t", "image1d_buffer_t",      "image2d_t",
+        "image2d_array_t", "image2d_depth_t", "image2d_array_depth_t", "image3d_t"};
+    const char *space = strrchr(type, ' ');
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(space ? space + 1 : type, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static enum declared classify(const char *type, cl_uint space, cl_uint access, cl_bitfield qualifiers)
 {
     if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE || strcmp(type, "queue_t") == 0)
@@ -37,7 +50,7 @@ static enum declared classify(const char *type, cl_uint space, cl_uint access, c
     if (strcmp(type, "sampler_t") == 0)
         return DECLARED_SAMPLER;
     if (!strchr(type, '*') && (access != CL_KERNEL_ARG_ACCESS_NONE || space == CL_KERNEL_ARG_ADDRESS_GLOBAL))
-        return strstr(type, "image") ? DECLARED_IMAGE : DECLARED_UNKNOWN;
+        return names_image(type) ? DECLARED_IMAGE : DECLARED_UNKNOWN;
     return space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? DECLARED_GLOBAL
            : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? DECLARED_CONSTANT
            : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? DECLARED_LOCAL

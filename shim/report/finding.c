@@ -22,6 +22,25 @@ struct finding *finding_new(enum rule rule, enum severity severity, enum certain
     return finding;
 }
 
+static struct strbuf copy_text(const struct strbuf *text)
+{
+    struct strbuf copy = {0};
+    strbuf_append(&copy, strbuf_string(text), text->length);
+    return copy;
+}
+
+struct finding *finding_copy(const struct finding *finding)
+{
+    struct finding *copy = finding ? heap_alloc(sizeof *copy) : NULL;
+    if (copy) {
+        *copy = *finding;
+        copy->message = copy_text(&finding->message);
+        copy->details = copy_text(&finding->details);
+        copy->next = copy_text(&finding->next);
+    }
+    return copy;
+}
+
 void finding_free(struct finding *finding)
 {
     if (!finding)

@@ -7,6 +7,7 @@
 
 struct finding *finding_new(enum rule rule, enum severity severity, enum certainty certainty,
                             struct site culprit);
+struct finding *finding_copy(const struct finding *finding);
 void finding_free(struct finding *finding);
 
 /* Each adds to the message, a line of detail, or the next step. */

@@ -13,8 +13,9 @@
 #include <signal.h>
 
 enum {
-    MOST_FILED = 1000,  /* then one more for each rule, and no more */
-    MOST_PER_LINE = 16, /* distinct stacks that end in the same call, as recursion makes them */
+    MOST_FILED = 1000,       /* then one more for each rule, and no more */
+    MOST_PER_LINE = 16,      /* distinct stacks that end in the same call, as recursion makes them */
+    MOST_STATE_RECORDS = 32, /* for one finding; even, so that the last says "handled" */
     MOST_SUMMARY_LINES = 50,
 };
 
@@ -23,8 +24,9 @@ struct filed {
     uint64_t key;
     unsigned id;
     bool suppressed;
-    /* The lock guards these three. */
-    enum severity severity;
+    /* The lock guards changes to these four. */
+    _Atomic enum severity severity;
+    unsigned state_changes; /* odd while it is an open failure */
     bool has_symptom;
     unsigned siblings;
     _Atomic uint64_t count;
@@ -198,7 +200,7 @@ struct filed *report_file(struct finding *finding)
 {
     if (!finding)
         return NULL;
-    finding->phase = phase;
+    finding->phase = finding->phase ? finding->phase : phase;
     uint64_t key = report_key(finding->rule, finding_main_site(finding), finding->device, finding->variant);
     bool suppressed = suppressions && !hash_map_get(&by_key, key) && suppress_matches(suppressions, finding);
     lock_take(&lock);
@@ -225,6 +227,41 @@ bool report_confirm(struct filed *filed, struct symptom symptom)
     again.severity = SEVERITY_ERROR;
     again.symptom = symptom;
     return follow_up(filed, &again);
+}
+
+bool report_is_error(const struct filed *filed)
+{
+    return filed->severity == SEVERITY_ERROR;
+}
+
+bool report_may_become_error(const struct filed *filed)
+{
+    return !filed->suppressed && !report_is_error(filed);
+}
+
+void report_set_open(struct filed *filed, bool open)
+{
+    lock_take(&lock);
+    bool changes = filed->state_changes % 2 != open && filed->state_changes < MOST_STATE_RECORDS;
+    filed->state_changes += changes;
+    lock_drop(&lock);
+    if (!changes || !report_may_become_error(filed))
+        return;
+    struct strbuf place = {0}, text = {0}, json = {0};
+    symbols_add_place(&place, finding_main_site(filed->finding)->stack);
+    strbuf_printf(&text, "%s the %s at ", open ? "open:" : "handled: the program has got past",
+                  rule_table[filed->finding->rule].id);
+    strbuf_add_plain(&text, strbuf_string(&place));
+    strbuf_add(&text, open ? " is an error unless the program gets past it\n\n" : "\n\n");
+    render_json_start(&json, "failure");
+    strbuf_printf(&json, ",\"id\":%u,\"state\":\"%s\"}\n", filed->id, open ? "open" : "handled");
+    strbuf_free(&place);
+    log_write(&text, &json, NULL);
+}
+
+const char *report_phase(void)
+{
+    return phase;
 }
 
 static void add_counts(struct strbuf *text, struct strbuf *json, uint64_t *suppressed)

@@ -29,8 +29,15 @@ struct filed *report_file_on_thread(struct finding *finding);
 /* Files the same finding again, as an error with this symptom. False if that tells nothing new. */
 bool report_confirm(struct filed *filed, struct symptom symptom);
 
+bool report_is_error(const struct filed *filed);
+/* False for an error, and for a suppressed finding. */
+bool report_may_become_error(const struct filed *filed);
+/* Logs that a finding is a failure which the program has yet to get past, or that it has. */
+void report_set_open(struct filed *filed, bool open);
+
 void report_set_suppressions(const struct suppression *list);
 void report_set_phase(const char *label);
+const char *report_phase(void);
 /* For a forked child, whose log starts empty. */
 void report_reset(void);
 

@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <dwarf.h>
+#include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -17,12 +18,14 @@
     F(dwfl_begin) F(dwfl_end) F(dwfl_report_elf) F(dwfl_report_end) F(dwfl_build_id_find_debuginfo) \
     F(dwfl_module_addrname) F(dwfl_module_addrdie) F(dwfl_module_nextcu) F(dwarf_haspc) F(dwarf_getsrc_die) \
     F(dwarf_lineno) F(dwarf_linesrc) F(dwarf_child) F(dwarf_siblingof) F(dwarf_tag) F(dwarf_attr_integrate) \
-    F(dwarf_formstring) F(dwarf_formudata) F(dwarf_getsrcfiles) F(dwarf_filesrc)
+    F(dwarf_formstring) F(dwarf_formudata) F(dwarf_getsrcfiles) F(dwarf_filesrc) \
+    F(dwfl_module_build_id) F(dwelf_elf_gnu_build_id) F(elf_begin) F(elf_end) F(elf_rawfile)
 /* clang-format on */
 
 static struct libdw {
 #define MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     LIBDW_FUNCTIONS(MEMBER)
+    unsigned long (*crc32_z)(unsigned long, const unsigned char *, size_t);
     char *(*demangle)(const char *, char *, size_t *, int *);
 } dw;
 static atomic_bool tried, loaded;
@@ -39,6 +42,8 @@ void debuginfo_load(void)
     bool whole = library;
 #define LOAD(name) whole = whole && (found.name = module_symbol(library, #name));
     LIBDW_FUNCTIONS(LOAD)
+    /* libdw brings zlib with it. */
+    found.crc32_z = library ? module_symbol(library, "crc32_z") : NULL;
     /* A process with C++ frames has a C++ runtime, though perhaps not in the global scope. */
     void *runtime = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD);
     found.demangle = module_symbol(runtime ? runtime : RTLD_DEFAULT, "__cxa_demangle");
@@ -53,6 +58,29 @@ void debuginfo_load(void)
     lock_drop(&lock);
 }
 
+/* A file left over from another build would give wrong lines. Build ids decide where both files have one,
+ * since tools that compress debug files do not always mend the checksum. */
+static bool belongs_to(Dwfl_Module *file, int descriptor, GElf_Word checksum)
+{
+    const unsigned char *wanted;
+    const void *found;
+    size_t size;
+    Elf *elf = dw.elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    if (!elf)
+        return false;
+    ssize_t wanted_size = dw.dwfl_module_build_id(file, &wanted, &(GElf_Addr){0});
+    ssize_t found_size = dw.dwelf_elf_gnu_build_id(elf, &found);
+    bool belongs;
+    if (wanted_size > 0 && found_size > 0) {
+        belongs = wanted_size == found_size && memcmp(wanted, found, found_size) == 0;
+    } else {
+        const unsigned char *bytes = (const unsigned char *)dw.elf_rawfile(elf, &size);
+        belongs = bytes && dw.crc32_z && dw.crc32_z(0, bytes, size) == checksum;
+    }
+    dw.elf_end(elf);
+    return belongs;
+}
+
 /* dwfl_standard_find_debuginfo would do this too, but it loads libcurl and may ask servers. */
 static int find_debug_file(Dwfl_Module *file, void **data, const char *name, Dwarf_Addr base,
                            const char *path, const char *link, GElf_Word checksum, char **found)
@@ -65,6 +93,10 @@ static int find_debug_file(Dwfl_Module *file, void **data, const char *name, Dwa
         if (strcmp(strbuf_string(&beside), path) != 0)
             descriptor = open(strbuf_string(&beside), O_RDONLY | O_CLOEXEC);
         strbuf_free(&beside);
+        if (descriptor >= 0 && !belongs_to(file, descriptor, checksum)) {
+            close(descriptor);
+            descriptor = -1;
+        }
     }
     return descriptor;
 }

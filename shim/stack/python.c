@@ -9,8 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OLDEST_MINOR = 9, NEWEST_MINOR = 14, MOST_FRAMES_KEPT = 20000 };
+enum { OLDEST_MINOR = 9, MOST_FRAMES_KEPT = 20000 };
 
+/* All are in the stable ABI or documented, and no structure is read, so any Python 3 that has them will do.
+ */
 #define PYTHON_FUNCTIONS(F)                               \
     F(int, Py_IsInitialized, (void))                      \
     F(void, Py_DecRef, (void *))                          \
@@ -40,7 +42,7 @@ void python_setup(void)
 {
     const char *(*version)(void) = module_symbol(RTLD_DEFAULT, "Py_GetVersion");
     int minor;
-    if (!version || sscanf(version(), "3.%2d", &minor) != 1 || minor < OLDEST_MINOR || minor > NEWEST_MINOR)
+    if (!version || sscanf(version(), "3.%2d", &minor) != 1 || minor < OLDEST_MINOR)
         return;
 #define LOAD(type, name, parameters)                     \
     if (!(py.name = module_symbol(RTLD_DEFAULT, #name))) \

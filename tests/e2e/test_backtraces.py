@@ -1,4 +1,6 @@
 """Backtraces name the program's own functions and lines, however it was linked."""
+import subprocess
+
 import pytest
 
 from assertions import assert_mentions
@@ -40,3 +42,18 @@ def test_a_stripped_program_gets_module_and_offset(run):
     # An offset, unlike an address, is the same wherever the program was loaded.
     assert frame["offset"] == second.finding("api-error")["culprit"]["stack"][0]["offset"]
     assert "stack_stripped+0x" in first.text
+
+
+@pytest.mark.parametrize("strip", [[], ["--remove-section=.note.gnu.build-id"]], ids=["build-id", "checksum"])
+def test_a_debug_file_from_another_build_gives_no_line(run, tmp_path, strip):
+    def objcopy(*arguments):
+        subprocess.run(["objcopy", *arguments], check=True, cwd=tmp_path)
+
+    def first_frame():
+        return run([tmp_path / "split"], GPU).finding("api-error")["culprit"]["stack"][0]
+
+    objcopy("--only-keep-debug", *program("stack_pie"), "split.debug")
+    objcopy("--strip-debug", "--add-gnu-debuglink=split.debug", *strip, *program("stack_pie"), "split")
+    assert first_frame()["line"] == line_of(SITE, "inner")
+    objcopy("--only-keep-debug", *program("faults"), "split.debug")
+    assert "line" not in first_frame()

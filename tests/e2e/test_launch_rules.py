@@ -118,9 +118,6 @@ def test_a_wrong_argument(run, device, variant):
     # A scalar that equals a handle could be a coincidence, so that one need not be an error.
     grades = ("likely", ANY_SEVERITY) if variant == "buffer-for-scalar" else ("proven", "error")
     culprit = assert_blames(result, "kernel-arg", "probes/kernel_arg.c", variant, *grades)["culprit"]
-    if (variant, device) == ("buffer-for-image", POCL):
-        # PoCL crashes inside the launch, and clblame does not put that down to the argument.
-        result.allow("unexplained", "likely")
     assert culprit["call"] == ("clEnqueueTask" if variant == "unset" else "clSetKernelArg")
     assert culprit["kernel"] == "shade"
     assert_mentions(result, *WRONG_ARGUMENTS[variant])

@@ -11,7 +11,7 @@ from programs.hosts.support import MOCK, ON_MOCK, compare
 
 CTYPES_HOST = "tests/programs/hosts/ctypes_host.py"
 PYOPENCL_HOST = "tests/programs/hosts/pyopencl_host.py"
-OLDEST, NEWEST = (3, 9), (3, 14)
+OLDEST = (3, 9)
 
 
 def interpreters():
@@ -44,7 +44,7 @@ def misspelt_kernels(run, python, calling):
 @pytest.mark.parametrize("python, version", interpreters())
 def test_known_versions_get_python_frames_and_others_native_ones(run, python, version):
     stacks = misspelt_kernels(run, python, "PyDLL")
-    if OLDEST <= version <= NEWEST:
+    if version >= OLDEST:
         on_main, on_thread = stacks
         assert on_main[:2] == [place(CTYPES_HOST, "misspell", "misspell"), place(CTYPES_HOST, "main", "main")]
         assert on_thread[0] == place(CTYPES_HOST, "thread", "misspell_on_thread")

@@ -27,7 +27,8 @@ TEST(a_product_of_sizes_does_not_wrap)
     struct fixture *fixture = fixture_new();
     size_t huge = (size_t)1 << 32;
     memset(fixture->device.limits.work_items, 0, sizeof fixture->device.limits.work_items);
-    assert_contains(work_says(fixture, 0, grid(huge, huge, huge, 1)), "error[work-group-size]");
+    assert_contains(work_says(fixture, CL_INVALID_WORK_GROUP_SIZE, grid(huge, huge, huge, 1)),
+                    "error[work-group-size]");
 }
 
 TEST(the_kernels_own_limit_is_a_warning_until_the_driver_refuses)

@@ -153,8 +153,9 @@ TEST(image_sizes_and_formats)
     struct memory *large = fixture_image(fixture, 4096, 2049);
     large->object.call = "clCreateImage";
     assert_contains(SAYS(fixture, CL_OUT_OF_RESOURCES, check_image_in_use, large), "caused by clCreateImage");
-    assert_contains(SAYS(fixture, 0, check_image_size, &fixture_image(fixture, 0, 1)->image->shape),
-                    "a width of 0");
+    assert_contains(
+        SAYS(fixture, CL_INVALID_IMAGE_SIZE, check_image_size, &fixture_image(fixture, 0, 1)->image->shape),
+        "a width of 0");
 
     cl_image_format rgb = {CL_RGB, CL_UNORM_INT8};
     struct format_list formats = {

@@ -34,7 +34,8 @@ def long_read():
 
 
 def still_mapped():
-    twice = pyopencl.Program(context, SOURCE).build().twice
+    """A cached binary would not show that the kernel touches the buffer."""
+    twice = pyopencl.Program(context, SOURCE).build(cache_dir=False).twice
     write = pyopencl.map_flags.WRITE
     view = pyopencl.enqueue_map_buffer(queue, buffer, write, 0, (64,), numpy.int32)  # /* @still_mapped */
     twice(queue, (64,), None, buffer).wait()
