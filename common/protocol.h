@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 3
+#define PROTOCOL_VERSION 4
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -48,8 +48,10 @@ struct protocol_folder {
 };
 
 struct protocol_answer {
-    int64_t value;
+    int64_t value, high_bits; /* conditions are evaluated in 128 bits */
+    int64_t is_unsigned;
     const char *expression;
+    const char *text; /* for a question that starts with # */
 };
 
 /* The reply has a refusal, or questions, or a twin with the records that follow it here. */
@@ -58,7 +60,8 @@ struct protocol_refusal {
     const char *reason;
 };
 
-/* A preprocessor expression that only the driver can evaluate. The request is sent again with the answer. */
+/* A preprocessor expression that only the driver can evaluate, or # and a use of a macro that only the driver
+ * can expand. The request is sent again with the answer. */
 struct protocol_question {
     const char *expression;
 };
@@ -121,7 +124,7 @@ struct protocol_file {
     X(embedded_header, name, text)      \
     X(kept_file, path, text)            \
     X(folder, path, path)               \
-    X(answer, expression, expression)   \
+    X(answer, expression, text)         \
     X(refusal, reason, reason)          \
     X(question, expression, expression) \
     X(twin, code, code)                 \

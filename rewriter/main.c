@@ -31,7 +31,7 @@ static _Noreturn void refuse_usage(void)
            "  --list-checks  print the sites that the twin checks, and what it leaves unchecked\n"
            "  --twin         print the twin\n"
            "  --compile      the source is to be linked with others\n"
-           "  --answer       the driver's value of a macro, or of defined(MACRO); otherwise 0");
+           "  --answer       the driver's value of MACRO or defined(MACRO), or its text for #MACRO");
 }
 
 static struct strbuf read_all(FILE *stream, const char *name)
@@ -59,10 +59,11 @@ static enum mode read_command_line(int count, char **arguments, struct strbuf *m
         {0},
     };
     for (int option; (option = getopt_long(count, arguments, "+", known, NULL)) != -1;) {
-        const char *equals = option == 'a' ? strrchr(optarg, '=') : NULL;
+        const char *equals = option == 'a' ? strchr(optarg, '=') : NULL;
         if (equals)
-            PROTOCOL_ADD(message, answer, .value = strtoll(equals + 1, NULL, 0),
-                         .expression = format("%.*s", (int)(equals - optarg), optarg));
+            PROTOCOL_ADD(message, answer, .value = (int64_t)strtoull(equals + 1, NULL, 0),
+                         .high_bits = -(equals[1] == '-'), .is_unsigned = strchr(equals, 'u') != NULL,
+                         .text = equals + 1, .expression = format("%.*s", (int)(equals - optarg), optarg));
         else if (option)
             refuse_usage();
     }

@@ -7,7 +7,7 @@
 
 static struct question {
     const struct word *expression;
-    int64_t value;
+    struct protocol_answer answer;
     bool answered;
 } * questions;
 static size_t question_count;
@@ -28,21 +28,78 @@ void driver_macros_learn(const struct strbuf *request)
     struct protocol_answer answer;
     for (size_t at = 0; PROTOCOL_NEXT(request, &at, &answer);) {
         struct question *question = find(answer.expression);
-        question->value = answer.value;
+        question->answer = answer;
         question->answered = true;
     }
 }
 
-int64_t driver_macros_value(const char *expression)
+static const struct question *ask(const char *expression)
 {
     const struct question *question = find(expression);
     pending |= !question->answered;
-    return question->value;
+    return question;
+}
+
+int64_t driver_macros_value(const char *expression)
+{
+    return ask(expression)->answer.value;
+}
+
+struct protocol_answer driver_macros_answer(const char *expression)
+{
+    return ask(expression)->answer;
 }
 
 bool driver_macros_defined(const struct word *name)
 {
     return name->settled ? name->macro != NULL : driver_macros_value(format("defined(%s)", name->text)) != 0;
+}
+
+static const char *expansion(struct tokens use)
+{
+    const char *written = tokens_spell(use);
+    const struct question *question = ask(format("#%s", written));
+    return question->answered ? question->answer.text : written;
+}
+
+/* Expands the macro that `tokens` start with, and gives the number of tokens that it took. */
+static size_t add_expansion(struct tokens *result, struct tokens tokens)
+{
+    const struct token *name = &tokens.items[0];
+    size_t taken = 1;
+    const char *text = expansion((struct tokens){tokens.items, taken});
+    /* The name of a macro that takes arguments stands for itself. */
+    if (token_is(name, text) && tokens.count > 1 && token_is(name + 1, "(") &&
+        tokens_closing(tokens, 1) < tokens.count) {
+        taken = tokens_closing(tokens, 1) + 1;
+        text = expansion((struct tokens){tokens.items, taken});
+    }
+    struct tokens meant = lexer_split("", text);
+    for (size_t i = 0; i < meant.count; i++) {
+        meant.items[i].place = name->place;
+        meant.items[i].macro = name->macro;
+        meant.items[i].after_space = i ? meant.items[i].after_space : name->after_space;
+    }
+    tokens_add_all(result, meant);
+    return taken;
+}
+
+struct tokens driver_macros_expand(struct tokens tokens)
+{
+    struct tokens result = {0};
+    bool owes_space = false;
+    for (size_t at = 0; at < tokens.count;) {
+        const struct token *token = &tokens.items[at];
+        size_t first = result.count;
+        if (token->left_to_driver && driver_macros_defined(token->word))
+            at += add_expansion(&result, tokens_from(tokens, at));
+        else
+            tokens_add(&result, tokens.items[at++]);
+        if (result.count > first)
+            result.items[first].after_space |= owes_space;
+        owes_space = result.count == first && (owes_space || token->after_space);
+    }
+    return result;
 }
 
 void driver_macros_foresee(struct tokens condition)
@@ -71,4 +128,10 @@ void driver_macros_ask_pending(void)
     }
     if (!reply_is_for_person)
         reply_send(&reply);
+}
+
+void driver_macros_refuse(const struct place *place, const char *fault)
+{
+    driver_macros_ask_pending();
+    refuse("%s:%d: %s", place->file, place->line, fault);
 }

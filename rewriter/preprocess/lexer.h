@@ -34,10 +34,14 @@ struct token {
     struct word *word;
     const struct place *place; /* for the body of a macro, where the macro was used */
     const struct place *macro; /* and then where the body is */
+    int last_line;             /* once it has come out of a macro, the line on which that use ends */
+    int splices;               /* those right in front of it */
     enum token_kind kind;
     bool starts_line;
     bool after_space;
-    bool painted; /* a macro's name met within its own expansion, which never expands again */
+    bool is_digraph;     /* its word is the usual spelling */
+    bool painted;        /* a macro's name met within its own expansion, which never expands again */
+    bool left_to_driver; /* a name that would have been expanded by now, if the driver defines it */
 };
 
 struct tokens {
@@ -55,9 +59,14 @@ struct word *lexer_word(const char *text);
 /* The places of the tokens have physical line numbers. */
 struct tokens lexer_split(const char *file, const char *source);
 void tokens_add(struct tokens *tokens, struct token token);
+void tokens_add_all(struct tokens *tokens, struct tokens more);
 struct tokens tokens_from(struct tokens tokens, size_t first);
+/* The parenthesis that closes the one at `open`, or else the count. */
+size_t tokens_closing(struct tokens tokens, size_t open);
 /* The tokens as they were spaced. */
 const char *tokens_spell(struct tokens tokens);
+/* As the user wrote it. */
+const char *token_spelling(const struct token *token);
 bool token_is(const struct token *token, const char *text);
 
 #endif

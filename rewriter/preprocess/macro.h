@@ -6,15 +6,18 @@
 
 /* Tokens on their way through expansion. */
 struct stream {
-    struct token (*read)(void); /* gives more once the frames are used up; may be NULL */
+    /* These give more once the frames are used up, and may be NULL. */
+    struct token (*read)(void);
+    bool (*parenthesis_follows)(void);
     struct frame *frames;
-    bool in_condition; /* the operand of "defined" is not expanded */
 };
 
 /* line is what follows "#define". */
 void macro_define(struct tokens line);
 /* The next token that is not a macro; TOKEN_END at the end. */
 struct token macro_next(struct stream *stream);
-struct tokens macro_expand(struct tokens tokens, bool in_condition);
+struct tokens macro_expand(struct tokens tokens);
+/* The same, but the operands of "defined" stay. */
+struct tokens macro_expand_condition(struct tokens tokens);
 
 #endif

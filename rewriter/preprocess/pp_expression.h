@@ -4,6 +4,7 @@
 
 #include "rewriter/preprocess/lexer.h"
 
-bool pp_expression_holds(struct tokens line);
+/* has_include is given what stands between the parentheses of a __has_include. */
+bool pp_expression_holds(struct tokens line, bool (*has_include)(struct tokens operand));
 
 #endif

@@ -33,11 +33,14 @@ static struct reading *reading;
 static struct conditional *conditional;
 /* Reported only at the end, since the branch that led to it may rest on an unanswered question. */
 static const char *first_error;
+static const struct place *first_error_place;
 
 static void note_error(const struct token *at, const char *what)
 {
-    if (!first_error)
-        first_error = format("%s:%d: %s", at->place->file, at->place->line, what);
+    if (first_error)
+        return;
+    first_error = what;
+    first_error_place = at->place;
 }
 
 static void enter(struct source_file *file)
@@ -72,12 +75,38 @@ static bool is_active(void)
     return !conditional || conditional->active;
 }
 
+static const char *without_ends(const char *text)
+{
+    return format("%.*s", strlen(text) < 2 ? 0 : (int)strlen(text) - 2, text + (*text != '\0'));
+}
+
+/* The name of a file with its quotes or brackets, and without anything that follows. */
+static const char *header_name(struct tokens operand)
+{
+    if (operand.count && operand.items[0].kind == TOKEN_NAME)
+        operand = macro_expand(operand);
+    size_t length = 0;
+    while (length < operand.count && !token_is(&operand.items[length++], ">") && token_is(operand.items, "<"))
+        continue;
+    return tokens_spell((struct tokens){operand.items, length});
+}
+
+static struct source_file *find_header(const char *name)
+{
+    return include_find(request, without_ends(name), *name == '"' ? reading->file->path : NULL);
+}
+
+static bool has_include(struct tokens operand)
+{
+    return find_header(header_name(operand)) != NULL;
+}
+
 static bool branch_holds(const char *name, struct tokens rest)
 {
     if (strcmp(name, "else") == 0)
         return true;
     if (!strstr(name, "def"))
-        return pp_expression_holds(rest);
+        return pp_expression_holds(rest, has_include);
     return rest.count && driver_macros_defined(rest.items[0].word) != (strstr(name, "ndef") != NULL);
 }
 
@@ -100,17 +129,10 @@ static void run_conditional(const char *name, struct tokens rest)
     conditional->done |= conditional->active;
 }
 
-static const char *without_ends(const char *text)
-{
-    return format("%.*s", strlen(text) < 2 ? 0 : (int)strlen(text) - 2, text + (*text != '\0'));
-}
-
 static void run_include(const struct token *directive, struct tokens rest)
 {
-    const char *spelled =
-        tokens_spell(rest.count && rest.items[0].kind == TOKEN_NAME ? macro_expand(rest, false) : rest);
-    struct source_file *file =
-        include_find(request, without_ends(spelled), *spelled == '"' ? reading->file->path : NULL);
+    const char *spelled = header_name(rest);
+    struct source_file *file = find_header(spelled);
     if (!file)
         note_error(directive, format("the included file %s was not found", spelled));
     else if (reading->depth == DEEPEST_INCLUDE)
@@ -121,11 +143,11 @@ static void run_include(const struct token *directive, struct tokens rest)
 
 static void run_line(struct tokens rest)
 {
-    rest = macro_expand(rest, false);
+    const struct token *number = &reading->file->tokens.items[reading->next - rest.count];
+    rest = macro_expand(rest);
     if (rest.count == 0)
         return;
-    int physical = reading->file->tokens.items[reading->next - 1].place->line;
-    reading->renumbered_by = (int)strtol(rest.items[0].word->text, NULL, 10) - (physical + 1);
+    reading->renumbered_by = (int)strtol(rest.items[0].word->text, NULL, 10) - (number->place->line + 1);
     if (rest.count > 1 && rest.items[1].kind == TOKEN_STRING)
         reading->renamed = without_ends(rest.items[1].word->text);
     else if (!reading->renamed)
@@ -164,13 +186,14 @@ static struct token run_pragma(const struct token *at, struct tokens rest)
         reading->file->once = true;
     if (is_one_of(name, "push_macro pop_macro") && rest.count > 2)
         run_stacking_pragma(name[1] == 'u', lexer_word(without_ends(rest.items[2].word->text)));
-    if (!*name || is_one_of(name, "once push_macro pop_macro message"))
+    if (!*name || is_one_of(name, "once message"))
         return (struct token){0};
     /* The count in "#pragma unroll N" is often a macro, which the twin no longer has. */
     rest = tokens_from(rest, 1);
-    return passed_on(at,
-                     format("#pragma %s %s", name,
-                            tokens_spell(is_one_of(name, "OPENCL STDC") ? rest : macro_expand(rest, false))));
+    return passed_on(
+        at, format("#pragma %s %s", name,
+                   tokens_spell(is_one_of(name, "OPENCL STDC push_macro pop_macro") ? rest
+                                                                                    : macro_expand(rest))));
 }
 
 /* The driver has macros of its own, and those of -D, which would expand the twin's text a second time. */
@@ -227,6 +250,13 @@ static struct token read_source(void)
     return (struct token){0};
 }
 
+/* Neither a directive nor the end of a file may stand between a macro's name and its arguments. */
+static bool parenthesis_follows(void)
+{
+    return reading && reading->next < reading->file->tokens.count &&
+           token_is(&reading->file->tokens.items[reading->next], "(");
+}
+
 static struct token run_pragma_operator(struct stream *stream, const struct token *at)
 {
     macro_next(stream);
@@ -252,7 +282,7 @@ struct tokens preprocess(const struct request *given)
     enter(include_text("<options>", request->definitions));
 
     struct tokens output = {0};
-    struct stream stream = {.read = read_source};
+    struct stream stream = {read_source, parenthesis_follows};
     for (struct token token; (token = macro_next(&stream)).kind != TOKEN_END;) {
         if (token_is(&token, "_Pragma"))
             token = run_pragma_operator(&stream, &token);
@@ -261,9 +291,7 @@ struct tokens preprocess(const struct request *given)
         if (output.count > MOST_TOKENS)
             refuse("it is over the limit of %d tokens once its macros are expanded", MOST_TOKENS);
     }
-    if (first_error) {
-        driver_macros_ask_pending();
-        refuse("%s", first_error);
-    }
+    if (first_error)
+        driver_macros_refuse(first_error_place, first_error);
     return output;
 }

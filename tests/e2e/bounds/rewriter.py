@@ -1,9 +1,11 @@
 """Runs clblame-rewriter in its command-line modes."""
+import shutil
 import subprocess
 
 from harness import BUILD
 
 REWRITER = BUILD / "clblame-rewriter"
+CLANG = next(filter(None, (shutil.which(f"clang{version}") for version in ["", "-16", "-15", "-14"])), None)
 
 
 def try_rewriter(source, *arguments, options=""):

@@ -1,14 +1,11 @@
 """The rewriter alone: its preprocessor against clang's, and what it asks and refuses."""
 import re
-import shutil
 import subprocess
 
 import pytest
 
-from e2e.bounds.rewriter import REWRITER, output_of, try_rewriter
+from e2e.bounds.rewriter import CLANG, REWRITER, output_of, try_rewriter
 from e2e.bounds.support import KERNELS
-
-CLANG = next(filter(None, (shutil.which(f"clang{version}") for version in ["", "-16", "-15", "-14"])), None)
 
 MACROS = r"""
 #define SELF SELF + OTHER
@@ -58,10 +55,10 @@ def squeezed(text):
 
 
 def assert_preprocessed_like_clang(source, options=""):
-    theirs = subprocess.run([CLANG, "-xc", "-std=c99", "-undef", "-E", "-P", "-w", *options.split(), "-"],
+    theirs = subprocess.run([CLANG, "-cc1", "-xcl", "-E", "-P", "-w", *options.split(), "-"],
                             input=source, capture_output=True, text=True, check=True).stdout
     ours = output_of(source, "--preprocess", options=options)
-    assert squeezed(re.sub(r"(?m)^#undef .*", "", ours)) == squeezed(theirs)
+    assert squeezed(re.sub(r"(?m)^#(undef|pragma) .*", "", ours)) == squeezed(theirs)
 
 
 def test_macros_expand_as_in_clang():

@@ -1,0 +1,42 @@
+/* What the driver's own macros give to #, ## and #if. */
+#include "arguments.h"
+
+#define TEXT(...) #__VA_ARGS__
+#define SHOW(...) TEXT(__VA_ARGS__)
+#define GLUE(a, b) a##b
+#define JOIN(a, b) GLUE(a, b)
+#define SUM(first, ...) (first __VA_OPT__(+__VA_ARGS__))
+
+int JOIN(version_, __OPENCL_VERSION__)(void) { return JOIN(FLT_DIG, 0); }
+
+kernel void test_spelling(ARGUMENTS)
+{
+    const char text[] = SHOW(__OPENCL_VERSION__ FLT_MAX max(1, as_int(2.f)) no_macro) TEXT(CHAR_BIT);
+    int id = get_global_id(0);
+    out[id] = text[id % sizeof text] + 256 * sizeof text;
+    work[id] = text[(id + 64) % sizeof text] + SUM(in[1]) + SUM(in[2], JOIN(version_, __OPENCL_VERSION__)());
+}
+
+kernel void test_conditions(ARGUMENTS)
+{
+    int held = 0;
+#if ULONG_MAX > 0xffffffff
+    held |= 1;
+#endif
+#if UINT_MAX > -1
+    held |= 2;
+#endif
+#if LONG_MIN < 0 && INT_MIN < -5
+    held |= 4;
+#endif
+#if ~0u == 0xffffffffffffffff
+    held |= 8;
+#endif
+#if __has_include("arguments.h") && !__has_include("absent.h")
+    held |= 16;
+#endif
+#pragma push_macro("CHAR_BIT")
+#undef CHAR_BIT
+#pragma pop_macro("CHAR_BIT")
+    out[get_global_id(0)] = held + 256 * CHAR_BIT;
+}
