@@ -32,6 +32,7 @@ class App:
     quick: bool = False
     # A pattern for the output that differs between two bare runs.
     volatile: str = ""
+    seconds: int = 900
 
     def stable(self, output):
         return re.sub(self.volatile, "...", output) if self.volatile else output
@@ -89,13 +90,13 @@ APPS = [
 ]
 
 
-def install_wheel():
-    """Puts PyPI's pyopencl into a virtual environment, unless these versions are already there."""
-    wanted, installed = HERE / "requirements.txt", WHEEL_VENV / "requirements.txt"
+def install(venv, wanted):
+    """Puts the packages of a requirements file into a virtual environment, unless they are already there."""
+    installed = venv / "requirements.txt"
     if installed.exists() and installed.read_text() == wanted.read_text():
         return
-    subprocess.run([DEBIAN_PYTHON, "-m", "venv", "--clear", WHEEL_VENV], check=True)
-    subprocess.run([WHEEL_PYTHON, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "-r", wanted],
+    subprocess.run([DEBIAN_PYTHON, "-m", "venv", venv], check=True)
+    subprocess.run([venv / "bin" / "pip", "install", "--quiet", "--only-binary=:all:", "-r", wanted],
                    check=True)
     shutil.copy(wanted, installed)
 
@@ -120,5 +121,6 @@ def prepare(folder):
 def run_app(app, folder, env=None, preload=True):
     """Runs an app in a folder of its own, with the variables of env on top, and returns a harness.Run."""
     if app.command[0] == WHEEL_PYTHON:
-        install_wheel()
-    return run_in(folder, app.command, prepare(folder) | app.env | (env or {}), preload=preload, timeout=900)
+        install(WHEEL_VENV, HERE / "requirements.txt")
+    variables = prepare(folder) | app.env | (env or {})
+    return run_in(folder, app.command, variables, preload=preload, timeout=app.seconds)
