@@ -126,4 +126,6 @@ void options_load(char *const *environment, struct strbuf *complaints)
         if (equals && strncmp(entry, "CLBLAME_", 8) == 0)
             load_one(phrase_printf("%.*s", (int)(equals - entry), entry).string, equals + 1, complaints);
     }
+    /* Otherwise a run in which nothing was checked would pass. */
+    options.bounds |= options.require_checked;
 }

@@ -85,14 +85,18 @@ int command_report(const struct flags *flags)
         return EXIT_TROUBLE;
 
     struct merged_findings merged;
-    merge_findings(&merged, &logs);
+    merge_findings(&merged, &logs, flags->require_checked);
     if (flags->sarif)
         good &= sarif_write(flags->sarif, &merged, flags->source_root);
     if (!flags->sarif || strcmp(flags->sarif, "-") != 0)
         terminal_print(stdout, &merged, flags->quiet ? TERMINAL_TROUBLE_ONLY : TERMINAL_FULL, flags->color);
 
     struct options given = {0};
-    if (flags->exitcode && merged.by_severity[SEVERITY_ERROR])
+    if (flags->exitcode)
         options_parse(&option_table[OPTION_ID_exitcode], flags->exitcode, &given);
-    return good ? (int)given.exitcode : EXIT_TROUBLE;
+    fflush(stdout);
+    int status = merged.by_severity[SEVERITY_ERROR] ? (int)given.exitcode : 0;
+    if (flags->require_checked && !merged_findings_meet_requirement(&merged))
+        status = coverage_exit_status(given.exitcode);
+    return good ? status : EXIT_TROUBLE;
 }

@@ -37,13 +37,15 @@ static enum terminal_detail choose_detail(const struct flags *flags)
 static int show_findings(const struct flags *flags, const struct log_set *logs, int status)
 {
     struct merged_findings merged;
-    merge_findings(&merged, logs);
+    merge_findings(&merged, logs, options.require_checked);
     if (merged.processes)
         terminal_print(stderr, &merged, choose_detail(flags), flags->color);
     else if (!flags->quiet)
         no_calls_hint_print(flags->words[0], status != 0);
     if (flags->sarif && !sarif_write(flags->sarif, &merged, flags->source_root))
         return EXIT_TROUBLE;
+    if (options.require_checked && !merged_findings_meet_requirement(&merged))
+        return coverage_exit_status(options.exitcode);
     /* The library sets its own process's status, but a script or test runner may not pass that on. */
     return merged.by_severity[SEVERITY_ERROR] ? (int)options.exitcode : 0;
 }
@@ -60,6 +62,9 @@ int command_run(const struct flags *flags)
     collect_start(&collector);
     if (flags->sarif && !collector.pattern.length)
         message_exit("--sarif needs the JSON log to be a file, which %s is not", options.json);
+
+    if (options.require_checked && collector.pattern.length)
+        environment_put(COVERAGE_JUDGED_BY_LAUNCHER, "1");
 
     int status = 0, error = child_run(flags->words, &status);
     collect_finish(&collector, &logs);

@@ -82,6 +82,48 @@ static bool add_notice(struct process *process, json_object *record)
     return true;
 }
 
+static struct coverage *coverage_of(struct process *process)
+{
+    if (!process->coverage)
+        process->coverage = allocated(calloc(1, sizeof *process->coverage));
+    return process->coverage;
+}
+
+static bool add_unchecked(struct process *process, json_object *record)
+{
+    struct unchecked_group group = {intern_field(record, "check"), intern_field(record, "reason"),
+                                    field_unsigned(record, "launches")};
+    for (size_t i = 0; i < COVERAGE_KERNELS && i < field_count(record, "kernels"); i++)
+        group.kernels[i] = intern_string(field_as_string(field_item(record, "kernels", i)));
+    if (group.reason && group.launches)
+        coverage_add_launches(coverage_of(process), &group);
+    return group.reason;
+}
+
+static bool add_twin(struct process *process, json_object *record)
+{
+    process->built_twin |= !field_string(record, "refusal");
+    return true;
+}
+
+/* The summary's counts take the place of the records that came before it. */
+static void read_coverage(struct process *process, json_object *summary)
+{
+    free(process->coverage);
+    process->coverage = NULL;
+    for (size_t i = 0; i < field_count(summary, "unchecked"); i++)
+        add_unchecked(process, field_item(summary, "unchecked", i));
+    for (size_t i = 0; i < field_count(summary, "unchecked_sites"); i++) {
+        const char *site = intern_string(field_as_string(field_item(summary, "unchecked_sites", i)));
+        if (site)
+            coverage_add_site(coverage_of(process), site);
+    }
+    if (process->bounds && !field(summary, "unchecked") && process->launches > process->checked_launches)
+        coverage_add_launches(coverage_of(process),
+                              &(struct unchecked_group){NULL, "the notices of the log say why",
+                                                        process->launches - process->checked_launches});
+}
+
 static bool add_summary(struct process *process, json_object *record)
 {
     process->ended = true;
@@ -90,6 +132,7 @@ static bool add_summary(struct process *process, json_object *record)
     process->launches = field_unsigned(record, "launches");
     process->checked_launches = field_unsigned(record, "checked_launches");
     process->suppressed = field_unsigned(record, "suppressed");
+    read_coverage(process, record);
     for (size_t i = 0; i < field_count(record, "counts"); i++) {
         json_object *item = field_item(record, "counts", i);
         uint64_t id = field_unsigned(item, "id"), count = field_unsigned(item, "count");
@@ -105,10 +148,8 @@ bool log_set_add(struct log_set *logs, unsigned log, json_object *record)
     static const struct {
         const char *type;
         bool (*add)(struct process *process, json_object *record);
-    } types[] = {{"header", add_header},
-                 {"finding", add_finding},
-                 {"failure", add_failure},
-                 {"notice", add_notice},
+    } types[] = {{"header", add_header},  {"finding", add_finding}, {"failure", add_failure},
+                 {"notice", add_notice},  {"twin", add_twin},       {"unchecked", add_unchecked},
                  {"summary", add_summary}};
     const char *type = field_string(record, "type");
     uint64_t pid = field_unsigned(record, "pid");

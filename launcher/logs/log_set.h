@@ -2,6 +2,7 @@
 #ifndef LOGS_LOG_SET_H
 #define LOGS_LOG_SET_H
 
+#include "common/coverage.h"
 #include "common/hash_map.h"
 #include "logs/parse_finding.h"
 
@@ -17,6 +18,8 @@ struct process {
     const char *tag;                 /* the value of CLBLAME_TAG that it was given */
     struct logged_finding *findings; /* each finding once, as its best record */
     struct notice *notices;
+    struct coverage *coverage; /* NULL if nothing was missed */
+    bool built_twin;
     bool ended; /* it wrote a summary, which has the numbers below */
     bool bounds;
     uint64_t calls, launches, checked_launches, suppressed;

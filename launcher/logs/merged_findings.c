@@ -80,6 +80,28 @@ static void add_totals(struct merged_findings *merged, const struct process *pro
     merged->suppressed += process->suppressed;
 }
 
+static void add_coverage(struct merged_findings *merged, const struct process *process, bool require_checked)
+{
+    const struct coverage *coverage = process->coverage;
+    merged->has_checked_launch |= process->ended ? process->checked_launches > 0 : process->built_twin;
+    for (unsigned i = 0; coverage && i < coverage->group_count; i++)
+        coverage_add_launches(&merged->coverage, &coverage->groups[i]);
+    for (unsigned i = 0; coverage && i < coverage->site_count; i++)
+        coverage_add_site(&merged->coverage, coverage->sites[i]);
+    if (require_checked && !process->bounds && process->launches)
+        coverage_add_launches(
+            &merged->coverage,
+            &(struct unchecked_group){NULL, "its process ran without --bounds", process->launches});
+}
+
+bool merged_findings_meet_requirement(const struct merged_findings *merged)
+{
+    const char *shortfall = coverage_shortfall(&merged->coverage, merged->has_checked_launch);
+    if (shortfall)
+        message_print("--require-checked fails this run: %s", shortfall);
+    return !shortfall;
+}
+
 /* Within a severity the order stays that of the logs, since the first error often explains the others. */
 static void sort_worst_first(struct merged_findings *merged)
 {
@@ -100,12 +122,13 @@ static void sort_worst_first(struct merged_findings *merged)
     *end = NULL;
 }
 
-void merge_findings(struct merged_findings *merged, const struct log_set *logs)
+void merge_findings(struct merged_findings *merged, const struct log_set *logs, bool require_checked)
 {
     *merged = (struct merged_findings){0};
     struct merger merger = {.last_group = &merged->groups, .last_notice = &merged->notices};
     for (const struct process *process = logs->first; process; process = process->next) {
         add_totals(merged, process);
+        add_coverage(merged, process, require_checked);
         merged->many_hosts |= process->host != logs->first->host;
         for (const struct logged_finding *logged = process->findings; logged; logged = logged->next)
             merge_one(&merger, logged, process);

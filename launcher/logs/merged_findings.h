@@ -21,10 +21,14 @@ struct merged_findings {
     struct notice *notices; /* each once */
     uint64_t by_severity[SEVERITY_COUNT];
     uint64_t processes, unfinished, calls, launches, checked_launches, suppressed;
-    bool bounds, many_hosts;
+    bool bounds, many_hosts, has_checked_launch;
+    struct coverage coverage;
 };
 
-/* The result points into the logs. */
-void merge_findings(struct merged_findings *merged, const struct log_set *logs);
+/* The result points into the logs. With `require_checked`, a process that was not asked to check its launches
+ * counts as having missed them. */
+void merge_findings(struct merged_findings *merged, const struct log_set *logs, bool require_checked);
+/* Says so, and returns false, if the run does not meet --require-checked. */
+bool merged_findings_meet_requirement(const struct merged_findings *merged);
 
 #endif

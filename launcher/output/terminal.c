@@ -138,6 +138,17 @@ static void add_totals(struct page *page, const struct merged_findings *merged)
     end_line(page);
 }
 
+static void add_coverage(struct page *page, const struct coverage *coverage)
+{
+    struct strbuf lines = {0};
+    coverage_describe(&lines, coverage);
+    STRBUF_EACH (line, &lines) {
+        add(page, severity_colors[SEVERITY_WARNING], "  %s", line);
+        end_line(page);
+    }
+    strbuf_free(&lines);
+}
+
 static void add_findings(struct page *page, const struct merged_findings *merged, enum terminal_detail detail)
 {
     for (const struct group *group = merged->groups; group; group = group->next) {
@@ -157,7 +168,8 @@ void terminal_print(FILE *out, const struct merged_findings *merged, enum termin
                     const char *color)
 {
     bool has_trouble = merged->by_severity[SEVERITY_ERROR] || merged->by_severity[SEVERITY_WARNING];
-    if (detail == TERMINAL_TROUBLE_ONLY && !has_trouble)
+    bool has_gaps = merged->coverage.group_count || merged->coverage.site_count;
+    if (detail == TERMINAL_TROUBLE_ONLY && !has_trouble && !has_gaps)
         return;
     struct page page = {.colored = wants_color(out, color)};
     /* On stderr the program's own last line comes just before. */
@@ -166,6 +178,7 @@ void terminal_print(FILE *out, const struct merged_findings *merged, enum termin
     if (detail != TERMINAL_TOTALS_ONLY)
         add_findings(&page, merged, detail);
     add_totals(&page, merged);
+    add_coverage(&page, &merged->coverage);
     fputs(strbuf_string(&page.text), out);
     strbuf_free(&page.text);
 }

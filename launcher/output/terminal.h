@@ -9,7 +9,7 @@
 enum terminal_detail {
     TERMINAL_FULL,
     TERMINAL_SHORT_NOTES,  /* a note gets one line */
-    TERMINAL_TROUBLE_ONLY, /* errors and warnings, and nothing at all if there are none */
+    TERMINAL_TROUBLE_ONLY, /* errors, warnings and what was not checked; often nothing at all */
     TERMINAL_TOTALS_ONLY,
 };
 

@@ -119,3 +119,12 @@ void api_set_device_address(struct call *call)
         kernel_set_device_address(kernel, call_word(call, ROLE_INDEX), call_word(call, ROLE_BITS),
                                   stack_here(&call->here));
 }
+
+void api_set_exec_info(struct call *call)
+{
+    struct kernel *kernel = call_object(call, ROLE_KERNEL);
+    predict_call(call, NULL, NULL);
+    if (forward_call(call) && kernel)
+        kernel_set_exec_info(kernel, call_word(call, ROLE_QUERY), call_pointer(call, ROLE_VALUE),
+                             call_word(call, ROLE_SIZE));
+}

@@ -16,6 +16,7 @@ void observers_start(const struct observer *const *all)
             continue;
         in_use[count++] = *all;
         program_keeps_source |= (*all)->needs_source;
+        kernel_keeps_values |= (*all)->needs_values;
     }
 }
 

@@ -91,6 +91,7 @@ static bool is_wanted(void)
 const struct observer capture_observer = {
     .is_wanted = is_wanted,
     .needs_source = true,
+    .needs_values = true,
     .before_enqueue = capture_launch,
     .exiting = complain_if_missed,
 };

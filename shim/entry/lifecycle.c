@@ -6,6 +6,7 @@
 #include "base/thread.h"
 #include "blame/device_loss.h"
 #include "capture/capture.h"
+#include "common/coverage.h"
 #include "common/heap.h"
 #include "common/options.h"
 #include "entry/call_count.h"
@@ -14,6 +15,7 @@
 #include "instrument/observer.h"
 #include "report/log.h"
 #include "report/open_failure.h"
+#include "report/unchecked.h"
 #include "stack/unwind.h"
 
 #include <dlfcn.h>
@@ -23,7 +25,8 @@
 
 _Atomic enum stage lifecycle_stage;
 
-static const struct observer *const all_observers[] = {&instrument_observer, &capture_observer, NULL};
+static const struct observer *const all_observers[] = {&instrument_observer,
+                                                       &capture_observer, NULL};
 
 static struct lock lock;
 static uint64_t inherited_launches;
@@ -70,6 +73,7 @@ static void restart_in_child(struct call *call)
     process_note_id();
     report_reset();
     open_failure_reset();
+    unchecked_reset();
     call_count_reset();
     inherited_launches = history_launches();
     log_open();
@@ -100,11 +104,15 @@ bool lifecycle_admit(struct call *call)
     lock_drop(&lock);
     if (lifecycle_stage == STAGE_PASSIVE)
         blame_fork(call);
+    if (lifecycle_stage == STAGE_PASSIVE && options.bounds && call->flags & LAUNCHES) {
+        history_next_launch();
+        unchecked_note_launch(NULL, NULL, "it was made in a forked child, where calls are only passed on");
+    }
     pthread_setcancelstate(cancel, NULL);
     return lifecycle_stage == STAGE_WATCHING;
 }
 
-enum { SUMMARY_SECONDS = 5, HAD_ERRORS = PROCESS_COPY_FAILED + 1 };
+enum { SUMMARY_SECONDS = 5, HAD_ERRORS = PROCESS_COPY_FAILED + 1, MISSED_CHECKS };
 
 static int write_summary(void *status)
 {
@@ -116,8 +124,9 @@ static int write_summary(void *status)
     if (heap_failures())
         log_notice("clblame ran out of memory %s, so its reports may be incomplete",
                    phrase_count(heap_failures(), "time").string);
+    bool is_covered = unchecked_meets_requirement(totals.checked_launches > 0);
     report_summary(totals);
-    return report_total(SEVERITY_ERROR) ? HAD_ERRORS : 0;
+    return !is_covered ? MISSED_CHECKS : report_total(SEVERITY_ERROR) ? HAD_ERRORS : 0;
 }
 
 static void finish(int status)
@@ -128,6 +137,8 @@ static void finish(int status)
         lock_depth ? process_copy_run(write_summary, &status, SUMMARY_SECONDS) : write_summary(&status);
     thread_state.activity = ACTIVITY_PROGRAM;
     /* glibc lets an exit handler call exit: it runs the rest, and flushes the streams. */
+    if ((status & 0xff) == 0 && outcome == MISSED_CHECKS)
+        exit(coverage_exit_status(options.exitcode));
     if (options.exitcode && (status & 0xff) == 0 && (outcome == HAD_ERRORS || report_total(SEVERITY_ERROR)))
         exit((int)options.exitcode);
 }

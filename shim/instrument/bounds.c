@@ -3,10 +3,12 @@
 
 #include "common/cl_names.h"
 #include "common/heap.h"
+#include "common/intern.h"
 #include "instrument/program_twins.h"
 #include "instrument/readback.h"
 #include "instrument/svm.h"
 #include "report/log.h"
+#include "report/unchecked.h"
 
 /* What it takes to make one launch. */
 struct attempt {
@@ -18,6 +20,7 @@ struct attempt {
     struct checked_launch *checked;
     cl_uint wait_count;
     const cl_event *wait_list;
+    struct strbuf exec_info;
     struct strbuf why; /* it failed */
 };
 
@@ -25,7 +28,7 @@ static _Atomic uint64_t checked_launches;
 
 uint64_t bounds_checked_launches(void)
 {
-    return checked_launches;
+    return checked_launches - readback_lost_launches();
 }
 
 static bool has_known_device(const struct launch *launch)
@@ -110,8 +113,8 @@ static void measure(const struct attempt *attempt, unsigned index, cl_ulong exte
         extent[0] = UINT64_MAX;
         extent[1] = address;
         const struct signature *signature = attempt->launch->kernel->signature;
-        log_notice("not checked: %s of kernel \"%s\", which points to memory of unknown size",
-                   signature_label(signature, index).string, signature->name);
+        unchecked_note_site(false, "%s of kernel \"%s\", which points to memory of unknown size",
+                            signature_label(signature, index).string, signature->name);
     }
 }
 
@@ -175,8 +178,8 @@ static cl_int enqueue_after_upload(const struct attempt *attempt)
         return CL_OUT_OF_HOST_MEMORY;
     if (count)
         memcpy(events, attempt->wait_list, count * sizeof(cl_event));
-    cl_int code =
-        svm_upload(attempt->checked, attempt->launch->queue->object.handle, attempt->kernel, &events[count]);
+    cl_int code = svm_upload(attempt->checked, attempt->launch->queue->object.handle, attempt->kernel,
+                             &attempt->exec_info, &events[count]);
     if (code == CL_SUCCESS) {
         code = enqueue_after(attempt, count + 1, events);
         attempt->driver->clReleaseEvent(events[count]);
@@ -229,23 +232,38 @@ static bool prepare_launch(struct attempt *attempt)
     return false;
 }
 
+static bool set_exec_info(struct attempt *attempt)
+{
+    const struct strbuf *settings = &attempt->exec_info;
+    cl_int code = settings->cut ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    struct exec_info setting;
+    for (size_t at = 0; !code && kernel_next_exec_info(settings, &at, &setting);)
+        code =
+            attempt->driver->clSetKernelExecInfo(attempt->kernel, setting.name, setting.size, setting.value);
+    return succeeded(attempt, code, "the settings of clSetKernelExecInfo were passed to its twin");
+}
+
 static bool launch_twin(struct attempt *attempt)
 {
+    kernel_copy_exec_info(attempt->launch->kernel, &attempt->exec_info);
+    /* A setting cannot be taken back, so a kernel that gets any is not kept for other launches. */
+    bool is_shared = !attempt->exec_info.length;
     cl_int code = CL_SUCCESS;
-    attempt->kernel = atomic_exchange(&attempt->described->idle, NULL);
+    attempt->kernel = is_shared ? atomic_exchange(&attempt->described->idle, NULL) : NULL;
     if (!attempt->kernel)
         attempt->kernel =
             attempt->driver->clCreateKernel(attempt->twin->program, attempt->described->name, &code);
-    if (!succeeded(attempt, code, "its twin was created"))
-        return false;
-    bool launched = prepare_launch(attempt) && set_arguments(attempt) && enqueue(attempt);
+    bool launched = succeeded(attempt, code, "its twin was created") && set_exec_info(attempt) &&
+                    prepare_launch(attempt) && set_arguments(attempt) && enqueue(attempt);
+    strbuf_free(&attempt->exec_info);
     if (!launched && attempt->checked) {
         /* An upload may still be reading from the space, which is then not given back. */
         if (!attempt->checked->allocation_count)
             result_pool_give_back(&attempt->checked->space, false);
         checked_launch_free(attempt->checked);
     }
-    cl_kernel spare = atomic_exchange(&attempt->described->idle, attempt->kernel);
+    cl_kernel spare =
+        is_shared ? atomic_exchange(&attempt->described->idle, attempt->kernel) : attempt->kernel;
     if (spare)
         attempt->driver->clReleaseKernel(spare);
     return launched;
@@ -273,7 +291,7 @@ static bool find_twin(struct attempt *attempt)
 }
 
 bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
-                   cl_event *event)
+                   cl_event *event, const char **why)
 {
     readback_collect_oldest();
     struct attempt attempt = {launch, launch->kernel->object.context->driver, .wait_count = wait_count,
@@ -287,6 +305,7 @@ bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_eve
                 "kernel \"%s\" does not share its program-scope variables with the checked kernels, so "
                 "results may be wrong",
                 launch->kernel->signature->name);
+        *why = intern(strbuf_string(&attempt.why));
         strbuf_free(&attempt.why);
         return false;
     }

@@ -16,9 +16,10 @@
 void bounds_prepare(const struct launch *launch);
 
 /* Enqueues the twin with the launch's arguments and sizes, and fills *event (unless that is NULL) with the
- * twin's event. False, with nothing enqueued, if the original must run instead. */
+ * twin's event. False, with nothing enqueued and an interned reason in *why, if the original must run
+ * instead. */
 bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
-                   cl_event *event);
+                   cl_event *event, const char **why);
 
 /* Reports the results that have arrived. It is called after each wait that succeeds and after a queue is
  * released, and waits for no kernel. With `at_exit` it makes no driver call. */

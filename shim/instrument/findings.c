@@ -4,6 +4,7 @@
 #include "common/intern.h"
 #include "report/log.h"
 #include "report/report.h"
+#include "report/unchecked.h"
 #include "stack/symbols.h"
 
 #include <inttypes.h>
@@ -207,7 +208,7 @@ void findings_file_all(const struct checked_launch *checked, struct clb_results 
     const struct protocol_site *site =
         results->unjudged ? twin_site(checked->twin, results->unjudged - 1) : NULL;
     if (site)
-        log_notice(
-            "not checked: %s:%u: an access in kernel \"%s\" through a pointer that leads to no known object",
+        unchecked_note_site(
+            false, "%s:%u: an access in kernel \"%s\" through a pointer that leads to no known object",
             site->file, (unsigned)site->line, checked->site.kernel);
 }

@@ -5,6 +5,13 @@
 #include "instrument/program_recipe.h"
 #include "instrument/program_twins.h"
 #include "report/log.h"
+#include "report/unchecked.h"
+
+/* The command that this thread is forwarding as it is. */
+static THREAD_LOCAL struct unchecked_command {
+    const struct enqueue *enqueue;
+    const char *kernel, *why;
+} forwarded;
 
 static bool is_wanted(void)
 {
@@ -27,10 +34,35 @@ static void prepare(const struct enqueue *enqueue)
         log_notice("a launch runs unchecked, as its kernel and queue are not known to share a context");
 }
 
+/* A launch that the driver refuses has not run unchecked. */
+static void count_unchecked(const struct enqueue *enqueue, bool accepted)
+{
+    if (forwarded.enqueue != enqueue)
+        return;
+    if (accepted)
+        unchecked_note_launch(NULL, forwarded.kernel, forwarded.why);
+    forwarded.enqueue = NULL;
+}
+
 static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
 {
-    return may_be_checked(enqueue) &&
-           bounds_launch(enqueue->launch, enqueue->wait_count, enqueue->wait_list, event);
+    const char *why = NULL;
+    if (may_be_checked(enqueue) &&
+        bounds_launch(enqueue->launch, enqueue->wait_count, enqueue->wait_list, event, &why))
+        return true;
+    if (!why && enqueue->flags & (LAUNCHES | RUNS_RECORDING))
+        why = enqueue->flags & RUNS_RECORDING
+                  ? "kernels in command buffers cannot be checked; launch them with clEnqueueNDRangeKernel"
+              : enqueue->launch ? "it uses a released object, or sizes that cannot be read"
+                                : "its kernel and queue are not known to share a context";
+    /* A callback may launch before the driver has returned from the outer launch, which it has then accepted.
+     */
+    if (why && forwarded.enqueue)
+        count_unchecked(forwarded.enqueue, true);
+    if (why)
+        forwarded = (struct unchecked_command){
+            enqueue, enqueue->launch ? enqueue->launch->kernel->signature->name : NULL, why};
+    return false;
 }
 
 static void collect(void)
@@ -61,10 +93,12 @@ static void add_totals(struct totals *totals, bool watched)
 const struct observer instrument_observer = {
     .is_wanted = is_wanted,
     .needs_source = true,
+    .needs_values = true,
     .program_compiled = program_recipe_note,
     .program_built = program_twins_note_build,
     .before_enqueue = prepare,
     .replace_enqueue = launch_twin,
+    .after_enqueue = count_unchecked,
     .host_synchronised = collect,
     .object_gone = collect_for_queue,
     .crashing = collect_last,

@@ -7,6 +7,7 @@
 #include "common/heap.h"
 #include "instrument/findings.h"
 #include "report/log.h"
+#include "report/unchecked.h"
 
 #include <inttypes.h>
 #include <sched.h>
@@ -70,6 +71,19 @@ static bool has_entries(const struct checked_launch *checked, const struct clb_r
     return found;
 }
 
+static _Atomic uint64_t lost_launches;
+
+uint64_t readback_lost_launches(void)
+{
+    return lost_launches;
+}
+
+static void note_lost(const struct checked_launch *checked, const char *why)
+{
+    lost_launches++;
+    unchecked_note_launch(NULL, checked->site.kernel, why);
+}
+
 static void finish(struct checked_launch *checked, bool arrived)
 {
     const struct driver *driver = checked->twin->target.driver;
@@ -77,6 +91,8 @@ static void finish(struct checked_launch *checked, bool arrived)
     bool written = arrived && has_entries(checked, results);
     if (written)
         findings_file_all(checked, results);
+    if (!arrived)
+        note_lost(checked, "the results of its checks were lost, as a command or the device failed");
     result_pool_give_back(&checked->space, written || !arrived || checked->allocation_count);
     driver->clReleaseEvent(checked->launched);
     if (checked->fetched)
@@ -175,6 +191,8 @@ static bool report_at_exit(const struct checked_launch *checked, uint64_t deadli
     bool arrived = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));
     if (arrived && has_entries(checked, copy))
         findings_file_all(checked, copy);
+    if (!arrived)
+        note_lost(checked, "the program ended before the results of its checks had arrived");
     heap_free(copy);
     return arrived;
 }

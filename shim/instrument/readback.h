@@ -11,5 +11,7 @@ void readback_start(struct checked_launch *checked, cl_command_queue queue);
 void readback_collect(bool at_exit);
 /* Likewise, but it stops at the first launch that is still running, and never waits. */
 void readback_collect_oldest(void);
+/* The launches of twins whose results never came. They count as unchecked. */
+uint64_t readback_lost_launches(void);
 
 #endif

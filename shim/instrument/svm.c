@@ -55,22 +55,25 @@ bool svm_list(struct checked_launch *checked, const struct context *context)
 }
 
 cl_int svm_upload(const struct checked_launch *checked, cl_command_queue queue, cl_kernel kernel,
-                  cl_event *uploaded)
+                  const struct strbuf *exec_info, cl_event *uploaded)
 {
     const struct driver *driver = checked->twin->target.driver;
     size_t count = checked->allocation_count, bytes = checked_launch_result_bytes(checked);
     struct clb_allocation *ranges = (struct clb_allocation *)(checked->space.host + bytes);
-    uintptr_t *pointers = heap_alloc(count * sizeof *pointers);
-    if (!pointers)
-        return CL_OUT_OF_HOST_MEMORY;
+    struct strbuf pointers = {0};
     ranges[0] = (struct clb_allocation){.size = count};
     for (size_t i = 0; i < count; i++) {
         ranges[i + 1] = checked->allocations[i].range;
-        pointers[i] = ranges[i + 1].base;
+        strbuf_append(&pointers, (const char *)&(uintptr_t){ranges[i + 1].base}, sizeof(uintptr_t));
     }
-    cl_int code =
-        driver->clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *pointers, pointers);
-    heap_free(pointers);
+    struct exec_info setting;
+    for (size_t at = 0; kernel_next_exec_info(exec_info, &at, &setting);)
+        if (setting.name == CL_KERNEL_EXEC_INFO_SVM_PTRS && setting.value)
+            strbuf_append(&pointers, setting.value, setting.size);
+    cl_int code = pointers.cut ? CL_OUT_OF_HOST_MEMORY
+                               : driver->clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                             pointers.length, pointers.bytes);
+    strbuf_free(&pointers);
     return code ? code
                 : driver->clEnqueueWriteBuffer(queue, checked->space.buffer, CL_FALSE,
                                                checked->space.offset + bytes, (count + 1) * sizeof *ranges,

@@ -6,8 +6,9 @@
 
 /* Notes the context's allocations, if the twin follows stored pointers. False when out of memory. */
 bool svm_list(struct checked_launch *checked, const struct context *context);
-/* Puts the list behind the records, and names the allocations to the driver as the program had to. */
+/* Puts the list behind the records, and names the allocations to the driver as the program had to. That
+ * replaces the pointers in the program's `exec_info`, so those are named again. */
 cl_int svm_upload(const struct checked_launch *checked, cl_command_queue queue, cl_kernel kernel,
-                  cl_event *uploaded);
+                  const struct strbuf *exec_info, cl_event *uploaded);
 
 #endif

@@ -3,6 +3,7 @@
 #include "common/device_abi.h"
 #include "common/heap.h"
 #include "report/log.h"
+#include "report/unchecked.h"
 
 enum { MOST_GAPS_LOGGED = 8 };
 
@@ -84,8 +85,7 @@ void twin_log_gaps(struct twin *twin)
     struct protocol_gap gap;
     for (unsigned i = 0; i < twin->source_count; i++)
         for (size_t at = 0; PROTOCOL_NEXT(&twin->sources[i].reply, &at, &gap);)
-            if (++count <= MOST_GAPS_LOGGED)
-                log_notice("not checked: %s:%d: %s", gap.file, (int)gap.line, gap.what);
+            unchecked_note_site(++count > MOST_GAPS_LOGGED, "%s:%d: %s", gap.file, (int)gap.line, gap.what);
     if (count > MOST_GAPS_LOGGED)
         log_notice("not checked: %u more such places in that program", count - MOST_GAPS_LOGGED);
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 atomic_bool kernel_unseen_settings;
+bool kernel_keeps_values;
 
 static void drop_argument(struct argument *argument)
 {
@@ -25,6 +26,7 @@ static void clean_kernel(struct object *object, bool last)
         drop_argument(&kernel->arguments[i]);
         kernel->arguments[i] = (struct argument){0};
     }
+    strbuf_free(&kernel->exec_info);
     lock_drop(&object->lock);
 }
 
@@ -56,7 +58,7 @@ static void read_facts(const struct driver *driver, cl_kernel kernel, cl_device_
 
 static unsigned char *keep_whole(const void *value, size_t size)
 {
-    unsigned char *whole = size > ARGUMENT_INLINE_BYTES && program_keeps_source ? heap_alloc(size) : NULL;
+    unsigned char *whole = size > ARGUMENT_INLINE_BYTES && kernel_keeps_values ? heap_alloc(size) : NULL;
     return whole ? memcpy(whole, value, size) : NULL;
 }
 
@@ -89,8 +91,10 @@ struct kernel *kernel_new(struct program *program, cl_kernel handle, struct kern
             kernel->facts[i] = original->facts[i];
         else
             read_facts(context->driver, handle, context->devices[i].handle, &kernel->facts[i]);
-    if (kernel && original)
+    if (kernel && original) {
         copy_arguments(kernel, original);
+        kernel_copy_exec_info(original, &kernel->exec_info);
+    }
     return kernel;
 }
 
@@ -183,6 +187,60 @@ void kernel_set_device_address(struct kernel *kernel, unsigned index, uint64_t a
     struct argument fresh = {.passed = PASSED_DEVICE_ADDRESS, .size = sizeof address, .stack = stack};
     memcpy(fresh.start, &address, sizeof address);
     replace_argument(kernel, index, &fresh);
+}
+
+/* Values are padded, so that the next setting and its pointers are aligned. */
+static size_t padding_after(size_t size)
+{
+    return -size % _Alignof(struct exec_info);
+}
+
+static void add_exec_info(struct strbuf *settings, const struct exec_info *setting)
+{
+    strbuf_append(settings, (const char *)setting, sizeof *setting);
+    if (setting->value)
+        strbuf_append(settings, setting->value, setting->size);
+    strbuf_append(settings, (const char *)&(struct exec_info){0},
+                  setting->value ? padding_after(setting->size) : 0);
+}
+
+bool kernel_next_exec_info(const struct strbuf *settings, size_t *at, struct exec_info *setting)
+{
+    if (settings->cut || *at >= settings->length)
+        return false;
+    memcpy(setting, settings->bytes + *at, sizeof *setting);
+    *at += sizeof *setting;
+    if (setting->value) {
+        setting->value = settings->bytes + *at;
+        *at += setting->size + padding_after(setting->size);
+    }
+    return true;
+}
+
+void kernel_set_exec_info(struct kernel *kernel, cl_kernel_exec_info name, const void *value, size_t size)
+{
+    if (!kernel_keeps_values)
+        return;
+    lock_take(&kernel->object.lock);
+    struct strbuf settings = {0};
+    struct exec_info setting;
+    for (size_t at = 0; kernel_next_exec_info(&kernel->exec_info, &at, &setting);)
+        if (setting.name != name)
+            add_exec_info(&settings, &setting);
+    add_exec_info(&settings, &(struct exec_info){name, size, value});
+    settings.cut |= kernel->exec_info.cut;
+    strbuf_free(&kernel->exec_info);
+    kernel->exec_info = settings;
+    lock_drop(&kernel->object.lock);
+}
+
+void kernel_copy_exec_info(struct kernel *kernel, struct strbuf *into)
+{
+    lock_take(&kernel->object.lock);
+    if (kernel->exec_info.length)
+        strbuf_append(into, kernel->exec_info.bytes, kernel->exec_info.length);
+    into->cut |= kernel->exec_info.cut;
+    lock_drop(&kernel->object.lock);
 }
 
 void kernel_take_arguments(struct kernel *kernel, struct argument *into)

@@ -26,7 +26,7 @@ struct argument {
     struct object *object; /* pinned */
     const struct stack *stack, *displaced_stack;
     unsigned char start[ARGUMENT_INLINE_BYTES];
-    unsigned char *whole; /* a longer value, kept only if program_keeps_source */
+    unsigned char *whole; /* a longer value, kept only if kernel_keeps_values */
 };
 
 /* From the driver, before any argument was set. A number that is 0 is not known. */
@@ -44,7 +44,18 @@ struct kernel {
     _Atomic uint64_t sure_accesses; /* see kernel_source.h */
     const char *missing_name;       /* the driver accepted this name, which the program does not have */
     struct kernel_facts *facts;     /* for each device of the context, then one that knows nothing */
+    struct strbuf exec_info;        /* under the lock too; see kernel_next_exec_info */
     struct argument arguments[];
+};
+
+/* Set before the first call if an observer has to set up another kernel like the program's. */
+extern bool kernel_keeps_values;
+
+/* One setting of clSetKernelExecInfo. */
+struct exec_info {
+    cl_kernel_exec_info name;
+    size_t size;
+    const void *value;
 };
 
 /* One clSetKernelArg, as far as it can be read safely before the driver has accepted it. */
@@ -71,6 +82,13 @@ void kernel_set_pointer(struct kernel *kernel, unsigned index, const void *point
                         const struct stack *stack);
 void kernel_set_device_address(struct kernel *kernel, unsigned index, uint64_t address,
                                const struct stack *stack);
+
+/* Replaces the earlier value of that name. Kept only if kernel_keeps_values. */
+void kernel_set_exec_info(struct kernel *kernel, cl_kernel_exec_info name, const void *value, size_t size);
+/* Copies the settings, with `cut` set if any was lost. kernel_next_exec_info reads the copy; *at starts as 0.
+ */
+void kernel_copy_exec_info(struct kernel *kernel, struct strbuf *into);
+bool kernel_next_exec_info(const struct strbuf *settings, size_t *at, struct exec_info *setting);
 
 /* Copies all arguments for a launch. */
 void kernel_take_arguments(struct kernel *kernel, struct argument *into);

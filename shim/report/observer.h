@@ -11,6 +11,7 @@ struct observer {
     /* Asked once, when the options have been read. If it says no, no other hook is called. */
     bool (*is_wanted)(void);
     bool needs_source; /* see program_keeps_source */
+    bool needs_values; /* see kernel_keeps_values */
 
     /* After a compile, or a build or link, that succeeds, while the included files and the working folder are
      * as the driver saw them. */

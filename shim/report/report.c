@@ -7,6 +7,7 @@
 #include "common/render_text.h"
 #include "report/log.h"
 #include "report/render_json.h"
+#include "report/unchecked.h"
 #include "stack/symbols.h"
 
 #include <inttypes.h>
@@ -317,6 +318,8 @@ void report_summary(struct totals totals)
         strbuf_printf(&text, "; accesses checked in %" PRIu64 " of %s", totals.checked_launches,
                       phrase_count(totals.launches, "launch").string);
     }
+    if (totals.checks_kernels)
+        unchecked_add_summary(&lines, &json);
     strbuf_add(&json, "}\n");
     strbuf_printf(&text, "\n%s", strbuf_string(&lines));
     strbuf_free(&lines);

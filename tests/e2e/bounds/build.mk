@@ -7,6 +7,12 @@ $(BOUNDS_PROGRAMS): $(BUILD)/tests/e2e/bounds/%: tests/e2e/bounds/%.c tests/e2e/
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) -O0 -g $(filter %.c,$^) -o $@ -pthread -lOpenCL
 
+TEST_PROGRAMS += $(BUILD)/tests/e2e/bounds/libexec_info_spy.so
+
+$(BUILD)/tests/e2e/bounds/libexec_info_spy.so: tests/e2e/bounds/exec_info_spy.c
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) -shared -fPIC $< -o $@ -ldl
+
 # The rewriter with another table of passes.
 COUNTING_REWRITER := $(BUILD)/tests/e2e/bounds/counting-rewriter
 TEST_PROGRAMS += $(if $(filter $(REWRITER),$(PRODUCTS)),$(COUNTING_REWRITER))

@@ -120,6 +120,24 @@ static void svm_list(void)
     printf("%d\n", last.value);
 }
 
+static void exec_info(void)
+{
+    program = host_build(&host, "kernel void shift(global int *cells, int by) { cells[by] = 1; }", NULL);
+    shift = host_kernel(program, "shift");
+    void *memory[2];
+    for (int i = 0; i < 2; i++)
+        memory[i] = clSVMAlloc(host.context, CL_MEM_READ_WRITE, BYTES, 0);
+    CHECK(clSetKernelExecInfo(shift, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof memory, memory));
+    shift_by(cells, 0);
+    cl_kernel clone = clCloneKernel(shift, NULL);
+    CHECK(clSetKernelExecInfo(shift, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof *memory, memory));
+    shift_by(cells, 0);
+    launch(host.queue, clone, NULL, NULL);
+    shift = host_kernel(program, "shift");
+    shift_by(cells, 0);
+    CHECK(clFinish(host.queue));
+}
+
 static void binary(void)
 {
     size_t size;
@@ -321,11 +339,13 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {CASE(correct),       CASE(overrun),           CASE(sub_buffer), CASE(null_buffer),
-                 CASE(svm_argument),  CASE(svm_list),          CASE(binary),     CASE(gated),
-                 CASE(never_waits),   CASE(one_of_many),       CASE(threads),    CASE(full_local_memory),
-                 CASE(largest_group), CASE(wrong_launch),      CASE(children),   CASE(teardown),
-                 CASE(rebuilt),       CASE(clone_out_of_order)};
+    } cases[] = {CASE(correct),       CASE(overrun),      CASE(sub_buffer),
+                 CASE(null_buffer),   CASE(svm_argument), CASE(svm_list),
+                 CASE(binary),        CASE(gated),        CASE(never_waits),
+                 CASE(one_of_many),   CASE(threads),      CASE(full_local_memory),
+                 CASE(largest_group), CASE(wrong_launch), CASE(children),
+                 CASE(teardown),      CASE(rebuilt),      CASE(clone_out_of_order),
+                 CASE(exec_info)};
     for (size_t i = 0; count == 2 && i < sizeof cases / sizeof *cases; i++) {
         if (strcmp(arguments[1], cases[i].name) == 0) {
             host = host_open();

@@ -2,7 +2,7 @@
 import pytest
 
 from e2e.bounds.support import CHECKED, LAUNCHES, assert_all_checked, notices
-from harness import POCL, line_of
+from harness import POCL, PRELOAD, line_of
 
 
 @pytest.fixture
@@ -59,6 +59,14 @@ def test_pointers_stored_in_svm(run_case):
     assert result.errors[0]["culprit"]["launch"] == 2
     assert "past the end of allocation 3" in result.errors[0]["message"]
     assert result.stdout == "7\n"
+
+
+@pytest.mark.sanitize
+def test_exec_info_reaches_the_twin_of_that_kernel_and_its_clone_alone(run):
+    spied = {"LD_PRELOAD": f"{PRELOAD} {LAUNCHES.parent}/libexec_info_spy.so"}
+    result = run([LAUNCHES, "exec_info"], POCL | CHECKED | spied)
+    assert_all_checked(result)
+    assert result.stdout == "2 1 2 0 "
 
 
 def test_nothing_blocks_and_a_wait_for_the_event_brings_the_report(run_case):
