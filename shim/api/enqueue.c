@@ -72,6 +72,8 @@ void enqueue_open(struct enqueue_pass *pass)
     pass->turn = options.sync && enqueue->queue ? serialize_before(enqueue_is_blocked(pass)) : 0;
     if (enqueue->queue && enqueue->queue->device->is_cpu)
         crash_handler_install(observers_crashing);
+    /* A twin can crash before its enqueue has returned, so a launch counts as one until it is turned down. */
+    pass->facts.is_twin = enqueue->launch && observers_may_replace;
     history_begin(&pass->recording, enqueue, &pass->facts, pass->waits_for_all);
     monitor_wake();
 }
@@ -94,6 +96,8 @@ static bool forward_and_record(struct enqueue_pass *pass, struct call *call)
     bool needs_event = pass->recording.command && !pass->proves_finished;
     call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
     bool accepted = observers_replace_enqueue(&pass->enqueue, call_pointer(call, ROLE_EVENT_OUT));
+    if (!accepted && pass->facts.is_twin)
+        history_note_original(&pass->recording);
     if (accepted)
         forward_answer(call, CL_SUCCESS);
     else

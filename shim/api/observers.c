@@ -3,6 +3,7 @@
 enum { MOST_OBSERVERS = 8 };
 
 static const struct observer *in_use[MOST_OBSERVERS + 1];
+bool observers_may_replace;
 
 #define CALL_EACH(hook, arguments)                                \
     for (const struct observer *const *one = in_use; *one; one++) \
@@ -17,6 +18,7 @@ void observers_start(const struct observer *const *all)
         in_use[count++] = *all;
         program_keeps_source |= (*all)->needs_source;
         kernel_keeps_values |= (*all)->needs_values;
+        observers_may_replace |= (*all)->replace_enqueue != NULL;
     }
 }
 
@@ -28,6 +30,11 @@ void observers_program_compiled(struct program *program)
 void observers_program_built(struct program *program)
 {
     CALL_EACH(program_built, (program));
+}
+
+void observers_program_binary(struct program *program, const struct program_binary *binary)
+{
+    CALL_EACH(program_binary, (program, binary));
 }
 
 void observers_before_enqueue(const struct enqueue *enqueue)

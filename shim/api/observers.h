@@ -7,8 +7,12 @@
 /* `all` ends with NULL. Those that are wanted go on the list. */
 void observers_start(const struct observer *const *all);
 
+/* Whether any of those in use has replace_enqueue. */
+extern bool observers_may_replace;
+
 void observers_program_compiled(struct program *program);
 void observers_program_built(struct program *program);
+void observers_program_binary(struct program *program, const struct program_binary *binary);
 void observers_before_enqueue(const struct enqueue *enqueue);
 /* It stops at the first that replaces the command. */
 bool observers_replace_enqueue(const struct enqueue *enqueue, cl_event *event);

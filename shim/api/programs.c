@@ -1,5 +1,6 @@
 /* Creates, builds and links programs. */
 #include "api/argument_info.h"
+#include "api/binaries.h"
 #include "api/handlers.h"
 #include "api/observers.h"
 #include "base/host_memory.h"
@@ -34,6 +35,8 @@ void api_create_program(struct call *call)
     struct program *program = call->context ? program_new(call->context, call_result(call), made_from) : NULL;
     if (program && made_from == FROM_SOURCE && program_keeps_source)
         keep_source(call, program);
+    if (program && made_from == FROM_BINARY)
+        binaries_note_loaded(call, program);
     call_publish(call, call_result(call), program);
 }
 
@@ -57,8 +60,22 @@ static bool read_options(const struct call *call, struct strbuf *into)
                       into->length < LONGEST_OPTIONS && !into->cut);
 }
 
+static bool is_for_device(const struct call *call, cl_device_id device)
+{
+    const cl_device_id *list = call_pointer(call, ROLE_DEVICE_LIST);
+    cl_device_id listed = NULL;
+    for (cl_uint i = 0; list && listed != device && i < (cl_uint)call_word(call, ROLE_DEVICE_COUNT); i++)
+        if (!call_read_element(&listed, list, i, sizeof listed))
+            break;
+    return !list || listed == device;
+}
+
 static void note_build(struct call *call, struct program *program, const struct strbuf *given)
 {
+    const struct context *context = program->object.context;
+    for (unsigned i = 0; i < context->device_count; i++)
+        if (is_for_device(call, context->devices[i].handle))
+            program_forget_recipe(program, i);
     program_note_build(program, call->name, stack_for_report(&call->here),
                        call_pointer(call, ROLE_OPTIONS) ? strbuf_string(given) : NULL);
 }

@@ -73,6 +73,9 @@ static void describe_command(struct finding *finding, const struct pending *pend
                    pending->device->limits.name);
     if (pending->command.signature)
         finding_describe_launch(finding, pending->command.signature, &pending->command.work, notes);
+    if (pending->command.is_twin)
+        finding_detail(finding, "the kernel's checked twin was running in its place; compare with a run "
+                                "without --bounds (CLBLAME_BOUNDS=0)");
     if (with_leads)
         add_leads(finding, pending, notes);
     heap_free(notes);
@@ -209,13 +212,22 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
         return describe_candidates(verdict, inquiry);
 
     const struct pending *culprit = verdict->suspects;
-    struct finding *finding = start(RULE_DEVICE_FAULT, SEVERITY_ERROR, verdict->certainty, culprit);
+    bool is_twin = culprit->command.is_twin;
+    struct finding *finding =
+        start(RULE_DEVICE_FAULT, SEVERITY_ERROR, is_twin ? CERTAINTY_LIKELY : verdict->certainty, culprit);
     finding_say(finding, " %s", outcome_of(inquiry));
     fault_message_add_doubts(finding, verdict->doubts);
+    if (is_twin)
+        finding_detail(
+            finding,
+            "not proven: the twin, or the driver's build of it, may be at fault and the kernel right");
     if (!culprit->command.signature)
         finding_next(finding, "check the addresses and sizes that the command uses");
+    else if (is_twin)
+        finding_next(finding, "if the plain run survives, please report this with the kernel's source; if "
+                              "not, see what the log says was not checked");
     else if (options.bounds)
-        finding_next(finding, "see whether the log says that this kernel ran unchecked, and why");
+        finding_next(finding, "this launch ran unchecked, and the log says why");
     else if (verdict->doubts && !options.sync)
         finding_next(finding,
                      "run again with CLBLAME_SYNC=1 for proof, or CLBLAME_BOUNDS=1 to get the line in "

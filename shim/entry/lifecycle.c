@@ -13,6 +13,7 @@
 #include "entry/load_options.h"
 #include "history/history.h"
 #include "instrument/observer.h"
+#include "instrument/source_store.h"
 #include "report/log.h"
 #include "report/open_failure.h"
 #include "report/unchecked.h"
@@ -25,7 +26,7 @@
 
 _Atomic enum stage lifecycle_stage;
 
-static const struct observer *const all_observers[] = {&instrument_observer,
+static const struct observer *const all_observers[] = {&source_store_observer, &instrument_observer,
                                                        &capture_observer, NULL};
 
 static struct lock lock;

@@ -183,6 +183,15 @@ static void close_command(struct queue_history *history, struct command *command
     }
 }
 
+void history_note_original(const struct open_command *recording)
+{
+    if (!recording->command)
+        return;
+    lock_take(&recording->history->lock);
+    recording->command->facts.is_twin = false;
+    lock_drop(&recording->history->lock);
+}
+
 void history_end(struct open_command *recording, enum outcome outcome, cl_event event,
                  struct event *program_event)
 {

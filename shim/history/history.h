@@ -23,6 +23,9 @@ struct open_command {
 void history_begin(struct open_command *recording, const struct enqueue *enqueue,
                    const struct command_facts *facts, bool waits_for_all);
 
+/* Clears is_twin, before the original goes to the driver. */
+void history_note_original(const struct open_command *recording);
+
 enum outcome { OUTCOME_REFUSED, OUTCOME_ENQUEUED, OUTCOME_FINISHED };
 
 /* event is ours to release, unless program_event is its shadow. */

@@ -2,6 +2,7 @@
  * recorded. All of these are called with no lock held, and only when the option is on.
  *
  *     program_recipe.c    keeps what each program was built from
+ *     source_store.c      keeps that on disk, for a program that is made from a binary
  *     program_twins.c     has twin_build.c make a twin from that, at the first launch
  *     rewritten_source.c  gets each source from cache.c, or from rewriter_process.c and macro_query.c
  *     bounds.c            launches a twin, with space for its results from result_pool.c

@@ -1,5 +1,4 @@
-/* The rewriter's replies, kept in $XDG_CACHE_HOME/clblame or ~/.cache/clblame. What is in there runs on the
- * device, so a folder that anyone else can reach is not used. */
+/* The rewriter's replies, kept from one run to the next. */
 #ifndef INSTRUMENT_CACHE_H
 #define INSTRUMENT_CACHE_H
 

@@ -88,21 +88,42 @@ static bool try_header(void *context, const char *name)
     return false;
 }
 
-static void follow_includes(struct scan *scan, const char *text, const char *path)
+/* False unless a name in quotes or brackets is at `at`. */
+static bool follow_name(struct scan *scan, const char *at, const char *path)
 {
     struct include_search search = {strbuf_string(&scan->program->options), try_file, try_header, scan};
+    size_t length = include_search_name_length(at);
+    struct strbuf name = {0};
+    if (length)
+        strbuf_append(&name, at + 1, length - 2);
+    bool is_name = name.length && !name.cut;
+    if (is_name)
+        include_search_find(&search, name.bytes, *at == '"' ? path : NULL);
+    strbuf_free(&name);
+    return is_name;
+}
+
+/* Follows each name that stands after this macro in `definitions`. Keeping a file too many does no harm. */
+static void follow_macro(struct scan *scan, const char *macro, const char *definitions, const char *path)
+{
+    size_t length = strcspn(macro, " \t\r\n(/");
+    const char *end = definitions + strlen(definitions);
+    for (const char *at = definitions; length && (at = memmem(at, end - at, macro, length));) {
+        at += length;
+        follow_name(scan, at + strspn(at, " \t="), path);
+    }
+}
+
+static void follow_includes(struct scan *scan, const char *text, const char *path)
+{
     scan->is_incomplete |= strstr(text, "__has_include") != NULL;
     scan->depth++;
     for (const char *at = strstr(text, "include") ? text : ""; (at = include_search_next_directive(at));) {
-        size_t length = include_search_name_length(at);
-        struct strbuf name = {0};
-        if (length)
-            strbuf_append(&name, at + 1, length - 2);
-        if (name.length && !name.cut)
-            include_search_find(&search, name.bytes, *at == '"' ? path : NULL);
-        else
-            scan->is_incomplete = true;
-        strbuf_free(&name);
+        if (follow_name(scan, at, path))
+            continue;
+        scan->is_incomplete = true;
+        follow_macro(scan, at, text, path);
+        follow_macro(scan, at, strbuf_string(&scan->program->options), path);
     }
     scan->depth--;
 }

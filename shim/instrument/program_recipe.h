@@ -5,8 +5,12 @@
 #include "instrument/recipe.h"
 #include "model/program.h"
 
-/* Adds the program's recipe. The first call after a build writes it, so that one must come at once. */
-void program_recipe_add(struct strbuf *recipe, struct program *program);
+/* Writes the recipe for each device that has none. It must come right after the build. */
 void program_recipe_note(struct program *program);
+/* Takes over the recipe. */
+void program_recipe_set(struct program *program, unsigned device_index, struct strbuf *recipe);
+/* Adds a device's recipe. A build's callback may ask before it has been noted, so this writes it if need be.
+ */
+void program_recipe_add(struct strbuf *recipe, struct program *program, unsigned device_index);
 
 #endif

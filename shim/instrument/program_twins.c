@@ -70,7 +70,7 @@ static struct twin *new_with_recipe(struct program *program, unsigned device_ind
 {
     struct twin *twin = twin_new(program->object.context, device_index);
     if (twin)
-        program_recipe_add(&twin->recipe, program);
+        program_recipe_add(&twin->recipe, program, device_index);
     return twin;
 }
 
@@ -256,6 +256,15 @@ static bool is_executable(const struct program *program, cl_device_id device)
            !strstr(strbuf_string(&program->options), "-create-library");
 }
 
+static bool has_computed_include(struct program *program, unsigned device_index)
+{
+    struct strbuf recipe = {0};
+    program_recipe_add(&recipe, program, device_index);
+    bool has_one = recipe_count(&recipe, RECIPE_COMPUTED, NULL);
+    strbuf_free(&recipe);
+    return has_one;
+}
+
 /* Only the rewriter can tell which files a macro names, so it has to run while they are still there. */
 static void rewrite_ahead(struct program *program)
 {
@@ -265,7 +274,8 @@ static void rewrite_ahead(struct program *program)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     for (unsigned i = 0; twins && i < context->device_count; i++) {
         struct twin *twin;
-        if (!is_executable(program, context->devices[i].handle) || !claim(&twins->by_device[i], &twin))
+        if (!has_computed_include(program, i) || !is_executable(program, context->devices[i].handle) ||
+            !claim(&twins->by_device[i], &twin))
             continue;
         twin = twin ? twin : new_with_recipe(program, i);
         if (twin)
@@ -282,9 +292,7 @@ void program_twins_note_build(struct program *program)
         program->object.holds > 1 ? NULL : atomic_exchange(&program->object.attachment, NULL);
     if (stale)
         stale->drop(stale);
-    struct strbuf recipe = {0};
-    program_recipe_add(&recipe, program);
-    if (recipe_count(&recipe, RECIPE_COMPUTED, NULL))
+    program_recipe_note(program);
+    if (program->made_from != FROM_BINARY)
         rewrite_ahead(program);
-    strbuf_free(&recipe);
 }

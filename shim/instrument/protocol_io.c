@@ -1,7 +1,9 @@
 #include "instrument/protocol_io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool protocol_io_read(struct strbuf *message, int descriptor)
@@ -16,6 +18,18 @@ bool protocol_io_read(struct strbuf *message, int descriptor)
             at += length;
         }
     }
+}
+
+bool protocol_io_read_file(struct strbuf *message, int folder, const char *path)
+{
+    int descriptor = openat(folder, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    struct stat status;
+    bool whole =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && protocol_io_read(message, descriptor);
+    close(descriptor);
+    return whole;
 }
 
 bool protocol_io_write(const struct strbuf *message, int descriptor)

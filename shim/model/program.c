@@ -34,16 +34,20 @@ static void clean_program(struct object *object, bool last)
     }
     drop_parts(program);
     strbuf_free(&program->source);
-    strbuf_free(&program->recipe);
+    for (unsigned i = 0; i < program->recipe_count; i++)
+        strbuf_free(&program->recipes[i]);
     strbuf_free(&program->options);
 }
 
 struct program *program_new(struct context *context, cl_program handle, enum program_input made_from)
 {
-    struct program *program = object_new(KIND_PROGRAM, sizeof *program, handle, &context->object);
+    struct program *program =
+        object_new(KIND_PROGRAM, sizeof *program + context->device_count * sizeof *program->recipes, handle,
+                   &context->object);
     if (program) {
         program->object.clean = clean_program;
         program->made_from = made_from;
+        program->recipe_count = context->device_count;
     }
     return program;
 }
@@ -56,9 +60,16 @@ void program_note_build(struct program *program, const char *call, const struct 
     program->build_call = call;
     program->built = stack;
     program->null_options = !build_options;
-    strbuf_free(&program->recipe);
     strbuf_free(&program->options);
     strbuf_add(&program->options, build_options ? build_options : "");
+    lock_drop(&program->object.lock);
+}
+
+void program_forget_recipe(struct program *program, unsigned device_index)
+{
+    lock_take(&program->object.lock);
+    if (program->made_from != FROM_BINARY)
+        strbuf_free(&program->recipes[device_index]);
     lock_drop(&program->object.lock);
 }
 

@@ -20,21 +20,33 @@ struct program {
 
     /* Kept only if program_keeps_source. */
     struct strbuf source;
-    struct strbuf recipe; /* see instrument/recipe.h; under the lock, and emptied by each build */
     unsigned part_count;
     struct program_part {        /* the headers of a compile, or the inputs of a link */
         struct program *program; /* pinned; NULL if unknown */
         const char *include_name;
     } * parts;
+    /* For each device of the context; see instrument/recipe.h. The lock guards them. */
+    unsigned recipe_count;
+    struct strbuf recipes[];
+};
+
+/* A binary that the program has fetched from the driver, or else has made a program from. */
+struct program_binary {
+    unsigned device_index; /* in the context */
+    const char *bytes;
+    size_t size;
+    bool is_fetched;
 };
 
 struct program *program_new(struct context *context, cl_program handle, enum program_input made_from);
 
-/* Set before the first call if an observer has to build or set up a kernel again. */
+/* Set before the first call if an observer may have to build a program again. */
 extern bool program_keeps_source;
 
 void program_note_build(struct program *program, const char *call, const struct stack *stack,
                         const char *build_options);
+/* For a device that is about to get a new build. A binary stays what it is. */
+void program_forget_recipe(struct program *program, unsigned device_index);
 void program_note_parts(struct program *program, unsigned count, const cl_program *handles,
                         const char *const *include_names);
 

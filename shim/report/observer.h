@@ -17,6 +17,7 @@ struct observer {
      * as the driver saw them. */
     void (*program_compiled)(struct program *program);
     void (*program_built)(struct program *program);
+    void (*program_binary)(struct program *program, const struct program_binary *binary);
 
     /* After the checks, and before the driver sees the command. */
     void (*before_enqueue)(const struct enqueue *enqueue);

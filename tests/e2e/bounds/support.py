@@ -11,6 +11,8 @@ RUN_KERNELS = BUILD / "tests" / "e2e" / "bounds" / "run_kernels"
 LAUNCHES = BUILD / "tests" / "e2e" / "bounds" / "launches"
 BUILDS = BUILD / "tests" / "e2e" / "bounds" / "builds"
 PUT = "kernel void put(global int *cells) { cells[INDEX] = -1; }\n"
+# An #include whose file only a preprocessor can name.
+QUOTED = "#define QUOTE(x) #x\n#include QUOTE(%s)"
 # The test driver runs no kernels, so only a real GPU can stand beside PoCL.
 DEVICES = [pytest.param(POCL, id="pocl")] + ([pytest.param(GPU, id="gpu")] if REAL_GPU else [])
 CHECKED = {"CLBLAME_BOUNDS": 1}

@@ -50,7 +50,7 @@ def programs():
 
 
 def count(result):
-    twins = [twin for twin in result.of_type("twin") if "no source to check" not in twin.get("refusal", "")]
+    twins = [twin for twin in result.of_type("twin") if "was made from" not in twin.get("refusal", "")]
     built = [twin for twin in twins if "refusal" not in twin]
     fallen_back = [line for line in notices(result).splitlines() if "runs unchecked" in line
                    and not any(line.endswith(twin.get("refusal", "\0")) for twin in result.of_type("twin"))]

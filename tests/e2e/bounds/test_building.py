@@ -2,7 +2,7 @@
 import pytest
 
 from e2e.bounds.rewriter import REWRITER
-from e2e.bounds.support import BUILDS, CHECKED, PUT, assert_all_checked, assert_overran_at, notices
+from e2e.bounds.support import BUILDS, CHECKED, PUT, QUOTED, assert_all_checked, assert_overran_at, notices
 from harness import POCL
 
 
@@ -15,7 +15,7 @@ def test_only_a_program_that_is_launched_gets_a_twin(run, device):
 
 
 @pytest.mark.parametrize("directive", [pytest.param('#include "sub/outer.h"', marks=pytest.mark.sanitize),
-                                       '#define NAME "sub/outer.h"\n#include NAME'])
+                                       QUOTED % "sub/outer.h"])
 @pytest.mark.parametrize("change", ["rm -r sub", "echo '#define INDEX 0' > sub/index.h"])
 def test_includes_are_those_of_the_build(run, device, tmp_path, directive, change):
     (tmp_path / "sub").mkdir()
@@ -38,7 +38,7 @@ def test_includes_of_a_linked_program_are_those_of_each_compile(run, device, tmp
 
 def test_file_that_was_not_kept_and_has_changed_is_refused(run, tmp_path):
     (tmp_path / "index.h").write_text("#define INDEX 1\n")
-    command = [BUILDS, "options", f"-I {tmp_path}", "compile", f'#define NAME "index.h"\n#include NAME\n{PUT}',
+    command = [BUILDS, "options", f"-I {tmp_path}", "compile", f"{QUOTED % 'index.h'}\n{PUT}",
                "part", "", "sh", f"echo '#define INDEX 64' > {tmp_path}/index.h", "link", "", "launch", 0]
     result = run(command, POCL | CHECKED)
     assert (result.status, result.summary["checked_launches"]) == (0, 0)

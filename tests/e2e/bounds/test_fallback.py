@@ -4,8 +4,8 @@ import stat
 import pytest
 
 from e2e.bounds.rewriter import REWRITER
-from e2e.bounds.support import CHECKED, LAUNCHES, assert_all_checked, kernels, notices
-from harness import POCL
+from e2e.bounds.support import BUILDS, CHECKED, LAUNCHES, PUT, assert_all_checked, kernels, notices
+from harness import GPU, POCL, simulated_only
 from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK
 
 SIMPLE = '#include "arguments.h"\nkernel void test_simple(ARGUMENTS) { out[get_global_id(0)] = %s; }\n'
@@ -164,3 +164,18 @@ def test_cache_that_others_can_write_is_not_used(run, own_cache):
     assert_all_checked(result)
     assert "is not private to this user" in notices(result)
     assert list(own_cache.iterdir()) == []
+
+
+@simulated_only
+@pytest.mark.parametrize("device", [pytest.param(POCL, id="crash"), pytest.param(GPU, id="dead-device")])
+def test_report_of_a_death_says_whether_a_twin_was_running(run, install, device):
+    def launch(index):
+        return [BUILDS, "options", f"-DINDEX={index}", "source", PUT, "build", "all", "launch", 0]
+
+    # The kernel is correct, and this rewriter breaks its twin.
+    deadly = "*(volatile global int *)8"
+    env = install(f"{REWRITER} | sed 's/0x0000000000000000000000001/({deadly})/'") | device
+    twin = run(launch("0x0000000000000000000000001"), env).finding("device-fault", "likely")
+    assert "checked twin was running" in str(twin["details"]) and "without --bounds" in str(twin["details"])
+    original = run(launch("_cl_abs(1L<<44)"), env).finding("device-fault")
+    assert "twin" not in str(original["details"]) and "ran unchecked" in original["next"]

@@ -120,14 +120,15 @@ def test_original_runs_when_the_twin_does_not_fit(run):
     assert result.summary["checked_launches"] == 0
 
 
-def test_json_log_has_a_record_for_each_twin(run_case):
-    source, binary = run_case("binary").of_type("twin")
+def test_json_log_has_a_record_for_each_twin(run, device):
+    source, binary = run([LAUNCHES, "binary"], device | CHECKED | {"CLBLAME_CACHE": 0}).of_type("twin")
     assert source["kernels"] == binary["kernels"] == 3
     assert "refusal" not in source and "made from a binary" in binary["refusal"]
 
 
-def test_binary_runs_unchecked_and_the_log_says_what_to_do(run_case):
-    result = run_case("binary")
-    assert result.stdout == run_case("binary", preload=False).stdout != ""
+def test_unknown_binary_runs_unchecked_and_the_log_says_what_to_do(run, device):
+    command = [LAUNCHES, "binary"]
+    result = run(command, device | CHECKED | {"XDG_CACHE_HOME": "/dev/null"})
+    assert result.stdout == run(command, device, preload=False).stdout != ""
     assert (result.summary["checked_launches"], result.summary["launches"]) == (1, 2)
     assert "PYOPENCL_NO_CACHE=1" in notices(result) and "OPENCV_OPENCL_CACHE_ENABLE=0" in notices(result)
