@@ -80,6 +80,8 @@ static size_t add_expansion(struct tokens *result, struct tokens tokens)
         meant.items[i].macro = name->macro;
         meant.items[i].after_space = i ? meant.items[i].after_space : name->after_space;
     }
+    if (meant.count == 1 && taken == 1)
+        meant.items[0].plain = name->word->text;
     tokens_add_all(result, meant);
     return taken;
 }
@@ -100,6 +102,17 @@ struct tokens driver_macros_expand(struct tokens tokens)
         owes_space = result.count == first && (owes_space || token->after_space);
     }
     return result;
+}
+
+void driver_macros_restore_name(struct token *pasted)
+{
+    struct tokens plain = lexer_split("", pasted->plain);
+    if (pasted->kind != TOKEN_NAME || plain.count != 1 || plain.items[0].word->settled ||
+        !token_is(pasted, expansion(plain)))
+        return;
+    pasted->word = plain.items[0].word;
+    pasted->plain = NULL;
+    pasted->left_to_driver = true;
 }
 
 void driver_macros_foresee(struct tokens condition)

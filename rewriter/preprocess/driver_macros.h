@@ -17,6 +17,9 @@ bool driver_macros_defined(const struct word *name);
 /* A copy of the tokens, with each macro that was left to the driver replaced as the driver does it. The
  * result is in the driver's own terms, so only # and ## should need it. */
 struct tokens driver_macros_expand(struct tokens tokens);
+/* Gives a name that pasting has made from such text its usual spelling, if that means the same. PoCL's vload
+ * is _cl_vload, for one, but libclang knows no _cl_vload4. */
+void driver_macros_restore_name(struct token *pasted);
 /* Notes the names in a skipped condition, to be asked along with any pending question. It saves a round
  * for each level of nested conditions. */
 void driver_macros_foresee(struct tokens condition);

@@ -34,6 +34,7 @@ struct token {
     struct word *word;
     const struct place *place; /* for the body of a macro, where the macro was used */
     const struct place *macro; /* and then where the body is */
+    const char *plain;         /* if pasting took in the text of a driver's macro: the same with its name */
     int last_line;             /* once it has come out of a macro, the line on which that use ends */
     int splices;               /* those right in front of it */
     enum token_kind kind;

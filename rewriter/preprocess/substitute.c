@@ -80,10 +80,15 @@ static struct token join(struct token left, struct token right)
     struct tokens joined = lexer_split("", text);
     if (joined.count != 1)
         driver_macros_refuse(left.place, format("pasting gives \"%s\", which is not a token", text));
+    if (left.plain || right.plain)
+        left.plain = format("%s%s", left.plain ? left.plain : token_spelling(&left),
+                            right.plain ? right.plain : token_spelling(&right));
     left.word = joined.items[0].word;
     left.kind = joined.items[0].kind;
     left.is_digraph = joined.items[0].is_digraph;
     left.painted = left.left_to_driver = false;
+    if (left.plain)
+        driver_macros_restore_name(&left);
     free(joined.items);
     free(text);
     return left;

@@ -3,11 +3,12 @@
  * macro, which few programs depend on, has to be fetched by a launch. */
 #include "instrument/macro_query.h"
 
+#include "common/heap.h"
 #include "common/protocol.h"
 
 /* An answer has the bits of its value, one that stands for all higher bits, and one for being unsigned. */
 enum { VALUE_BITS = 64, HIGH_BIT = VALUE_BITS, UNSIGNED_BIT, ANSWER_BITS };
-enum { TEXT_BYTES = 4096 };
+enum { TEXT_BYTES = 32768 };
 
 static bool asks_for_text(const char *question)
 {
@@ -35,48 +36,62 @@ static void write_question(struct strbuf *source, size_t number, const char *que
             strbuf_printf(source, "#if (%s + 0) * 0 - 1 > 0\n", question);
         strbuf_printf(source, "__kernel void %s(void) {}\n#endif\n", kernel_name(number, bit).string);
     }
-    /* Every name is clblame's own, since the program's -D options apply here too. */
-    if (asks_for_text(question))
-        strbuf_printf(source,
-                      "__constant char clblame_text_%zu[%d] = clblame_expand(%s);\n"
-                      "__kernel void %s(__global char *clblame_out) {\n"
-                      "    clblame_out[get_global_id(0)] = clblame_text_%zu[get_global_id(0)];\n}\n",
-                      number, TEXT_BYTES, question + 1, kernel_name(number, 0).string, number);
 }
 
-static void write_query(struct strbuf *source, const struct strbuf *reply)
+/* The texts make one string, a line for each. Every name is clblame's own, since -D applies here too. */
+static void write_texts(struct strbuf *source, const struct strbuf *reply)
 {
-    strbuf_add(source, "#define clblame_quote(...) #__VA_ARGS__\n"
-                       "#define clblame_expand(...) clblame_quote(__VA_ARGS__)\n"
-                       "__kernel void clblame_query(void) {}\n");
+    strbuf_printf(source,
+                  "#define clblame_quote(...) #__VA_ARGS__\n"
+                  "#define clblame_expand(...) clblame_quote(__VA_ARGS__)\n"
+                  "__constant char clblame_texts[%d] = \"\"\n",
+                  TEXT_BYTES);
     struct protocol_question question;
     for (size_t at = 0; PROTOCOL_NEXT(reply, &at, &question);)
+        if (asks_for_text(question.expression))
+            strbuf_printf(source, "clblame_expand(%s) \"\\n\"\n", question.expression + 1);
+    strbuf_add(source, ";\n__kernel void clblame_query(__global char *clblame_out) {\n"
+                       "    clblame_out[get_global_id(0)] = clblame_texts[get_global_id(0)];\n}\n");
+}
+
+/* Gives whether there are texts to fetch. */
+static bool write_query(struct strbuf *source, const struct strbuf *reply)
+{
+    bool has_texts = false;
+    struct protocol_question question;
+    for (size_t at = 0; PROTOCOL_NEXT(reply, &at, &question);) {
         write_question(source, at, question.expression);
+        has_texts |= asks_for_text(question.expression);
+    }
+    if (has_texts)
+        write_texts(source, reply);
+    else
+        strbuf_add(source, "__kernel void clblame_query(void) {}\n");
+    return has_texts;
 }
 
 /* It uses a queue of its own, so that it waits for none of the program's commands. */
-static cl_int fetch_text(const struct build_target *target, cl_program program, size_t number,
-                         char text[static TEXT_BYTES])
+static bool fetch_texts(const struct build_target *target, cl_program program, char texts[static TEXT_BYTES])
 {
     const struct driver *driver = target->driver;
     const size_t bytes = TEXT_BYTES;
     cl_int code;
     cl_command_queue queue = driver->clCreateCommandQueue(target->context, target->handle, 0, &code);
     cl_mem buffer = code ? NULL : driver->clCreateBuffer(target->context, 0, bytes, NULL, &code);
-    cl_kernel kernel = code ? NULL : driver->clCreateKernel(program, kernel_name(number, 0).string, &code);
+    cl_kernel kernel = code ? NULL : driver->clCreateKernel(program, "clblame_query", &code);
     if (!code)
         code = driver->clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
     if (!code)
         code = driver->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &bytes, NULL, 0, NULL, NULL);
     if (!code)
-        code = driver->clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, text, 0, NULL, NULL);
+        code = driver->clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, texts, 0, NULL, NULL);
     if (kernel)
         driver->clReleaseKernel(kernel);
     if (buffer)
         driver->clReleaseMemObject(buffer);
     if (queue)
         driver->clReleaseCommandQueue(queue);
-    return code;
+    return code == CL_SUCCESS && texts[0] && !texts[TEXT_BYTES - 1];
 }
 
 static bool has_bit(const char *names, size_t question, unsigned bit)
@@ -84,47 +99,53 @@ static bool has_bit(const char *names, size_t question, unsigned bit)
     return strstr(names, kernel_name(question, bit).string) != NULL;
 }
 
-static bool read_answers(const struct build_target *target, cl_program program, const struct strbuf *reply,
-                         struct strbuf *request, struct strbuf *error)
+static void read_answers(const struct strbuf *reply, const char *names, char *texts, struct strbuf *request)
 {
-    struct strbuf list = {0};
-    bool listed = driver_ask_text(
-        target->driver, (struct text_query){FN_clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES}, &list);
-    const char *names = strbuf_string(&list);
-    const char *failure =
-        listed && !list.cut && strstr(names, "clblame_query") ? NULL : "it does not list a program's kernels";
     struct protocol_question question;
-    for (size_t at = 0; !failure && PROTOCOL_NEXT(reply, &at, &question);) {
-        char text[TEXT_BYTES] = "";
-        if (asks_for_text(question.expression) &&
-            (fetch_text(target, program, at, text) || text[TEXT_BYTES - 1])) {
-            failure = "the text of one could not be read from the device";
-            break;
-        }
+    for (size_t at = 0; PROTOCOL_NEXT(reply, &at, &question);) {
         uint64_t value = 0;
         for (unsigned bit = 0; bit < bits_in_answer(question.expression) && bit < VALUE_BITS; bit++)
             value |= (uint64_t)has_bit(names, at, bit) << bit;
         PROTOCOL_ADD(request, answer, .value = (int64_t)value, .high_bits = -has_bit(names, at, HIGH_BIT),
                      .is_unsigned = has_bit(names, at, UNSIGNED_BIT), .expression = question.expression,
-                     .text = text);
+                     .text = asks_for_text(question.expression) ? strsep(&texts, "\n") : NULL);
     }
-    strbuf_add(error, failure ? failure : "");
-    strbuf_free(&list);
-    return !failure;
+}
+
+/* NULL, or what went wrong. */
+static const char *run_query(const struct build_target *target, cl_program program, bool has_texts,
+                             const struct strbuf *reply, struct strbuf *request)
+{
+    struct strbuf names = {0};
+    char *texts = has_texts ? heap_alloc(TEXT_BYTES) : NULL;
+    const char *failure = NULL;
+    if (!driver_ask_text(target->driver,
+                         (struct text_query){FN_clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES},
+                         &names) ||
+        names.cut || !strstr(strbuf_string(&names), "clblame_query"))
+        failure = "it does not list a program's kernels";
+    else if (has_texts && !(texts && fetch_texts(target, program, texts)))
+        failure = "their text could not be read from the device";
+    else
+        read_answers(reply, names.bytes, texts, request);
+    heap_free(texts);
+    strbuf_free(&names);
+    return failure;
 }
 
 bool macro_query_answer(const struct build_target *target, const char *build_options,
                         const struct strbuf *reply, struct strbuf *request, struct strbuf *why)
 {
     struct strbuf source = {0}, error = {0};
-    write_query(&source, reply);
+    bool has_texts = write_query(&source, reply);
     cl_program program = private_build_compile(target, &source, build_options, false, &error);
-    bool answered = program && read_answers(target, program, reply, request, &error);
-    if (!answered)
-        strbuf_printf(why, "the driver would not say which macros it defines (%s)", strbuf_string(&error));
+    const char *failure =
+        program ? run_query(target, program, has_texts, reply, request) : strbuf_string(&error);
+    if (failure)
+        strbuf_printf(why, "the driver would not say which macros it defines (%s)", failure);
     if (program)
         target->driver->clReleaseProgram(program);
     strbuf_free(&source);
     strbuf_free(&error);
-    return answered;
+    return !failure;
 }

@@ -17,6 +17,16 @@ kernel void test_spelling(ARGUMENTS)
     work[id] = text[(id + 64) % sizeof text] + SUM(in[1]) + SUM(in[2], JOIN(version_, __OPENCL_VERSION__)());
 }
 
+/* PoCL renames the built-ins with macros. */
+int JOIN(max, _of_own)(int value) { return value; }
+
+kernel void test_pasted_built_ins(ARGUMENTS)
+{
+    int id = get_global_id(0);
+    out[id] = JOIN(vload, 2)(id, in).y + JOIN(max, _of_own)(id) + sizeof SHOW(JOIN(vload, 4));
+    JOIN(JOIN(vstore, _), JOIN(half, 2))((float2)(id), id, (global half *)work);
+}
+
 kernel void test_conditions(ARGUMENTS)
 {
     int held = 0;
