@@ -34,6 +34,8 @@ void check_released(struct checker *checker, const struct object *object, enum u
     /* A launch may never follow a freed SVM pointer. */
     bool harmless_so_far = launch && object->kind == KIND_ALLOCATION;
     struct site release = {.call = release_calls[object->kind], .stack = object->released};
+    if (object->kind == KIND_ALLOCATION && ((const struct memory *)object)->freed_on_queue)
+        release.call = "clEnqueueSVMFree";
     release.kernel = launch ? launch->kernel->signature->name : NULL;
     struct finding *finding = checker_raise(
         checker, (struct violation){RULE_RELEASED_OBJECT, harmless_so_far ? SEVERITY_WARNING : SEVERITY_ERROR,

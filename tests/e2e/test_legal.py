@@ -38,7 +38,8 @@ def test_a_mapped_buffer_is_an_error_only_if_the_kernel_surely_touches_it(run, d
 def test_an_enqueued_free_counts_only_where_it_must_come_first(run):
     assert_clean(run(program("legal", "deferred-free", "fixed"), simulated()))
     result = run(program("legal", "deferred-free"), simulated())
-    assert_warns(result, "released-object", SOURCE, "deferred-free")
+    culprit = assert_warns(result, "released-object", SOURCE, "deferred-free")["culprit"]
+    assert culprit["call"] == "clEnqueueSVMFree"
 
 
 @on_both

@@ -4,8 +4,8 @@ import signal
 import pytest
 
 from assertions import assert_blames
-from harness import (BUILD, GPU, POCL, needs_pocl, on_both, printed, program, sanitize, simulated,
-                     simulated_only)
+from harness import (BUILD, GPU, POCL, needs_pocl, on_both, on_both_sanitizing_gpu, printed, program,
+                     sanitize, simulated, simulated_only)
 
 SOURCE = "tests/programs/retries.c"
 EXITCODE = {"CLBLAME_EXITCODE": 42}
@@ -18,7 +18,7 @@ def assert_handled(result, rule, tag):
     return assert_blames(result, rule, SOURCE, tag, severity="note")
 
 
-@on_both
+@on_both_sanitizing_gpu
 @pytest.mark.parametrize("variant", RULES)
 def test_a_call_that_works_when_tried_again(run, device, variant):
     assert_handled(run(program("retries", variant, "fixed"), device | EXITCODE), RULES[variant], variant)
