@@ -2,11 +2,14 @@
 
 #include "base/host_memory.h"
 #include "blame/crash_handler.h"
+#include "check/checks.h"
 #include "common/hash_map.h"
 #include "common/options.h"
 #include "history/history.h"
 
 #define STANDARD_MEM_FLAGS ((cl_mem_flags)0x1fbf)
+
+enum { MOST_MISSPELT_LETTERS = 2 };
 
 static const struct {
     unsigned flags;
@@ -137,9 +140,24 @@ bool retries_may_follow(const struct call *call, enum rule rule)
     return first_outlook(call, rule) != OUTLOOK_IGNORED;
 }
 
+/* A name this near to one that the program has is taken for a slip, not for a search for an optional kernel.
+ */
+static bool is_misspelling(const struct call *call, const struct finding *finding)
+{
+    const struct program *program = call_object(call, ROLE_PROGRAM);
+    const char *wanted = finding->culprit.kernel;
+    if (finding->rule != RULE_KERNEL_NAME || !program || !wanted)
+        return false;
+    struct strbuf names = {0};
+    program_add_kernel_names(&names, program);
+    struct phrase nearest = check_nearest_name(strbuf_string(&names), wanted);
+    strbuf_free(&names);
+    return *nearest.string && edit_distance(wanted, nearest.string) <= MOST_MISSPELT_LETTERS;
+}
+
 struct filed *retries_file(struct call *call, struct finding *finding)
 {
-    if (!finding || !retries_may_follow(call, finding->rule))
+    if (!finding || !retries_may_follow(call, finding->rule) || is_misspelling(call, finding))
         return report_file(finding);
     enum outlook outlook = first_outlook(call, finding->rule);
     /* A debugger has to stop at the call, before it is known what the program will do. */

@@ -27,6 +27,8 @@ void check_released(struct checker *checker, const struct object *object, enum u
 
 /* programs.c: kernel-name, build-failure. `names` are the program's kernels, joined by semicolons. */
 bool check_names_include(const char *names, const char *name);
+/* Empty if there are no names. */
+struct phrase check_nearest_name(const char *names, const char *wanted);
 void check_kernel_name(struct checker *checker, const char *name, const char *names);
 void check_missing_kernel(struct checker *checker, const struct kernel *kernel, const char *names);
 void check_failed_build(struct checker *checker, const char *build_options, const char *log);

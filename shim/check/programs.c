@@ -15,6 +15,17 @@ bool check_names_include(const char *names, const char *name)
     return false;
 }
 
+struct phrase check_nearest_name(const char *names, const char *wanted)
+{
+    struct phrase nearest = {""};
+    for (const char *at = names; *(at += strspn(at, "; ")); at += strcspn(at, "; ")) {
+        struct phrase name = phrase_printf("%.*s", (int)strcspn(at, "; "), at);
+        if (!*nearest.string || edit_distance(wanted, name.string) < edit_distance(wanted, nearest.string))
+            nearest = name;
+    }
+    return nearest;
+}
+
 static void raise_name(struct checker *checker, struct site culprit, const char *names, unsigned flags)
 {
     struct finding *finding =
@@ -22,13 +33,7 @@ static void raise_name(struct checker *checker, struct site culprit, const char 
                                                   flags, .culprit = culprit});
     if (!finding)
         return;
-    struct phrase nearest = {""};
-    for (const char *at = names; *(at += strspn(at, "; ")); at += strcspn(at, "; ")) {
-        struct phrase name = phrase_printf("%.*s", (int)strcspn(at, "; "), at);
-        if (!*nearest.string ||
-            edit_distance(culprit.kernel, name.string) < edit_distance(culprit.kernel, nearest.string))
-            nearest = name;
-    }
+    struct phrase nearest = check_nearest_name(names, culprit.kernel);
     finding_say(finding, "the program has no kernel named \"%s\"", culprit.kernel);
     if (*nearest.string) {
         finding_say(finding, "; the nearest is \"%s\"", nearest.string);

@@ -28,6 +28,10 @@ def test_a_call_that_works_when_tried_again(run, device, variant):
     ignored.claim("api-error", severity="note", count=int(variant == "buffer"))
 
 
+def test_a_misspelt_kernel_name_is_an_error_whatever_follows(run):
+    assert_blames(run(program("retries", "misspelt", "fixed"), GPU), "kernel-name", SOURCE, "name")
+
+
 @sanitize
 @simulated_only
 def test_an_image_format_that_is_only_tried(run):

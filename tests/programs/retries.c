@@ -60,7 +60,8 @@ static void shrink_group(void)
 static void other_name(void)
 {
     cl_program program = probe_program(needs_gain, "-DGAIN=2");
-    if (!clCreateKernel(program, "amplify_fast", NULL) && probe.fixed) /* @name */
+    const char *name = probe_is("misspelt") ? "amplyfi" : "amplify_fast";
+    if (!clCreateKernel(program, name, NULL) && probe.fixed) /* @name */
         probe_kernel(program, "amplify");
 }
 
@@ -112,14 +113,15 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } variants[] = {
-        {"build", retry_build},         {"format", try_format},       {"buffer", shrink_buffer},
-        {"group", shrink_group},        {"name", other_name},         {"null-argument", null_argument},
-        {"null", release_null},         {"aborts", end_without_exit}, {"leaves", end_without_exit},
-        {"svm", allocate_svm},          {"svm-size", allocate_svm},   {"svm-fine", allocate_svm},
-        {"svm-alignment", allocate_svm}};
-    probe_start(argc, argv,
-                "build format buffer group name null-argument null aborts leaves svm svm-size svm-fine "
-                "svm-alignment");
+        {"build", retry_build},           {"format", try_format},         {"buffer", shrink_buffer},
+        {"group", shrink_group},          {"name", other_name},           {"misspelt", other_name},
+        {"null-argument", null_argument}, {"null", release_null},         {"aborts", end_without_exit},
+        {"leaves", end_without_exit},     {"svm", allocate_svm},          {"svm-size", allocate_svm},
+        {"svm-fine", allocate_svm},       {"svm-alignment", allocate_svm}};
+    probe_start(
+        argc, argv,
+        "build format buffer group name misspelt null-argument null aborts leaves svm svm-size svm-fine "
+        "svm-alignment");
     for (size_t i = 0; i < sizeof variants / sizeof *variants; i++)
         if (probe_is(variants[i].name))
             variants[i].run();
