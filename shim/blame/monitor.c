@@ -14,6 +14,7 @@
 
 #define TICK (20 * MILLISECOND)
 #define BEFORE_WAITING SECOND
+#define SLOW_START (5 * SECOND)
 #define EXIT_PATIENCE (5 * SECOND)
 
 enum { IDLE_TICKS = 25, MOST_DEVICES = 32 };
@@ -82,6 +83,12 @@ static void time_head(struct queue_history *history, uint64_t sequence, struct l
     head.ran = ran;
     if (near_limit)
         report_file(fault_message_near_limit(&head));
+    /* PoCL does much of its compiling only at the launch. */
+    if (head.command.is_twin && head.progress == PROGRESS_SUBMITTED && head.device->traits->shows_start &&
+        passes(SLOW_START, before, ran))
+        log_complaint(
+            "the twin of kernel \"%s\" has not started after %s; the driver may still be compiling it",
+            head.command.signature->name, phrase_seconds(SLOW_START).string);
     if (hangs)
         report_file(fault_message_hang(&head));
     if (ran >= BEFORE_WAITING && head.device->traits->only_waits_find_loss && head.device->traits->known)
