@@ -38,18 +38,19 @@ static void write_question(struct strbuf *source, size_t number, const char *que
     }
 }
 
-/* The texts make one string, a line for each. Every name is clblame's own, since -D applies here too. */
+/* The texts make one string, a line for each. Every name is clblame's own, since -D applies here too. NVIDIA
+ * has no variadic macros, so parentheses keep a text with commas together. */
 static void write_texts(struct strbuf *source, const struct strbuf *reply)
 {
     strbuf_printf(source,
-                  "#define clblame_quote(...) #__VA_ARGS__\n"
-                  "#define clblame_expand(...) clblame_quote(__VA_ARGS__)\n"
+                  "#define clblame_quote(clblame_text) #clblame_text\n"
+                  "#define clblame_expand(clblame_text) clblame_quote(clblame_text)\n"
                   "__constant char clblame_texts[%d] = \"\"\n",
                   TEXT_BYTES);
     struct protocol_question question;
     for (size_t at = 0; PROTOCOL_NEXT(reply, &at, &question);)
         if (asks_for_text(question.expression))
-            strbuf_printf(source, "clblame_expand(%s) \"\\n\"\n", question.expression + 1);
+            strbuf_printf(source, "clblame_expand((%s)) \"\\n\"\n", question.expression + 1);
     strbuf_add(source, ";\n__kernel void clblame_query(__global char *clblame_out) {\n"
                        "    clblame_out[get_global_id(0)] = clblame_texts[get_global_id(0)];\n}\n");
 }
@@ -99,6 +100,16 @@ static bool has_bit(const char *names, size_t question, unsigned bit)
     return strstr(names, kernel_name(question, bit).string) != NULL;
 }
 
+/* Gives the next line, without its parentheses. */
+static const char *take_text(char **texts)
+{
+    char *line = strsep(texts, "\n");
+    if (!line || strlen(line) < 2)
+        return line;
+    line[strlen(line) - 1] = '\0';
+    return line + 1;
+}
+
 static void read_answers(const struct strbuf *reply, const char *names, char *texts, struct strbuf *request)
 {
     struct protocol_question question;
@@ -108,7 +119,7 @@ static void read_answers(const struct strbuf *reply, const char *names, char *te
             value |= (uint64_t)has_bit(names, at, bit) << bit;
         PROTOCOL_ADD(request, answer, .value = (int64_t)value, .high_bits = -has_bit(names, at, HIGH_BIT),
                      .is_unsigned = has_bit(names, at, UNSIGNED_BIT), .expression = question.expression,
-                     .text = asks_for_text(question.expression) ? strsep(&texts, "\n") : NULL);
+                     .text = asks_for_text(question.expression) ? take_text(&texts) : NULL);
     }
 }
 

@@ -109,6 +109,8 @@ def test_program_sees_no_difference(run_case, name):
     assert (result.status, result.stdout) == (0, bare.stdout)
     for rule in ("kernel-arg", "work-size"):
         result.claim(rule, count=name == "wrong_launch")
+    if name == "largest_group":
+        result.allow("work-group-size", "likely", "warning")
     unchecked = result.summary["launches"] - result.summary["checked_launches"]
     assert bool(unchecked) == ("runs unchecked" in notices(result))
 
