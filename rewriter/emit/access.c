@@ -4,6 +4,7 @@
 
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/pass.h"
+#include "rewriter/emit/provenance.h"
 #include "rewriter/sites/site_table.h"
 
 static const char *address_of(struct node *node, enum clb_space space)
@@ -16,8 +17,31 @@ static const char *address_of(struct node *node, enum clb_space space)
     return format("&(%s)", emit_inside_to_string(node));
 }
 
-static const char *sink_for(enum clb_space space, int64_t bytes)
+/* An expression with the type of the address, which is not evaluated. */
+static const char *address_type_of(const struct site *site)
 {
+    struct node *node = site->node;
+    if (lvalue_is_arrow_swizzle(node))
+        return format("&*(%s)", emit_unevaluated(node->children[0]));
+    if (lvalue_is_vector_subscript(node))
+        return format("__CLB_COMPONENT(%s, (%s), 0)", space_qualifier(site->space),
+                      emit_unevaluated(node->children[0]));
+    return format("&(%s)", emit_unevaluated(node));
+}
+
+const char *access_form(const struct site *site)
+{
+    if (site->kind != SITE_READ)
+        return site->is_updated_in_copy ? "__CLB_COPY" : "__CLB_WRITE";
+    return site->type.kind == CXType_Record ? "__CLB_READ_STRUCT" : "__CLB_READ";
+}
+
+const char *access_sink(const struct site *site)
+{
+    if (site->kind == SITE_READ || site->is_updated_in_copy)
+        return format("%zu", site->token);
+    enum clb_space space = site->space;
+    int64_t bytes = (int64_t)site->bytes;
     int64_t *size = space == CLB_GLOBAL  ? &emit_needs.global_sink
                     : space == CLB_LOCAL ? &emit_needs.local_sink
                                          : &emit_frame.private_sink;
@@ -39,22 +63,53 @@ static bool names_an_address(const struct node *assembly)
 static bool emit_lvalue(struct strbuf *out, struct site *site)
 {
     const char *allowed = pass_check_site(site, (struct site_operands){"(size_t)__clb_p", "sizeof *__clb_q"});
+    site->is_updated_in_copy &= allowed != NULL;
     if (!allowed)
         return false;
-    bool writes = site->kind != SITE_READ;
-    const char *macro = writes ? "WRITE" : site->type.kind == CXType_Record ? "READ_STRUCT" : "READ";
-    strbuf_printf(out, "__CLB_%s((%s), %zu, %s", macro, address_of(site->node, site->space), site->alignment,
-                  allowed);
-    if (writes)
-        strbuf_printf(out, ", %s", sink_for(site->space, (int64_t)site->bytes));
+    strbuf_printf(out, "%s((%s), %zu, %s, %s", access_form(site), address_of(site->node, site->space),
+                  site->alignment, allowed, access_sink(site));
     strbuf_printf(out, lvalue_is_arrow_swizzle(site->node) ? ").%s " : ") ", tree_text(site->node->last));
     return true;
+}
+
+/* The site that an operator such as += or ++ reads and writes, or NULL. */
+static struct site *updated_site(const struct node *node)
+{
+    const struct node *place = tree_changed_by(node) ? tree_strip(tree_changed_by(node)) : NULL;
+    while (place && lvalue_is_component(place))
+        place = lvalue_container(place);
+    struct site *site = place ? sites_at(place, 0) : NULL;
+    return site && site->form == FORM_LVALUE && site->kind == SITE_READ_WRITE ? site : NULL;
+}
+
+/* The sink holds what others left in it. So where the value of += or ++ is used, it works on a copy, which
+ * starts as zero if the access is not allowed. */
+static bool emit_update(struct strbuf *out, struct node *node)
+{
+    struct site *site = updated_site(node);
+    if (!site || lvalue_is_surely_inside(site->node) || tree_is_discarded(node))
+        return false;
+    site->is_updated_in_copy = true;
+    struct strbuf update = {0};
+    if (!provenance_emit(&update, node))
+        emit_inside(&update, node);
+    if (site->is_updated_in_copy)
+        strbuf_printf(out, "__CLB_UPDATE((%s), %zu, %zu, (%s)) ", address_type_of(site), site->alignment,
+                      site->token, strbuf_string(&update));
+    else
+        strbuf_add(out, strbuf_string(&update));
+    return true;
+}
+
+const char *access_exit_check(struct node *jump)
+{
+    return sites_at(jump, 0) ? pass_check_site(sites_at(jump, 0), (struct site_operands){0}) : NULL;
 }
 
 /* The return stays one statement, which its own semicolon ends. */
 static bool emit_return(struct strbuf *out, struct site *site)
 {
-    const char *check = pass_check_site(site, (struct site_operands){0});
+    const char *check = access_exit_check(site->node);
     if (check)
         strbuf_printf(out, "if (%s, 0) {} else %s", check, emit_inside_to_string(site->node));
     return check;
@@ -69,13 +124,12 @@ bool access_emit(struct strbuf *out, struct node *node)
     struct site *site = sites_at(node, 0);
     if (site && site->form == FORM_EXIT)
         return emit_return(out, site);
-    return site && site->form == FORM_LVALUE && emit_lvalue(out, site);
+    return site ? site->form == FORM_LVALUE && emit_lvalue(out, site) : emit_update(out, node);
 }
 
 void access_emit_end(struct strbuf *out, struct node *body)
 {
-    struct site *site = sites_at(body, 0);
-    const char *check = site ? pass_check_site(site, (struct site_operands){0}) : NULL;
+    const char *check = access_exit_check(body);
     if (check)
         strbuf_printf(out, "%s;\n", check);
 }

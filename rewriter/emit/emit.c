@@ -4,6 +4,7 @@
 
 struct frame_needs emit_frame;
 struct protocol_twin emit_needs;
+bool emit_may_alias;
 void (*emit_node)(struct strbuf *out, struct node *node);
 static int unevaluated_depth;
 
@@ -68,6 +69,15 @@ const char *emit_inside_to_string(struct node *node)
     struct strbuf text = {0};
     emit_inside(&text, node);
     return strbuf_string(&text);
+}
+
+const char *emit_type_name(CXType type)
+{
+    const char *name = clang_getCString(clang_getTypeSpelling(type));
+    if (strstr(name, "typeof") || strstr(name, "(unnamed") || strstr(name, "(anonymous") ||
+        strstr(name, "__attribute__"))
+        return NULL;
+    return format("__typeof__(%s)", name);
 }
 
 bool emit_is_evaluated(void)

@@ -11,12 +11,15 @@
 struct frame_needs {
     struct strbuf declarations; /* go at the top of its body */
     int64_t private_sink;
+    const char *spare_origin;
     bool calls;
 };
 
 extern struct frame_needs emit_frame;
 /* What the code written so far needs from the library. */
 extern struct protocol_twin emit_needs;
+/* Whether the program has types that may alias others. */
+extern bool emit_may_alias;
 /* The visitor. */
 extern void (*emit_node)(struct strbuf *out, struct node *node);
 
@@ -29,6 +32,9 @@ void emit_span(struct strbuf *out, struct node *node, size_t first, size_t end);
 void emit_tokens(struct strbuf *out, size_t first, size_t end);
 const char *emit_to_string(struct node *node);
 const char *emit_inside_to_string(struct node *node);
+
+/* A specifier for the type, which can stand in front of a name. NULL if the type has no name. */
+const char *emit_type_name(CXType type);
 
 /* False inside sizeof, constant expressions and the like, where no check may stand. */
 bool emit_is_evaluated(void);

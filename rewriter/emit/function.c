@@ -4,12 +4,13 @@
  * written a second time under another name. The copy stays a kernel, as it may declare local memory. */
 #include "rewriter/emit/function.h"
 
-#include "rewriter/emit/access.h"
 #include "rewriter/emit/emit.h"
+#include "rewriter/emit/joins.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/reply.h"
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/site_table.h"
+#include "rewriter/sites/weight.h"
 
 enum role { NOT_KERNEL, LAUNCHED, CALLED };
 
@@ -161,10 +162,23 @@ static const char *emit_kernel_entry(struct strbuf *out, struct node *kernel)
     return strbuf_string(&letters);
 }
 
+/* On Intel's CPU runtime the width of the vectors is also the size of a sub-group. */
+static bool may_choose_width(void)
+{
+    static int mentions = -1;
+    for (size_t i = 0; mentions < 0 && i <= tree_tokens.count; i++)
+        if (i == tree_tokens.count || strstr(tree_text(i), "sub_group") ||
+            strstr(tree_text(i), "vec_len_hint"))
+            mentions = i < tree_tokens.count;
+    return !mentions;
+}
+
 static void emit_definition(struct strbuf *out, const struct definition *definition, size_t start,
                             enum role role)
 {
     struct node *function = definition->node;
+    if (role == LAUNCHED && weight_has_called_checks(function) && may_choose_width())
+        strbuf_add(out, "__CLB_NOT_VECTORIZED ");
     emit_signature(out, function, start, definition->statements, role);
     if (role == LAUNCHED)
         PROTOCOL_ADD(&reply, kernel, .sites = definition->sites, .makes_calls = definition->frame.calls,
@@ -195,8 +209,7 @@ static struct definition rewrite_body(struct node *function)
 
     struct strbuf text = {0};
     emit_frame = (struct frame_needs){0};
-    emit_span(&text, definition.body, definition.statements, definition.body->last);
-    access_emit_end(&text, definition.body);
+    joins_emit_block(&text, definition.body, definition.statements);
     emit_tokens(&text, definition.body->last, definition.body->last + 1);
     definition.text = strbuf_string(&text);
     definition.frame = emit_frame;

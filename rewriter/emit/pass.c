@@ -10,6 +10,11 @@ void pass_enable(const struct pass *pass)
     APPEND(passes, pass_count, *pass);
 }
 
+bool pass_is_alone(void)
+{
+    return pass_count == 1;
+}
+
 void pass_emit_runtimes(struct strbuf *out)
 {
     for (size_t i = 0; i < pass_count; i++)

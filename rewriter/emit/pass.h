@@ -27,6 +27,8 @@ struct pass {
 
 /* The passes run in the order in which they are enabled. */
 void pass_enable(const struct pass *pass);
+/* Whether only one pass is enabled. */
+bool pass_is_alone(void);
 void pass_emit_runtimes(struct strbuf *out);
 /* The checks of all the passes as one expression, or NULL if there is none. */
 const char *pass_check_site(struct site *site, struct site_operands operands);

@@ -75,6 +75,15 @@ static const char *temporary(void)
     return name;
 }
 
+const char *provenance_address(const char *origin)
+{
+    if (!strchr(origin, '('))
+        return format("&%s", origin);
+    if (!emit_frame.spare_origin)
+        emit_frame.spare_origin = temporary();
+    return format("(%s = %s, &%s)", emit_frame.spare_origin, origin, emit_frame.spare_origin);
+}
+
 static const char *object_id(struct node *object)
 {
     if (!object->object)

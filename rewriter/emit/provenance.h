@@ -23,6 +23,9 @@ const char *provenance_of(struct node *node);
 /* Likewise for the object that an lvalue is part of. NULL if that is a temporary. */
 const char *provenance_of_place(struct node *node);
 
+/* OpenCL C for a pointer to one of those origins, which holds until the next is asked for. */
+const char *provenance_address(const char *origin);
+
 /* Writes an expression that has to keep an origin up to date; false if node is none. */
 bool provenance_emit(struct strbuf *out, struct node *node);
 /* If node's value goes to a variable, a result or memory, writes the start of code that sends the origin

@@ -4,6 +4,7 @@
 #include "rewriter/emit/builtin.h"
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/function.h"
+#include "rewriter/emit/joins.h"
 #include "rewriter/emit/pass.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/reply.h"
@@ -44,8 +45,8 @@ static void emit_value(struct strbuf *out, struct node *node)
 {
     if (pass_rewrite_node(out, node) || function_emit_call(out, node) || emit_aligned_array(out, node))
         return;
-    if (emit_is_evaluated() &&
-        (access_emit(out, node) || builtin_emit(out, node) || provenance_emit(out, node)))
+    if (emit_is_evaluated() && (joins_emit(out, node) || access_emit(out, node) || builtin_emit(out, node) ||
+                                provenance_emit(out, node)))
         return;
     const struct node *declaration = node->kind == CXCursor_DeclRefExpr ? tree_declaration(node) : NULL;
     if (declaration && declaration->renamed)
@@ -86,8 +87,7 @@ static size_t emit_head(struct strbuf *out, int address_bits)
            tree_tokens.items[start].kind == TOKEN_DIRECTIVE)
         start++;
     emit_tokens(out, 0, start);
-    strbuf_printf(out, "#define __CLB_ALIASING %s\n",
-                  uses_may_alias(tree_tokens) ? "__attribute__((may_alias))" : "");
+    strbuf_printf(out, "#define __CLB_ALIASING %s\n", emit_may_alias ? "__attribute__((may_alias))" : "");
     strbuf_printf(out, "typedef unsigned %s __clb_size;\n", address_bits == 32 ? "int" : "long");
     strbuf_printf(out, "%s%s%s%s", device_abi, core_runtime, provenance_runtime, access_runtime);
     pass_emit_runtimes(out);
@@ -103,6 +103,8 @@ void twin_write(const struct request *request, struct node *root)
             aligns_arrays = aligns_arrays || casts_pointers(root->children[i]);
         }
     }
+    emit_may_alias = uses_may_alias(tree_tokens);
+    joins_prepare(root, request->will_be_linked);
     struct strbuf code = {0};
     emit_node = visit;
     function_emit_program(&code, root, emit_head(&code, request->address_bits));

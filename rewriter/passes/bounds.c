@@ -29,15 +29,15 @@ static const char *check_lvalue(struct site *site)
         site_table_add_gap(site->node->first, "this access to a temporary or an array of unknown size");
         return NULL;
     }
-    return format("__CLB_ALLOW(%u, %s, %d, %zu, %zu, %zu)", site_table_number(site), origin, site->space,
-                  range.skip, range.bytes, site->alignment);
+    return format("__CLB_ALLOW(%d, %u, %s, %d, %zu, %zu, %zu)", site->inlining, site_table_number(site),
+                  origin, site->space, range.skip, range.bytes, site->alignment);
 }
 
 const char *bounds_check_site(struct site *site, struct site_operands operands)
 {
     if (!site->pointer)
         return check_lvalue(site);
-    return format("__clb_allow(__clb, %s(%u), %s, %s, %d, 0, %s, %zu)",
+    return format("__CLB_INLINING_%d(__clb_allow)(__clb, %s(%u), %s, %s, %d, 0, %s, %zu)", site->inlining,
                   site->form == FORM_GROUP_COPY ? "__CLB_GROUP_SITE" : "__CLB_SITE", site_table_number(site),
                   operands.address, provenance_of(site->pointer), site->space, operands.bytes,
                   site->alignment);

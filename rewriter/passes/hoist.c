@@ -184,7 +184,7 @@ static bool recognize(struct loop *loop)
         (loop->step && dependence_of(loop, loop->step) != INVARIANT))
         return false;
     find_covered(loop, loop->body);
-    return loop->covered_count > 0;
+    return loop->covered_count > 0 && loop->covered[0]->inlining != INLINE_NOWHERE;
 }
 
 static void emit_guard(struct strbuf *out, const struct loop *loop)
@@ -237,8 +237,9 @@ bool hoist_loop(struct strbuf *out, struct node *node)
         return false;
     /* libclang's range stops short of a closing semicolon, which must not part an "if" from its "else". */
     bool is_open = ends_before_semicolon(node);
-    strbuf_printf(out, "%s{ %s; if (", is_open ? "if (1) " : "",
-                  loop.start ? emit_to_string(loop.start) : "");
+    strbuf_printf(out, "%s{ %s; if (%s", is_open ? "if (1) " : "",
+                  loop.start ? emit_to_string(loop.start) : "",
+                  loop.covered[0]->inlining == INLINE_ON_GPU ? "!__CLB_IS_CPU && " : "");
     emit_guard(out, &loop);
     strbuf_printf(out, ") ");
     emit_copy(out, &loop, true);

@@ -1,13 +1,19 @@
 #include "rewriter/passes/table.h"
 
 #include "rewriter/passes/bounds.h"
+#include "rewriter/passes/compact.h"
 #include "rewriter/passes/hoist.h"
 
 EMBED_FILE(bounds_runtime, "rewriter/runtime/bounds.cl");
 
+static bool rewrite_for_bounds(struct strbuf *out, struct node *node)
+{
+    return hoist_loop(out, node) || compact_access(out, node);
+}
+
 /* Bounds comes first, so that the others see only accesses that are inside their objects. */
 static const struct pass passes[] = {
-    {PROTOCOL_CHECK_BOUNDS, bounds_runtime, bounds_check_site, hoist_loop},
+    {PROTOCOL_CHECK_BOUNDS, bounds_runtime, bounds_check_site, rewrite_for_bounds},
 };
 
 void table_enable_passes(unsigned checks)

@@ -12,7 +12,7 @@
     __clb_pointee *__clb_p = __clb_q;
 
 /* A value, which is zero if the read is not allowed. */
-#define __CLB_READ(address, alignment, allowed) \
+#define __CLB_READ(address, alignment, allowed, unused) \
     ({                                          \
         __CLB_HOLD(address, alignment)          \
         __CLB_VALUE_TYPE(*__clb_q) __clb_r = 0; \
@@ -21,14 +21,17 @@
         __clb_r;                                \
     })
 
-/* A struct with a const member cannot be assigned. */
-#define __CLB_READ_STRUCT(address, alignment, allowed)  \
-    ({                                                  \
-        __CLB_HOLD(address, alignment)                  \
-        (allowed) ? *__clb_p : ({                       \
-            __CLB_VALUE_TYPE(*__clb_q) __clb_zero = {}; \
-            __clb_zero;                                 \
-        });                                             \
+/* A struct with a const member cannot be assigned, and "= {}" clears only the first member of a union. */
+#define __CLB_READ_STRUCT(address, alignment, allowed, unused) \
+    ({                                                    \
+        __CLB_HOLD(address, alignment)                    \
+        (allowed) ? *__clb_p : ({                         \
+            union {                                       \
+                char __clb_bytes[sizeof *__clb_q];        \
+                __CLB_VALUE_TYPE(*__clb_q) __clb_content; \
+            } __clb_zero = {{0}};                         \
+            __clb_zero.__clb_content;                     \
+        });                                               \
     })
 
 /* If NVIDIA's compiler sees that nothing reads the sink, it may drop a store that could also go elsewhere. */
@@ -45,6 +48,29 @@
         if (!(allowed))                                \
             __clb_p = (__clb_pointee *)sink;           \
         __clb_p;                                       \
+    }))
+
+/* An update whose value is used, such as x = ++a[i]. Within `update`, __CLB_COPY stands for the lvalue. `like`
+ * has the type of its address, and `n` keeps the names of nested updates apart. */
+#define __CLB_UPDATE(like, alignment, n, update)                                            \
+    ({                                                                                      \
+        typedef __typeof__(*like) __CLB_ALIASING                                            \
+            __attribute__((aligned(__CLB_LEAST(alignment, __alignof__(*like))))) __clb_old; \
+        __clb_old *__clb_place##n;                                                          \
+        __CLB_VALUE_TYPE(*like) __clb_copy##n = 0;                                          \
+        int __clb_allowed##n;                                                               \
+        __auto_type __clb_new = update;                                                     \
+        if (__clb_allowed##n)                                                               \
+            *__clb_place##n = __clb_copy##n;                                                \
+        __clb_new;                                                                          \
+    })
+#define __CLB_COPY(address, alignment, allowed, n) \
+    (*({                                           \
+        __CLB_HOLD(address, alignment)             \
+        __clb_place##n = __clb_p;                  \
+        if ((__clb_allowed##n = allowed))          \
+            __clb_copy##n = *__clb_p;              \
+        &__clb_copy##n;                            \
     }))
 
 /* PoCL 3 moves 8 or 16 halves with aligned instructions. The optimizer may hide that in the original and not

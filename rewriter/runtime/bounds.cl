@@ -39,11 +39,47 @@ __CLB_INLINE int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_s
     return 0;
 }
 
+__CLB_NO_INLINE int __clb_allow_apart(__private __clb_state *state, clb_u32 site, __clb_size address, __clb_size base,
+                                      __clb_size lead, __clb_size size, clb_u32 id, clb_u32 shape, __clb_size bytes)
+{
+    __CLB_STAY_OUT_OF_LINE
+    return __clb_allow(state, site, address, __clb_object(base, lead, size, id), shape & CLB_SPACE_MASK, shape >> 3 & 255,
+                       bytes, shape >> 11);
+}
+
+/* The origin goes in parts, since a struct as an argument is slow to compile and makes PoCL 7 inline the call. */
+#define __clb_allow_called(state, site, address, origin, space, skip, bytes, alignment)                     \
+    __clb_allow_apart(state, site, address, (origin).base, (origin).lead, (origin).size, (origin).id, \
+                      space | skip << 3 | alignment << 11, bytes)
+
 /* The check of an lvalue, inside __CLB_READ or __CLB_WRITE. A type may be smaller for the driver than for libclang,
  * as where local pointers have 32 bits. */
-#define __CLB_ALLOW(site, origin, space, skip, bytes, alignment)               \
-    __clb_allow(__clb, __CLB_SITE(site), (size_t)__clb_p, origin, space, skip, \
-                __CLB_LEAST(bytes, sizeof *__clb_q), __CLB_LEAST(alignment, __alignof__(*__clb_q)))
+#define __CLB_ALLOW(inlining, site, origin, space, skip, bytes, alignment)                               \
+    __CLB_INLINING_##inlining(__clb_allow)(__clb, __CLB_SITE(site), (size_t)__clb_p, origin, space, skip, \
+                                           __CLB_LEAST(bytes, sizeof *__clb_q), __CLB_LEAST(alignment, __alignof__(*__clb_q)))
+
+/* The form of passes/compact.c. On these drivers all address spaces are one, so a read that is not allowed can
+ * be sent to __clb_zeros, and a write to the global sink. The site's constants share one argument. */
+#if __CLB_IS_CPU
+__CLB_STATIC __constant char __clb_zeros[128] __attribute__((aligned(128))) = {0};
+
+__CLB_NO_INLINE __clb_size __clb_divert(__private __clb_state *state, __clb_size address,
+                                        __private const __clb_origin *origin, clb_u64 constants)
+{
+    __CLB_STAY_OUT_OF_LINE
+    clb_u32 shape = constants >> 32;
+    if (__clb_allow(state, constants, address, *origin, shape >> 24 & CLB_SPACE_MASK, shape >> 16 & 255, shape >> 8 & 255,
+                    shape & 255))
+        return address;
+    return shape >> 27 ? (size_t)state->global_sink : (size_t)__clb_zeros;
+}
+
+#define __CLB_COMPACT(form, address, like, sink, constants, inlining, site, origin, space, skip, bytes, alignment) \
+    (*(__typeof__(&like))__clb_divert(__clb, (size_t)address, origin, constants | __CLB_UNIT << CLB_UNIT_SHIFT))
+#else
+#define __CLB_COMPACT(form, address, like, sink, constants, inlining, site, origin, space, skip, bytes, alignment) \
+    form(address, alignment, __CLB_ALLOW(inlining, site, *origin, space, skip, bytes, alignment), sink)
+#endif
 
 /* A counted loop whose addresses move in equal steps is written twice:
  *

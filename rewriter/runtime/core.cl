@@ -44,6 +44,35 @@
 #define __CLB_INLINE __CLB_STATIC __attribute__((always_inline))
 #define __CLB_NO_INLINE __CLB_STATIC __attribute__((noinline))
 
+/* `function` for a site of each enum site_inlining: the inlined one, or its namesake that ends in _called. */
+#define __CLB_INLINING_0(function) function
+#define __CLB_INLINING_2(function) function##_called
+#if defined(cl_intel_vec_len_hint) || (defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__)))
+#define __CLB_IS_CPU 1
+#define __CLB_INLINING_1(function) function##_called
+#else
+#define __CLB_IS_CPU 0
+#define __CLB_INLINING_1(function) function
+#endif
+
+/* For a kernel whose checks are calls. Intel's CPU runtime would repeat each of them for 16 lanes. */
+#ifdef cl_intel_vec_len_hint
+#define __CLB_NOT_VECTORIZED __attribute__((intel_vec_len_hint(1)))
+#else
+#define __CLB_NOT_VECTORIZED
+#endif
+
+/* emit/joins.h has the reason. PoCL's devices that take SPIR-V do not compile barriers in that way. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__) && !defined(__SPIRV__)
+#define __CLB_JOIN __asm__ volatile("");
+#else
+#define __CLB_JOIN
+#endif
+
+/* PoCL 7 ignores noinline. This makes a function look too long to inline, and takes no time to run. */
+#define __CLB_FIVE_TIMES(statement) statement statement statement statement statement
+#define __CLB_STAY_OUT_OF_LINE __CLB_FIVE_TIMES(__CLB_FIVE_TIMES(__CLB_FIVE_TIMES(__CLB_JOIN __CLB_JOIN __CLB_JOIN)))
+
 /* A fault at this site is not recorded. */
 #define __CLB_NO_SITE 0xffffffffu
 #define __CLB_MOST_KNOWN 24

@@ -39,12 +39,27 @@ static void find_functions(struct node *node)
         find_functions(node->children[i]);
 }
 
+bool call_graph_synchronizes(const struct node *node)
+{
+    bool found = false;
+    if (node->kind == CXCursor_CallExpr && call_graph_is_own(node)) {
+        found = tree_declaration(node)->synchronizes || !tree_declaration(node)->definition;
+    } else if (node->kind == CXCursor_CallExpr && node->count) {
+        const char *name = tree_text(tree_strip(node->children[0])->first);
+        found = strstr(name, "barrier") || (strstr(name, "group") && !starts_with(name, "get_"));
+    }
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = call_graph_synchronizes(node->children[i]);
+    return found;
+}
+
 static void mark_needed(struct node *node)
 {
     struct node *named = node->kind == CXCursor_DeclRefExpr ? tree_declaration(node) : NULL;
     if (named && named->definition && !named->is_needed) {
         named->is_needed = true;
         mark_needed(named->definition);
+        named->synchronizes = call_graph_synchronizes(named->definition);
     }
     for (size_t i = 0; i < node->count; i++)
         mark_needed(node->children[i]);
@@ -60,6 +75,7 @@ static void find_needed(const struct node *root)
              (is_linked_later && clang_getCursorLinkage(node->cursor) != CXLinkage_Internal))) {
             first->is_needed = true;
             mark_needed(node);
+            first->synchronizes = call_graph_synchronizes(node);
         }
     }
 }

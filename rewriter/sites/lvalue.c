@@ -34,6 +34,23 @@ bool type_holds_pointer(CXType type)
     return found;
 }
 
+static enum CXVisitorResult look_for_const(CXCursor field, CXClientData assignable)
+{
+    *(bool *)assignable = type_is_assignable(clang_getCursorType(field));
+    return *(bool *)assignable ? CXVisit_Continue : CXVisit_Break;
+}
+
+bool type_is_assignable(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    bool assignable = !clang_isConstQualifiedType(type);
+    if (assignable && type_is_array(type))
+        return type_is_assignable(clang_getArrayElementType(type));
+    if (assignable && type.kind == CXType_Record)
+        clang_Type_visitFields(type, look_for_const, &assignable);
+    return assignable;
+}
+
 size_t type_size(CXType type)
 {
     long long size = type.kind == CXType_Void ? 0 : clang_Type_getSizeOf(type);

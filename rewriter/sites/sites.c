@@ -2,6 +2,7 @@
 
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/lanes.h"
+#include "rewriter/sites/weight.h"
 #include "rewriter/support.h"
 
 #include <stdlib.h>
@@ -239,6 +240,7 @@ void sites_find(struct node *root, int address_bits)
         if (first && first->is_needed && call_graph_body(current_function))
             find_within(call_graph_body(current_function), first->is_kernel);
     }
+    weight_choose_inlining(sites, site_count);
 }
 
 struct site *sites_at(const struct node *node, size_t index)

@@ -19,6 +19,9 @@ enum site_form {
     FORM_EXIT, /* a return in a kernel, or the end of its body */
 };
 
+/* Where the checks of a site should be inlined; see weight.h. Elsewhere each should be one call. */
+enum site_inlining { INLINE_ALWAYS, INLINE_ON_GPU, INLINE_NOWHERE };
+
 struct site {
     enum site_kind kind;
     enum site_form form;
@@ -26,6 +29,7 @@ struct site {
         *node; /* the lvalue, declaration, call or statement; for v.xz it is v, which has an address */
     struct node *function; /* the definition that it is in */
     size_t token;          /* the one that a report points at */
+    enum site_inlining inlining;
 
     /* Of an access. */
     enum clb_space space;
@@ -45,8 +49,9 @@ struct site {
     size_t stride;        /* for a vector move, the bytes for each unit of its offset */
 
     /* Set while the twin is written. */
-    unsigned number; /* in the site table, plus one */
-    bool is_hoisted; /* its bounds were checked in front of its loop */
+    unsigned number;         /* in the site table, plus one */
+    bool is_updated_in_copy; /* see emit/access.c */
+    bool is_hoisted;         /* its bounds were checked in front of its loop */
 };
 
 /* Drivers do not align their own stacks and local arguments for the widest vectors. */

@@ -113,6 +113,13 @@ struct node *tree_last_child(const struct node *node)
     return node->children[node->count - 1];
 }
 
+bool tree_is_loop(const struct node *node)
+{
+    if (node->kind == CXCursor_DoStmt)
+        return strcmp(tree_text(node->last - 2), "(") != 0 || strcmp(tree_text(node->last - 1), "0") != 0;
+    return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt;
+}
+
 bool tree_is_implicit_cast(const struct node *node)
 {
     return node->kind == CXCursor_UnexposedExpr && node->count == 1 &&
@@ -149,6 +156,21 @@ bool tree_is_binary(const struct node *node, const char *marks)
 {
     return (node->kind == CXCursor_BinaryOperator || node->kind == CXCursor_CompoundAssignOperator) &&
            node->count == 2 && is_one_of(tree_text(tree_operator_token(node)), marks);
+}
+
+bool tree_is_discarded(const struct node *node)
+{
+    node = tree_with_parentheses(node);
+    const struct node *parent = node->parent;
+    if (tree_is_binary(parent, ","))
+        return node == parent->children[0] || tree_is_discarded(parent);
+    if (parent->kind == CXCursor_CompoundStmt)
+        return parent->parent->kind != CXCursor_StmtExpr || node != tree_last_child(parent);
+    if (parent->kind == CXCursor_IfStmt)
+        return node != parent->children[0];
+    return (parent->kind == CXCursor_ForStmt || parent->kind == CXCursor_WhileStmt ||
+            parent->kind == CXCursor_CaseStmt || parent->kind == CXCursor_DefaultStmt) &&
+           node == tree_last_child(parent);
 }
 
 struct node *tree_changed_by(const struct node *node)

@@ -20,7 +20,7 @@ struct node {
 
     /* Of a declaration. What is true of a function is kept in its first declaration. */
     size_t name;
-    bool address_taken, is_kernel, is_called, is_needed;
+    bool address_taken, is_kernel, is_called, is_needed, synchronizes;
     struct node *definition;
     unsigned object;     /* its id, once it has one */
     const char *renamed; /* what to write in place of its name */
@@ -43,6 +43,8 @@ struct tokens tree_tokens_of(const struct node *node);
 size_t tree_closing(size_t open);
 struct node *tree_last_child(const struct node *node);
 
+/* "do { } while (0)" is none. */
+bool tree_is_loop(const struct node *node);
 bool tree_is_implicit_cast(const struct node *node);
 /* Down through parentheses and implicit casts. */
 struct node *tree_strip(const struct node *node);
@@ -53,6 +55,8 @@ size_t tree_operator_token(const struct node *node);
 /* Whether node is an operator among the space-separated marks. Assignments count as binary. */
 bool tree_is_unary(const struct node *node, const char *marks);
 bool tree_is_binary(const struct node *node, const char *marks);
+/* Whether nothing uses the value of an expression. In doubt, false. */
+bool tree_is_discarded(const struct node *node);
 /* The operand that node assigns to, increments or decrements; or NULL. */
 struct node *tree_changed_by(const struct node *node);
 

@@ -1,0 +1,174 @@
+#include "rewriter/sites/weight.h"
+
+#include "rewriter/sites/call_graph.h"
+#include "rewriter/support.h"
+
+#include <stdlib.h>
+
+/* In copies of checks. Compilers for CPUs take far longer over each, as they vectorize across work-items. */
+enum { CPU_BUDGET = 160, GPU_BUDGET = 4096 };
+
+/* The sites of one function at one depth of loops, which are all treated alike. */
+struct group {
+    const struct node *function;
+    unsigned depth;
+    double copies;
+    enum site_inlining inlining;
+};
+
+/* How often the compiler may copy a piece of code by inlining and unrolling, and the loops around it. */
+struct context {
+    double copies;
+    unsigned depth;
+};
+
+struct call {
+    const struct node *node, *caller;
+};
+
+struct function {
+    struct context context;
+    bool is_measured, has_called_checks;
+    struct call *calls; /* of this function */
+    size_t call_count;
+};
+
+static struct function *functions; /* by the token of the name in the first declaration */
+
+static struct function *record_of(const struct node *function)
+{
+    return &functions[tree_declaration(function)->name];
+}
+
+static bool can_need_check(const struct site *site)
+{
+    return site->space && site->form != FORM_INITIALIZER &&
+           (site->form != FORM_LVALUE || site->space != CLB_PRIVATE || !lvalue_is_surely_inside(site->node));
+}
+
+size_t weight_of(const struct node *node)
+{
+    size_t weight = sites_at(node, 0) && can_need_check(sites_at(node, 0));
+    for (size_t i = 0; i < node->count; i++)
+        weight += weight_of(node->children[i]);
+    return weight;
+}
+
+static void find_calls(const struct node *node, const struct node *caller)
+{
+    if (node->kind == CXCursor_CallExpr && call_graph_is_own(node))
+        APPEND(record_of(node)->calls, record_of(node)->call_count, ((struct call){node, caller}));
+    for (size_t i = 0; i < node->count; i++)
+        find_calls(node->children[i], caller);
+}
+
+/* The limit of a loop that a pragma unrolls, which is taken for the number of its rounds. */
+static double unrolled_copies(const struct node *loop)
+{
+    long long limit = 1;
+    if (!loop->first || strcmp(tree_text(loop->first - 1), "#pragma unroll") != 0)
+        return 1;
+    for (size_t i = 0; i + 1 < loop->count; i++)
+        if (tree_is_binary(loop->children[i], "< <="))
+            tree_constant(loop->children[i]->children[1], &limit);
+    return limit > 1 ? (double)limit : 1;
+}
+
+static struct context context_of(const struct node *node, const struct node *function);
+
+static struct context context_of_function(const struct node *function)
+{
+    struct function *record = record_of(function);
+    if (record->is_measured)
+        return record->context;
+    record->is_measured = true;
+    record->context.copies = !record->call_count;
+    for (size_t i = 0; i < record->call_count; i++) {
+        struct context call = context_of(record->calls[i].node, record->calls[i].caller);
+        record->context.copies += call.copies;
+        record->context.depth = call.depth > record->context.depth ? call.depth : record->context.depth;
+    }
+    return record->context;
+}
+
+static struct context context_of(const struct node *node, const struct node *function)
+{
+    struct context context = context_of_function(function);
+    for (; node != function; node = node->parent) {
+        if (tree_is_loop(node)) {
+            context.depth++;
+            context.copies *= unrolled_copies(node);
+        }
+    }
+    return context;
+}
+
+static int by_priority(const void *first, const void *second)
+{
+    const struct group *a = *(struct group *const *)first, *b = *(struct group *const *)second;
+    if (a->depth != b->depth)
+        return a->depth > b->depth ? -1 : 1;
+    if (a->copies != b->copies)
+        return a->copies < b->copies ? -1 : 1;
+    return a < b ? -1 : a > b;
+}
+
+static void mark_called_checks(const struct node *function)
+{
+    struct function *record = record_of(function);
+    if (record->has_called_checks)
+        return;
+    record->has_called_checks = true;
+    for (size_t i = 0; i < record->call_count; i++)
+        mark_called_checks(record->calls[i].caller);
+}
+
+static void spend_budgets(struct group *groups, size_t count)
+{
+    struct group **order = allocate(count * sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = &groups[i];
+    qsort(order, count, sizeof *order, by_priority);
+    double cpu = CPU_BUDGET, gpu = GPU_BUDGET;
+    for (size_t i = 0; i < count; i++) {
+        struct group *group = order[i];
+        group->inlining = group->copies > gpu   ? INLINE_NOWHERE
+                          : group->copies > cpu ? INLINE_ON_GPU
+                                                : INLINE_ALWAYS;
+        gpu -= group->inlining != INLINE_NOWHERE ? group->copies : 0;
+        cpu -= group->inlining == INLINE_ALWAYS ? group->copies : 0;
+        if (group->inlining != INLINE_ALWAYS)
+            mark_called_checks(group->function);
+    }
+}
+
+void weight_choose_inlining(struct site *sites, size_t count)
+{
+    functions = allocate(tree_tokens.count * sizeof *functions);
+    const struct node *root = count ? sites->function->parent : NULL;
+    for (size_t i = 0; root && i < root->count; i++)
+        if (tree_declaration(root->children[i]) && tree_declaration(root->children[i])->is_needed)
+            find_calls(root->children[i], root->children[i]);
+
+    struct group *groups = allocate(count * sizeof *groups);
+    size_t *group_of = allocate(count * sizeof *group_of), group_count = 0, first = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct context context = context_of(sites[i].node, sites[i].function);
+        first = i && sites[i].function != sites[i - 1].function ? group_count : first;
+        size_t at = first;
+        while (at < group_count && groups[at].depth != context.depth)
+            at++;
+        if (at == group_count)
+            groups[group_count++] = (struct group){sites[i].function, context.depth};
+        groups[at].copies += can_need_check(&sites[i]) ? context.copies : 0;
+        group_of[i] = at;
+    }
+    spend_budgets(groups, group_count);
+    for (size_t i = 0; i < count; i++)
+        sites[i].inlining = groups[group_of[i]].inlining;
+}
+
+bool weight_has_called_checks(const struct node *function)
+{
+    return record_of(function)->has_called_checks;
+}

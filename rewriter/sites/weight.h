@@ -1,0 +1,16 @@
+/* Decides which checks are inlined. An inlined check is the fastest to run, but the time that a driver takes
+ * to compile them grows faster than their number. So a program has a budget, which goes to its deepest loops
+ * first, and its other checks are calls. */
+#ifndef REWRITER_SITES_WEIGHT_H
+#define REWRITER_SITES_WEIGHT_H
+
+#include "rewriter/sites/sites.h"
+
+/* Sets `inlining` in each site. */
+void weight_choose_inlining(struct site *sites, size_t count);
+/* The sites within a node that can need a check. */
+size_t weight_of(const struct node *node);
+/* Whether the function, or one that it calls, has checks that are not inlined everywhere. */
+bool weight_has_called_checks(const struct node *function);
+
+#endif
