@@ -8,6 +8,7 @@
 #include "rewriter/emit/pass.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/reply.h"
+#include "rewriter/sites/weight.h"
 
 EMBED_FILE(device_abi, "common/device_abi.h");
 EMBED_FILE(core_runtime, "rewriter/runtime/core.cl");
@@ -104,6 +105,7 @@ void twin_write(const struct request *request, struct node *root)
         }
     }
     emit_may_alias = uses_may_alias(tree_tokens);
+    weight_choose_inlining();
     joins_prepare(root, request->will_be_linked);
     struct strbuf code = {0};
     emit_node = visit;

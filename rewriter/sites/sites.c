@@ -2,7 +2,6 @@
 
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/lanes.h"
-#include "rewriter/sites/weight.h"
 #include "rewriter/support.h"
 
 #include <stdlib.h>
@@ -240,7 +239,12 @@ void sites_find(struct node *root, int address_bits)
         if (first && first->is_needed && call_graph_body(current_function))
             find_within(call_graph_body(current_function), first->is_kernel);
     }
-    weight_choose_inlining(sites, site_count);
+}
+
+struct site *sites_all(size_t *count)
+{
+    *count = site_count;
+    return sites;
 }
 
 struct site *sites_at(const struct node *node, size_t index)

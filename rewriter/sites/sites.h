@@ -59,6 +59,7 @@ enum { SCRATCH_ALIGNMENT = 16 };
 
 /* The call graph must have been built. */
 void sites_find(struct node *root, int address_bits);
+struct site *sites_all(size_t *count);
 /* The first or a later site of a node, or NULL. */
 struct site *sites_at(const struct node *node, size_t index);
 /* False for the operand of sizeof, constant expressions and the like, which have no sites. */

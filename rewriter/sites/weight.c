@@ -142,8 +142,10 @@ static void spend_budgets(struct group *groups, size_t count)
     }
 }
 
-void weight_choose_inlining(struct site *sites, size_t count)
+void weight_choose_inlining(void)
 {
+    size_t count;
+    struct site *sites = sites_all(&count);
     functions = allocate(tree_tokens.count * sizeof *functions);
     const struct node *root = count ? sites->function->parent : NULL;
     for (size_t i = 0; root && i < root->count; i++)

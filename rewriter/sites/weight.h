@@ -7,7 +7,7 @@
 #include "rewriter/sites/sites.h"
 
 /* Sets `inlining` in each site. */
-void weight_choose_inlining(struct site *sites, size_t count);
+void weight_choose_inlining(void);
 /* The sites within a node that can need a check. */
 size_t weight_of(const struct node *node);
 /* Whether the function, or one that it calls, has checks that are not inlined everywhere. */
