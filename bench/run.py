@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[Rig, argparse.Namespace], Iterator[str]]] = {
     "calls": lambda rig, _: overhead.calls(rig),
     "threads": lambda rig, _: overhead.threads(rig),
     "objects": lambda rig, given: overhead.objects(rig, given.objects),
+    "ordering": lambda rig, given: overhead.ordering(rig, max(1, given.objects // 10)),
     "startup": lambda rig, _: overhead.startup(rig),
     "memory": lambda rig, given: overhead.memory(rig, given.launches),
 }
@@ -56,7 +57,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--seconds", type=float, default=0.05, help="length of a sample (%(default)s)")
     add("--budget", type=float, default=40,
         help="seconds for each section on a device, kept by dropping rounds (%(default)s)")
-    add("--objects", type=count, default=10**6, help="live objects in the objects section (%(default)s)")
+    add("--objects", type=count, default=10**6,
+        help="live objects in the objects section (%(default)s); the ordering section has a tenth")
     add("--launches", type=count, default=10**7, help="launches in the memory section (%(default)s)")
     given = parser.parse_args()
     for section in given.sections:

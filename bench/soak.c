@@ -32,6 +32,28 @@ static void drops_events(long number)
     MUST(clReleaseEvent(event));
 }
 
+/* Events order it all, so the host never learns that anything has finished. */
+static void runs_pipeline(long number)
+{
+    static cl_command_queue side;
+    static cl_event launched;
+    static char source[STEP_WORK_ITEMS];
+    if (!side)
+        side =
+            clCreateCommandQueue(probe.context, probe.device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    cl_event waits[] = {clCreateUserEvent(probe.context, NULL), launched}, uploaded;
+    MUST(clEnqueueWriteBuffer(side, lane.buffer, CL_FALSE, number % 1000, sizeof source, source,
+                              1 + !!launched, waits, &uploaded));
+    if (launched)
+        MUST(clReleaseEvent(launched));
+    MUST(clEnqueueBarrierWithWaitList(lane.queue, 1, &uploaded, NULL));
+    step_set(&lane, (cl_int)number);
+    step_launch(&lane, &launched);
+    MUST(clSetUserEventStatus(waits[0], CL_COMPLETE));
+    MUST(clReleaseEvent(waits[0]));
+    MUST(clReleaseEvent(uploaded));
+}
+
 static void launch_in_new_context(long number, const char *kernel)
 {
     cl_int code;
@@ -78,13 +100,8 @@ static const struct habit {
     const char *name;
     void (*launch)(long number);
 } habits[] = {
-    {"waits", waits},
-    {"never-waits", never_waits},
-    {"events", drops_events},
-    {"churn", churns},
-    {"kernels", generates_kernels},
-    {"stacks", varies_stacks},
-    {NULL},
+    {"waits", waits},  {"never-waits", never_waits},   {"events", drops_events},  {"pipeline", runs_pipeline},
+    {"churn", churns}, {"kernels", generates_kernels}, {"stacks", varies_stacks}, {NULL},
 };
 
 int main(int argc, char **argv)
@@ -93,7 +110,8 @@ int main(int argc, char **argv)
     while (habit->name && (argc < 3 || strcmp(habit->name, argv[1]) != 0))
         habit++;
     if (!habit->name) {
-        fprintf(stderr, "usage: %s waits|never-waits|events|churn|kernels|stacks LAUNCHES...\n", argv[0]);
+        fprintf(stderr, "usage: %s waits|never-waits|events|pipeline|churn|kernels|stacks LAUNCHES...\n",
+                argv[0]);
         return 2;
     }
     probe_open();

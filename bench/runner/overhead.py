@@ -21,6 +21,7 @@ HABITS: list[tuple[str, str, dict[str, str]]] = [
     ("never waits", "never-waits", {}),
     ("never waits, and nothing finishes", "never-waits", {"SIMGPU_STALLED": "1"}),
     ("takes and drops an event for each launch", "events", {}),
+    ("uploads and launches on two queues, behind user events, and never waits", "pipeline", {}),
     ("a new context, queue, program, kernel and buffer for each launch", "churn", {}),
     ("the same, with a new kernel name each time", "kernels", {}),
     ("a new stack for each launch", "stacks", {}),
@@ -62,6 +63,26 @@ def objects(rig: Rig, many: int) -> Iterator[str]:
     each = [kib * 1024 / many for kib in differences(large["peak_kib"], small["peak_kib"])]
     yield table("Live objects", ["Added ns", f"{FEW_OBJECTS} live", f"{many:,} live", "Ratio"],
                 rows, f"Bytes added for each live buffer: {spread(each, 0)}.")
+
+
+def ordering(rig: Rig, many: int) -> Iterator[str]:
+    without = Tool("without shim/hazard", rig.build / "bench" / "without_order" / "libclblame.so")
+    shapes = [(1, 1), (2, 1), (8, 1), (64, 1), (1, max(1, many // 100)), (1, many), (64, many)]
+    added: dict[tuple[int, int], dict[str, list[float]]] = {shape: defaultdict(list) for shape in shapes}
+    for _ in range(rig.rounds):
+        for shape in rig.shuffled(added):
+            figures = {tool: rig.run(tool, ["ordering", *shape, rig.seconds], rig.null_driver())
+                       for tool in rig.shuffled([without, rig.clblame()])}
+            for name, figure in figures[rig.clblame()].items():
+                if name != "device":
+                    added[shape][name].append(float(figure) - float(figures[without][name]))
+    columns = {"launch": "Launch, ns", "upload": "Non-blocking upload of 4 KiB and its wait, ns",
+               "peak_kib": "KiB"}
+    rows = [[f"{queues} and {buffers:,}", *(spread(own[name], 0) for name in columns)]
+            for (queues, buffers), own in added.items()]
+    yield table("queue-race and pending-transfer, over clblame without them",
+                ["Queues and buffers", *columns.values()], rows,
+                "With several queues, each launch waits for the event of the one before, on another queue.")
 
 
 def time_process(rig: Rig, tool: Tool, arguments: list[str]) -> float:

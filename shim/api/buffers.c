@@ -3,6 +3,7 @@
 
 #include "api/enqueue.h"
 #include "api/handlers.h"
+#include "api/observers.h"
 #include "base/host_memory.h"
 
 enum { MEM_LOCATION_HOST_NV = 1 };
@@ -38,8 +39,9 @@ void buffers_create(struct call *call, const struct creation *creation, call_che
     struct memory_request request = creation->request;
     if (known && request.image.sized_by_parent)
         memory_ask_image_size(creation->context, call_result(call), &request);
-    call_publish(call, call_result(call),
-                 known ? memory_new(creation->context, call_result(call), &request) : NULL);
+    struct memory *memory = known ? memory_new(creation->context, call_result(call), &request) : NULL;
+    if (call_publish(call, call_result(call), memory))
+        observers_memory_created(memory);
 }
 
 struct creation buffers_read_creation(const struct call *call, enum object_kind kind)
@@ -129,6 +131,13 @@ void api_free(struct call *call)
     predict_call(call, NULL, NULL);
     release_allocation(call, call_pointer(call, ROLE_HOST));
     forward_call(call);
+}
+
+/* It waits for the commands that use the memory. */
+void api_blocking_free(struct call *call)
+{
+    api_free(call);
+    observers_host_learnt(NULL, NEWS_FINISHED);
 }
 
 /* With a callback, the freeing is the program's. Without one, the addresses may be given out again as soon

@@ -1,5 +1,6 @@
 /* Creates contexts, queues and samplers. */
 #include "api/handlers.h"
+#include "api/observers.h"
 #include "blame/device_loss.h"
 #include "call/callbacks.h"
 #include "history/history.h"
@@ -42,8 +43,11 @@ void api_set_queue_property(struct call *call)
     struct queue *queue = call_object(call, ROLE_QUEUE);
     predict_call(call, NULL, NULL);
     if (forward_call(call) && queue &&
-        call_word(call, ROLE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        call_word(call, ROLE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
         queue->in_order = !call_word(call, ROLE_STATUS);
+        /* The call waits for the queue before it changes this. */
+        observers_host_learnt(&queue->object, NEWS_FINISHED);
+    }
 }
 
 void api_create_sampler(struct call *call)

@@ -30,6 +30,7 @@ static void read_wait_list(struct enqueue_pass *pass, struct call *call)
             call->released = &event->object;
         if (!event || event->object.retired) {
             *blockers = blockers_join(*blockers, blockers_unknown());
+            pass->enqueue.waits_unknown = true;
             return;
         }
         if (event->position.blockers.last)
@@ -48,7 +49,8 @@ void enqueue_describe(struct enqueue_pass *pass, struct call *call, struct queue
                                      .queue = queue,
                                      .wait_count = call_word(call, ROLE_WAIT_COUNT),
                                      .wait_list = call_pointer(call, ROLE_WAIT_LIST),
-                                     .blocking = call_word(call, ROLE_BLOCKING)};
+                                     .blocking = call_word(call, ROLE_BLOCKING),
+                                     .gives_event = call_pointer(call, ROLE_EVENT_OUT)};
     pass->facts = (struct command_facts){.call = call->name};
     pass->waits_for_all = kind >= COMMAND_MARKER && !pass->enqueue.wait_count;
     /* A blocking write may return once the driver has a copy of the data. */
@@ -67,7 +69,11 @@ bool enqueue_is_blocked(const struct enqueue_pass *pass)
 
 void enqueue_open(struct enqueue_pass *pass)
 {
-    const struct enqueue *enqueue = &pass->enqueue;
+    struct enqueue *enqueue = &pass->enqueue;
+    enqueue->call = pass->facts.call;
+    enqueue->stack = pass->facts.stack;
+    enqueue->note = &pass->note;
+    pass->note.serial = 0;
     observers_before_enqueue(enqueue);
     pass->turn = options.sync && enqueue->queue ? serialize_before(enqueue_is_blocked(pass)) : 0;
     if (enqueue->queue && enqueue->queue->device->is_cpu)
@@ -105,6 +111,9 @@ static bool forward_and_record(struct enqueue_pass *pass, struct call *call)
     call_swap(call, ROLE_EVENT_OUT, theirs);
 
     struct event *event = accepted && theirs ? shadow_event(call, &pass->recording, *theirs) : NULL;
+    pass->enqueue.event = (struct object *)event;
+    if (call_has(call, ROLE_ERROR_OUT))
+        pass->enqueue.mapped = call_result(call);
     if (!accepted || !needs_event)
         own = NULL, event = NULL;
     enum outcome outcome = !accepted               ? OUTCOME_REFUSED
@@ -162,9 +171,23 @@ bool enqueue_simply(struct call *call, enum command_kind kind)
     return enqueue_run(&pass, call, NULL, NULL);
 }
 
+bool enqueue_hiding_order(struct call *call, enum command_kind kind)
+{
+    struct enqueue_pass pass;
+    enqueue_describe(&pass, call, call_object(call, ROLE_QUEUE), kind);
+    pass.enqueue.hides_order = true;
+    return enqueue_run(&pass, call, NULL, NULL);
+}
+
 void api_enqueue(struct call *call)
 {
-    enqueue_simply(call, call->flags & BY_ADDRESS ? COMMAND_OPAQUE : COMMAND_TRANSFER);
+    enqueue_simply(call, COMMAND_TRANSFER);
+}
+
+/* Acquires objects from OpenGL or EGL, or gives them back, which orders commands of the two interfaces. */
+void api_hand_over(struct call *call)
+{
+    enqueue_hiding_order(call, COMMAND_TRANSFER);
 }
 
 void api_marker(struct call *call)

@@ -12,6 +12,7 @@ struct enqueue_pass {
     struct command_facts facts; /* what history will keep */
     bool waits_for_all;         /* a marker or barrier with no wait list */
     bool proves_finished;       /* its return means that the device has done the command */
+    struct enqueue_note note;
     struct open_command recording;
     uint64_t turn; /* under CLBLAME_SYNC */
 };
@@ -26,6 +27,8 @@ bool enqueue_run(struct enqueue_pass *pass, struct call *call, call_checks check
 
 /* Both, for a command with nothing more to describe or check. */
 bool enqueue_simply(struct call *call, enum command_kind kind);
+/* The same, with hides_order set. */
+bool enqueue_hiding_order(struct call *call, enum command_kind kind);
 
 /* The parts of the pass before forwarding and after history_end, for a function that has no struct call. */
 void enqueue_open(struct enqueue_pass *pass);

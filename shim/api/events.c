@@ -1,6 +1,7 @@
 /* Events, and the calls that wait. */
 #include "api/enqueue.h"
 #include "api/handlers.h"
+#include "api/observers.h"
 #include "api/serialize.h"
 #include "blame/monitor.h"
 #include "call/callbacks.h"
@@ -20,7 +21,15 @@ void api_finish(struct call *call)
     predict_call(call, NULL, NULL);
     struct flushed flushed = history_flush(call_object(call, ROLE_QUEUE));
     call->blockers = flushed.blockers;
-    if (!forward_call(call))
+    struct object *queue = call_object(call, ROLE_QUEUE);
+    if (queue)
+        object_pin(queue);
+    observers_before_wait(queue);
+    bool finished = forward_call(call);
+    explain_error(call);
+    observers_host_learnt(queue, finished ? NEWS_FINISHED : NEWS_UNSURE);
+    object_unpin(queue);
+    if (!finished)
         return;
     history_note_finished(flushed);
     enqueue_note_wait();
@@ -43,12 +52,29 @@ static unsigned pin_events(struct call *call, struct event **events)
             break;
         call->context = event->object.context;
         call->blockers = blockers_join(call->blockers, event->position.blockers);
+        observers_before_wait(&event->object);
         if (count < MOST_FOLLOWED) {
             object_pin(&event->object);
             events[count++] = event;
         }
     }
     return count;
+}
+
+/* Those beyond the pinned ones are looked up again, as far as the first that is unknown. */
+static void tell_observers(const struct call *call, struct event **pinned, unsigned count, enum news news)
+{
+    const cl_event *list = call_pointer(call, ROLE_WAIT_LIST);
+    for (cl_uint i = 0; list && i < call_word(call, ROLE_WAIT_COUNT); i++) {
+        cl_event handle = NULL;
+        if (i >= count)
+            call_read_element(&handle, list, i, sizeof handle);
+        struct object *event =
+            i < count ? &pinned[i]->object : object_find_live(handle, KIND_BIT(KIND_EVENT));
+        observers_host_learnt(event, news);
+        if (!event)
+            break;
+    }
 }
 
 void api_wait(struct call *call)
@@ -58,6 +84,7 @@ void api_wait(struct call *call)
     predict_call(call, NULL, NULL);
     bool finished = forward_call(call);
     explain_error(call);
+    tell_observers(call, events, count, finished ? NEWS_FINISHED : NEWS_UNSURE);
     while (count--) {
         if (finished)
             history_note_event_finished(events[count]);
@@ -73,11 +100,14 @@ void api_event_query(struct call *call)
     struct event *event = call_object(call, ROLE_EVENT);
     const void *answer = call_pointer(call, ROLE_VALUE);
     predict_call(call, NULL, NULL);
-    if (!forward_call(call) || !event || !answer ||
-        call_word(call, ROLE_QUERY) != CL_EVENT_COMMAND_EXECUTION_STATUS)
+    if (!forward_call(call) || !answer || call_word(call, ROLE_QUERY) != CL_EVENT_COMMAND_EXECUTION_STATUS)
         return;
     cl_int status;
     memcpy(&status, answer, sizeof status);
+    if (status <= CL_RUNNING)
+        observers_host_learnt((struct object *)event, observer_news_of(status));
+    if (!event)
+        return;
     if (status == CL_COMPLETE) {
         history_note_event_finished(event);
         enqueue_note_wait();
@@ -85,6 +115,16 @@ void api_event_query(struct call *call)
                block_state(event->position.blockers) != CANCELLED) {
         explain_error_status(call, status);
     }
+}
+
+/* Only a command that has finished has times to give, though a driver may be lax about the earlier ones. */
+void api_profiling_query(struct call *call)
+{
+    predict_call(call, NULL, NULL);
+    if (forward_call(call))
+        observers_host_learnt(call_object(call, ROLE_EVENT),
+                              call_word(call, ROLE_QUERY) >= CL_PROFILING_COMMAND_END ? NEWS_FINISHED
+                                                                                      : NEWS_UNSURE);
 }
 
 static struct event *create_event(struct call *call)
@@ -117,8 +157,10 @@ void api_set_user_event(struct call *call)
     struct event *event = call_object(call, ROLE_EVENT);
     cl_int status = (cl_int)call_word(call, ROLE_STATUS);
     predict_call(call, NULL, NULL);
-    if (event && status <= CL_COMPLETE)
+    if (event && status <= CL_COMPLETE) {
+        observers_user_event_set(&event->object, status < 0);
         history_note_set(event, status < 0);
+    }
     monitor_wake();
     if (forward_call(call) && options.sync)
         serialize_after(0);

@@ -70,6 +70,7 @@ static void take_description(struct image_shape *shape, const cl_image_desc *des
     cl_mem_object_type type = shape->type = description->image_type;
     bool flat = type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
     shape->mipmapped = description->num_mip_levels > 1;
+    shape->row_pitch = description->buffer && !flat ? description->image_row_pitch : 0;
     shape->extent[0] = description->image_width;
     shape->extent[1] = flat                                  ? 1
                        : type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? description->image_array_size

@@ -54,7 +54,7 @@ static void check(struct checker *checker, const void *subject)
         const struct memory *memory = argument_memory(&launch->arguments[i]);
         if (memory && memory->object.kind == KIND_IMAGE)
             images_check_use(checker, memory);
-        if (memory && memory->root->write_maps)
+        if (memory && (memory->root->write_maps || context_is_concurrent(memory->object.context)))
             kernel_source_read(launch->kernel);
     }
     check_inputs(checker, launch);
@@ -100,7 +100,7 @@ void api_launch(struct call *call)
 void api_native_kernel(struct call *call)
 {
     const cl_mem *list = call_pointer(call, ROLE_LIST);
-    bool accepted = enqueue_simply(call, COMMAND_OPAQUE);
+    bool accepted = enqueue_hiding_order(call, COMMAND_OPAQUE);
     for (cl_uint i = 0; accepted && list && i < call_word(call, ROLE_COUNT); i++) {
         struct memory *memory = object_find_live(list[i], KINDS_MEMORY);
         if (memory)

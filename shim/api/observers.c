@@ -1,5 +1,7 @@
 #include "api/observers.h"
 
+#include "call/callbacks.h"
+
 enum { MOST_OBSERVERS = 8 };
 
 static const struct observer *in_use[MOST_OBSERVERS + 1];
@@ -12,6 +14,7 @@ bool observers_may_replace;
 
 void observers_start(const struct observer *const *all)
 {
+    callbacks_tell = observers_host_learnt;
     for (int count = 0; *all && count < MOST_OBSERVERS; all++) {
         if (!(*all)->is_wanted())
             continue;
@@ -37,6 +40,11 @@ void observers_program_binary(struct program *program, const struct program_bina
     CALL_EACH(program_binary, (program, binary));
 }
 
+void observers_memory_created(struct memory *memory)
+{
+    CALL_EACH(memory_created, (memory));
+}
+
 void observers_before_enqueue(const struct enqueue *enqueue)
 {
     CALL_EACH(before_enqueue, (enqueue));
@@ -53,6 +61,21 @@ bool observers_replace_enqueue(const struct enqueue *enqueue, cl_event *event)
 void observers_after_enqueue(const struct enqueue *enqueue, bool accepted)
 {
     CALL_EACH(after_enqueue, (enqueue, accepted));
+}
+
+void observers_before_wait(struct object *object)
+{
+    CALL_EACH(before_wait, (object));
+}
+
+void observers_host_learnt(struct object *object, enum news news)
+{
+    CALL_EACH(host_learnt, (object, news));
+}
+
+void observers_user_event_set(struct object *event, bool failed)
+{
+    CALL_EACH(user_event_set, (event, failed));
 }
 
 void observers_host_synchronised(void)

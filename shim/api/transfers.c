@@ -71,7 +71,8 @@ static struct memory_range range_of(struct memory *memory, const struct transfer
 }
 
 /* Returns the checks to run: none, if the transfer's arguments cannot be read. */
-static call_checks describe_transfer(struct enqueue_pass *pass, struct call *call, struct transfer *transfer)
+static call_checks describe_transfer(struct enqueue_pass *pass, struct call *call, struct transfer *transfer,
+                                     struct movement *movement)
 {
     const struct transfer *understood = read_transfer(call, transfer) ? transfer : NULL;
     enqueue_describe(pass, call, call_object(call, ROLE_QUEUE), COMMAND_TRANSFER);
@@ -79,6 +80,11 @@ static call_checks describe_transfer(struct enqueue_pass *pass, struct call *cal
     pass->enqueue.written = range_of(call_object(call, ROLE_TARGET), understood, &transfer->target);
     if (understood && transfer->uses_host)
         pass->enqueue.host = host_range_of(transfer);
+    if (understood) {
+        *movement = (struct movement){MOVEMENT_COPY, check_side_place(transfer, &transfer->source),
+                                      check_side_place(transfer, &transfer->target)};
+        pass->enqueue.movement = movement;
+    }
     return understood ? check : NULL;
 }
 
@@ -86,16 +92,21 @@ void api_transfer(struct call *call)
 {
     struct enqueue_pass pass;
     struct transfer transfer;
-    enqueue_run(&pass, call, describe_transfer(&pass, call, &transfer), &transfer);
+    struct movement movement;
+    enqueue_run(&pass, call, describe_transfer(&pass, call, &transfer, &movement), &transfer);
 }
 
 void api_map(struct call *call)
 {
     struct enqueue_pass pass;
     struct transfer transfer;
-    call_checks checks = describe_transfer(&pass, call, &transfer);
+    struct movement movement;
+    call_checks checks = describe_transfer(&pass, call, &transfer, &movement);
     struct memory_range mapped = pass.enqueue.read;
     uint64_t flags = call_word(call, ROLE_MAP_FLAGS);
+    movement.kind = MOVEMENT_MAP;
+    if (checks && flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
+        movement.to = movement.from;
     if (flags != CL_MAP_READ)
         pass.enqueue.written = mapped;
     if (!enqueue_run(&pass, call, checks, &transfer) || !mapped.memory || !checks)
@@ -114,7 +125,11 @@ void api_unmap(struct call *call)
     struct memory *memory = call_object(call, ROLE_MEMORY);
     if (memory)
         object_pin(&memory->object);
-    if (enqueue_simply(call, COMMAND_TRANSFER) && memory)
+    struct enqueue_pass pass;
+    struct movement movement = {MOVEMENT_UNMAP, {memory}, .pointer = call_pointer(call, ROLE_HOST)};
+    enqueue_describe(&pass, call, call_object(call, ROLE_QUEUE), COMMAND_TRANSFER);
+    pass.enqueue.movement = &movement;
+    if (enqueue_run(&pass, call, NULL, NULL) && memory)
         memory_note_unmapped(memory, call_pointer(call, ROLE_HOST));
     object_unpin((struct object *)memory);
 }

@@ -1,6 +1,7 @@
 #include "base/host_memory.h"
 
 #include "common/clock.h"
+#include "common/hash_map.h"
 #include "common/lock.h"
 #include "common/text_file.h"
 
@@ -43,6 +44,38 @@ bool host_memory_read(void *into, const void *from, size_t size)
         if (!is_readable(at))
             return false;
     copy(into, from, size);
+    return true;
+}
+
+__attribute__((no_sanitize("address", "thread"))) static uint32_t hash_bytes(const char *from, size_t size)
+{
+    typedef uint64_t __attribute__((aligned(1), may_alias)) any_word;
+    /* Four at once, since each step has to wait for the one before. */
+    uint64_t a = 0, b = 0, c = 0, d = 0, rest[4] = {0};
+    for (; size >= sizeof rest; from += sizeof rest, size -= sizeof rest) {
+        const volatile any_word *words = (const any_word *)from;
+        a = hash_mix(a, words[0]);
+        b = hash_mix(b, words[1]);
+        c = hash_mix(c, words[2]);
+        d = hash_mix(d, words[3]);
+    }
+    copy(rest, from, size);
+    uint64_t hash = 0;
+    const uint64_t parts[] = {a, b, c, d, rest[0], rest[1], rest[2], rest[3]};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        hash = hash_mix(hash, parts[i]);
+    return hash >> 32;
+}
+
+bool host_memory_hash(const void *from, size_t size, uintptr_t *readable_page, uint32_t *hash)
+{
+    uintptr_t start = (uintptr_t)from;
+    for (uintptr_t page = start & -(uintptr_t)SMALLEST_PAGE; page < start + size; page += SMALLEST_PAGE) {
+        if ((!page || page != *readable_page) && !is_readable(page))
+            return false;
+        *readable_page = page;
+    }
+    *hash = hash_bytes(from, size);
     return true;
 }
 
@@ -129,7 +162,7 @@ static enum host_memory_fault judge(uintptr_t start, size_t size, bool write, si
 }
 
 /* MS_ASYNC does nothing on Linux except fail on a hole. */
-static bool has_hole(uintptr_t start, size_t size)
+bool host_memory_has_hole(uintptr_t start, size_t size)
 {
     uintptr_t page = start & -(uintptr_t)getpagesize();
     return syscall(SYS_msync, page, start - page + size, MS_ASYNC) != 0 && errno == ENOMEM;
@@ -139,7 +172,7 @@ enum host_memory_fault host_memory_check(const void *start, size_t size, bool wr
                                          size_t *offset)
 {
     uintptr_t address = (uintptr_t)start;
-    fresh = fresh || has_hole(address, size);
+    fresh = fresh || host_memory_has_hole(address, size);
     enum host_memory_fault fault = HOST_MEMORY_FINE;
     lock_take(&lock);
     if (fresh || clock_now() >= next_reading || judge(address, size, write, offset) != HOST_MEMORY_FINE)

@@ -12,6 +12,12 @@ bool host_memory_read(void *into, const void *from, size_t size);
  * driver will trust it. */
 bool host_memory_peek(void *into, const void *from, size_t size);
 
+/* Hashes a few bytes that may be wild. *readable_page, 0 at first, saves testing one page again and again. */
+bool host_memory_hash(const void *from, size_t size, uintptr_t *readable_page, uint32_t *hash);
+
+/* Whether a part of the range is not mapped at all. Costs a system call. */
+bool host_memory_has_hole(uintptr_t start, size_t size);
+
 /* Adds at most `most` bytes of a string that may be wild. */
 bool host_memory_read_string(struct strbuf *text, const char *from, size_t most);
 

@@ -191,9 +191,11 @@ static struct finding *describe_watchdog(const struct pending *pending)
 
 static struct finding *describe_lost_memory(const struct command_facts *transfer)
 {
-    struct finding *finding =
-        finding_new(RULE_HOST_MEMORY, SEVERITY_ERROR, CERTAINTY_LIKELY,
-                    (struct site){transfer->call, transfer->stack, .queue = transfer->position.queue});
+    struct site site = {transfer->call, transfer->stack, .queue = transfer->position.queue};
+    /* If the loss was seen in time, this is the same finding with its symptom. */
+    bool foreseen = report_find(report_key(RULE_PENDING_TRANSFER, &site, NULL, 0));
+    struct finding *finding = finding_new(foreseen ? RULE_PENDING_TRANSFER : RULE_HOST_MEMORY, SEVERITY_ERROR,
+                                          foreseen ? CERTAINTY_PROVEN : CERTAINTY_LIKELY, site);
     finding_say(finding, "the %s of host memory at %p went away before this transfer had finished",
                 phrase_bytes(transfer->host.size).string, transfer->host.start);
     finding_next(finding, "keep the array until the transfer has finished, or make the call blocking");

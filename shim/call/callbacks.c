@@ -5,7 +5,11 @@
 #include "common/hash_map.h"
 #include "common/heap.h"
 
+#include <errno.h>
+
 enum { MOST_LASTING = 16384 };
+
+void (*callbacks_tell)(struct object *object, enum news news);
 
 struct callback {
     void *function, *data;
@@ -37,9 +41,20 @@ static void leave(struct running_callback *running)
     current_call_leave(running->outer);
 }
 
+static void tell(struct object *object, enum news news)
+{
+    int error_number = errno;
+    thread_state.activity = ACTIVITY_OWN;
+    callbacks_tell(object, news);
+    thread_state.activity = ACTIVITY_PROGRAM;
+    errno = error_number;
+}
+
 static void on_event(cl_event event, cl_int status, void *closure)
 {
     struct running_callback running = enter(closure);
+    if (status <= CL_RUNNING)
+        tell(running.callback.held, observer_news_of(status));
     ((event_notify_fn)running.callback.function)(event, status, running.callback.data);
     leave(&running);
 }
@@ -48,6 +63,8 @@ static void on_event(cl_event event, cl_int status, void *closure)
 static void on_handle(void *handle, void *closure)
 {
     struct running_callback running = enter(closure);
+    if (running.callback.once)
+        tell(NULL, NEWS_FINISHED);
     ((void (*)(void *, void *))running.callback.function)(handle, running.callback.data);
     leave(&running);
 }
@@ -55,6 +72,7 @@ static void on_handle(void *handle, void *closure)
 static void on_svm_free(cl_command_queue queue, cl_uint count, void **pointers, void *closure)
 {
     struct running_callback running = enter(closure);
+    tell(NULL, NEWS_FINISHED);
     ((svm_free_fn)running.callback.function)(queue, count, pointers, running.callback.data);
     leave(&running);
 }

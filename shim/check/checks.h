@@ -80,5 +80,7 @@ void check_host_range(struct checker *checker, const void *host, uint64_t size, 
 /* The bytes that one side touches, from its object's start or the host pointer. */
 void check_side_span(const struct transfer *transfer, const struct side *side, uint64_t *start,
                      uint64_t *end);
+/* The same bytes, without the gaps between them. */
+struct place check_side_place(const struct transfer *transfer, const struct side *side);
 
 #endif

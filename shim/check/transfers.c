@@ -44,6 +44,26 @@ void check_side_span(const struct transfer *transfer, const struct side *side, u
                                      capped_multiply(region[2] - 1, layout.slice)));
 }
 
+struct place check_side_place(const struct transfer *transfer, const struct side *side)
+{
+    struct place place = {side->memory};
+    if (image_of(side))
+        return (struct place){side->memory,
+                              memory_image_region(side->memory, side->origin, transfer->region)};
+    /* Without the shadow of the other side, which may be an image, not even the size of a row is known. */
+    if ((transfer->source.present && !transfer->source.memory) ||
+        (transfer->target.present && !transfer->target.memory) ||
+        !(side->present || (transfer->uses_host && transfer->host)))
+        return place;
+    if (!side->present)
+        place = memory_place_at(transfer->host, 1);
+    struct layout layout = layout_of(transfer, side);
+    uint64_t start = capped_add(layout.start, side->present ? side->memory->offset : place.region.start);
+    place.region = region_normal((struct region){start, layout.width, transfer->region[1], layout.row,
+                                                 transfer->region[2], layout.slice});
+    return place;
+}
+
 static struct finding *raise_range(struct checker *checker, const struct memory *memory, cl_int code,
                                    unsigned flags)
 {

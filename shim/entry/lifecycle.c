@@ -11,6 +11,7 @@
 #include "common/options.h"
 #include "entry/call_count.h"
 #include "entry/load_options.h"
+#include "hazard/observer.h"
 #include "history/history.h"
 #include "instrument/observer.h"
 #include "instrument/source_store.h"
@@ -27,7 +28,7 @@
 _Atomic enum stage lifecycle_stage;
 
 static const struct observer *const all_observers[] = {&source_store_observer, &instrument_observer,
-                                                       &capture_observer, NULL};
+                                                       &capture_observer, &hazard_observer, NULL};
 
 static struct lock lock;
 static uint64_t inherited_launches;

@@ -40,7 +40,8 @@ static void begin(struct unknown_call *call, const char *name, const void *first
     call->outer = current_call_enter((struct thread_state){ACTIVITY_OWN, thread_state.in_callback},
                                      (struct current_call){name, &call->here});
     call->pass = (struct enqueue_pass){
-        .enqueue = {COMMAND_OPAQUE, .queue = object_find_live(first_argument, KIND_BIT(KIND_QUEUE))},
+        .enqueue = {COMMAND_OPAQUE, .queue = object_find_live(first_argument, KIND_BIT(KIND_QUEUE)),
+                    .hides_order = true},
         .facts = {.call = name, .stack = stack_here(&call->here), .position.blockers = blockers_unknown()},
         .waits_for_all = true};
     enqueue_open(&call->pass);

@@ -82,6 +82,11 @@ unsigned context_note_released(struct context *context)
     return ++lingering;
 }
 
+static void clean_queue(struct object *object, bool last)
+{
+    object->context->queue_count -= !last;
+}
+
 struct queue *queue_new(struct context *context, cl_command_queue handle, cl_device_id device)
 {
     struct device *physical = device_get(context->driver, device);
@@ -92,6 +97,10 @@ struct queue *queue_new(struct context *context, cl_command_queue handle, cl_dev
     cl_command_queue_properties properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     context->driver->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
     queue->in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    queue->object.clean = clean_queue;
+    context->queue_count++;
+    if (!queue->in_order)
+        context->had_out_of_order = true;
     queue->device = physical;
     queue->device_handle = device;
     while (queue->device_index < context->device_count &&

@@ -19,6 +19,12 @@ extern atomic_bool context_any_created;
 struct context *context_new(const struct driver *driver, cl_context handle);
 struct queue *queue_new(struct context *context, cl_command_queue handle, cl_device_id device);
 
+/* Whether two of its commands can run at once. */
+static inline bool context_is_concurrent(const struct context *context)
+{
+    return context->queue_count > 1 || context->had_out_of_order;
+}
+
 /* Call after the program's last release. Returns how many contexts now linger, 0 if this one does not. */
 unsigned context_note_released(struct context *context);
 

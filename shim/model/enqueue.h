@@ -23,6 +23,20 @@ struct memory_range {
     uint64_t start, end;
 };
 
+/* Exactly what a transfer, a map or an unmap does with memory. A region that is not known is empty. */
+struct movement {
+    enum { MOVEMENT_COPY, MOVEMENT_MAP, MOVEMENT_UNMAP } kind;
+    struct place from, to; /* a map for writing has both; an unmap has only from.memory */
+    const void *pointer;   /* that is unmapped, or mapped if it is SVM */
+};
+
+/* Where the observer of order keeps a command between its two hooks. It starts with a serial of 0. */
+struct enqueue_note {
+    uint64_t serial, tick;
+    unsigned lane;
+    void *kept;
+};
+
 struct enqueue {
     enum command_kind kind;
     unsigned flags;      /* of the function, from functions.def */
@@ -30,14 +44,27 @@ struct enqueue {
     cl_uint wait_count;
     const cl_event *wait_list; /* as given: the driver has not vouched for it */
     bool blocking;
+    bool gives_event;
+    bool waits_unknown; /* the list has an unknown event; if not, all of it can be read */
+    bool hides_order;   /* it may wait for, or give news to, something outside OpenCL's events */
     bool uses_released; /* one of its handles has been released */
 
     /* A transfer or a map. The host range is empty if it has gaps. */
     struct memory_range read, written;
     struct host_range host;
+    const struct movement *movement; /* also of an unmap, or a copy by address */
 
     /* A launch of a known kernel, whose arguments say what it may read and write. */
     const struct launch *launch;
+
+    /* From before_enqueue on. */
+    const char *call;
+    const struct stack *stack; /* NULL for a marker or barrier with no event */
+    struct enqueue_note *note;
+
+    /* From after_enqueue on: what the call gave the program. */
+    struct object *event;
+    const void *mapped;
 };
 
 #endif

@@ -41,10 +41,10 @@ struct kernel {
     const struct signature *signature;
     enum support non_uniform;
     atomic_bool accesses_read;
-    _Atomic uint64_t sure_accesses; /* see kernel_source.h */
-    const char *missing_name;       /* the driver accepted this name, which the program does not have */
-    struct kernel_facts *facts;     /* for each device of the context, then one that knows nothing */
-    struct strbuf exec_info;        /* under the lock too; see kernel_next_exec_info */
+    _Atomic uint64_t sure_accesses, inputs, atomics; /* see kernel_source.h */
+    const char *missing_name;   /* the driver accepted this name, which the program does not have */
+    struct kernel_facts *facts; /* for each device of the context, then one that knows nothing */
+    struct strbuf exec_info;    /* under the lock too; see kernel_next_exec_info */
     struct argument arguments[];
 };
 

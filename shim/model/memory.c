@@ -41,6 +41,30 @@ struct memory *memory_containing(const void *address)
     return NULL;
 }
 
+struct place memory_place_at(const void *address, uint64_t size)
+{
+    struct memory *allocation = memory_containing(address);
+    uintptr_t base = allocation ? (uintptr_t)allocation->object.handle : 0;
+    return (struct place){allocation, region_normal(region_of((uintptr_t)address - base, size))};
+}
+
+struct region memory_image_region(const struct memory *image, const size_t origin[3], const size_t extent[3])
+{
+    const struct image_shape *shape = &image->image[0].shape;
+    uint64_t pixel = shape->pixel_bytes, row = shape->extent[0] * pixel;
+    for (const struct memory *view = image; view->object.kind == KIND_IMAGE;
+         view = (struct memory *)view->object.parent) {
+        const struct image_shape *own = &view->image[0].shape;
+        if (own->mipmapped || own->pixel_bytes != pixel)
+            return region_of(0, 0);
+        row = own->row_pitch ? own->row_pitch : row;
+    }
+    uint64_t slice = row * shape->extent[1];
+    return region_normal(
+        (struct region){image->offset + origin[0] * pixel + origin[1] * row + origin[2] * slice,
+                        extent[0] * pixel, extent[1], row, extent[2], slice});
+}
+
 /* Removes the first map that has this pointer, or with no pointer all that were made through memory. */
 static void remove_maps(struct memory *memory, const void *pointer)
 {

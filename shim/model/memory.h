@@ -3,6 +3,7 @@
 #define MODEL_MEMORY_H
 
 #include "model/context.h"
+#include "model/region.h"
 
 /* Vendors' flags that change what the standard ones mean. */
 #define MEM_UNRESTRICTED_SIZE_INTEL ((cl_mem_flags)1 << 23)
@@ -16,6 +17,7 @@ struct image_shape {
     cl_image_format format;
     size_t extent[3]; /* as origins and regions count: an array's layers follow the last dimension */
     size_t pixel_bytes;
+    size_t row_pitch; /* of one that is made from a buffer; 0 if its rows have no gaps */
     bool mipmapped;
 };
 
@@ -78,6 +80,17 @@ extern atomic_bool memory_unseen_allocations;
 
 /* The live SVM or USM allocation that holds an address. */
 struct memory *memory_containing(const void *address);
+
+/* Bytes of a memory object, counted in its root; or, if `memory` is NULL, addresses of the host's memory. */
+struct place {
+    struct memory *memory;
+    struct region region;
+};
+
+/* In the allocation that holds the address, or else in the host's memory. */
+struct place memory_place_at(const void *address, uint64_t size);
+/* Where these pixels lie in the image's root. Empty if that is not known, as for planes and mipmaps. */
+struct region memory_image_region(const struct memory *image, const size_t origin[3], const size_t extent[3]);
 
 void memory_note_written(struct memory *memory, uint64_t start, uint64_t end);
 /* How many bytes from the object's start reach the end of what has been written; 0 for none. */

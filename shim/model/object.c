@@ -137,6 +137,8 @@ void object_unpin(struct object *object)
         return;
     if (object->clean)
         object->clean(object, true);
+    if (object->ordering)
+        object->ordering->drop(object->ordering);
     object_unpin(object->parent);
     heap_free(object);
 }

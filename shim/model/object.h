@@ -26,6 +26,8 @@ struct object {
     struct allocation_site *made_at;
     uint64_t device_bytes;
     struct attachment *_Atomic attachment;
+    struct attachment
+        *ordering; /* a second, for the order of commands; it is dropped when the shadow is freed */
     void (*clean)(struct object *, bool last); /* runs at retirement, then again before the memory goes */
     atomic_int references;                     /* the program's */
     atomic_int holds;                          /* children and callbacks, plus 1 while referenced */
@@ -42,6 +44,8 @@ struct context {
     struct memory_usage *usage;
     atomic_bool lingering;        /* released by the program, kept alive by its children */
     atomic_int hidden_references; /* those that clblame's private objects add to the driver's count */
+    atomic_uint queue_count;      /* of those that are not retired */
+    atomic_bool had_out_of_order;
     unsigned device_count;
     struct context_device {
         cl_device_id handle; /* may be a sub-device */

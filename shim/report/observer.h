@@ -7,6 +7,19 @@
 #include "model/enqueue.h"
 #include "report/report.h"
 
+/* What the program has found out about the commands of a queue, or the command of an event. */
+enum news {
+    NEWS_STARTED,
+    NEWS_FINISHED,
+    NEWS_UNSURE, /* it may have finished or not, as when the wait has failed */
+};
+
+/* For a status of CL_RUNNING or below. */
+static inline enum news observer_news_of(cl_int status)
+{
+    return status == CL_RUNNING ? NEWS_STARTED : status == CL_COMPLETE ? NEWS_FINISHED : NEWS_UNSURE;
+}
+
 struct observer {
     /* Asked once, when the options have been read. If it says no, no other hook is called. */
     bool (*is_wanted)(void);
@@ -19,12 +32,22 @@ struct observer {
     void (*program_built)(struct program *program);
     void (*program_binary)(struct program *program, const struct program_binary *binary);
 
+    void (*memory_created)(struct memory *memory);
+
     /* After the checks, and before the driver sees the command. */
     void (*before_enqueue)(const struct enqueue *enqueue);
     /* May enqueue something else in the command's place, and then returns true with its event in *event,
      * unless that is NULL. */
     bool (*replace_enqueue)(const struct enqueue *enqueue, cl_event *event);
     void (*after_enqueue)(const struct enqueue *enqueue, bool accepted);
+
+    /* Before a call that waits for a queue or an event. A blocking command has only the hooks above. */
+    void (*before_wait)(struct object *object);
+    /* From a wait, a query or a callback, before the program can act on it. With no object the news may be of
+     * any command: an unknown event, or a destructor's callback. */
+    void (*host_learnt)(struct object *object, enum news news);
+    /* Before the driver hears of it. */
+    void (*user_event_set)(struct object *event, bool failed);
 
     /* The host has waited for something, or learnt that it has finished. */
     void (*host_synchronised)(void);

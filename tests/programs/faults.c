@@ -25,12 +25,15 @@ static void many(void)
 /* The bad launch, on the queue given, between good ones. */
 static void launch_bad_among_good(cl_command_queue queue)
 {
-    cl_kernel good = helper_scatter(NULL, 0), bad = helper_scatter(NULL, bad_offset());
+    cl_kernel good[10], bad = helper_scatter(NULL, bad_offset());
+    /* Each has its own buffer, since the queue may be out of order. */
+    for (int i = 0; i < 10; i++)
+        good[i] = helper_scatter(NULL, 0);
     for (int i = 0; i < 5; i++)
-        helper_launch(queue, good, NULL, NULL);
+        helper_launch(queue, good[i], NULL, NULL);
     helper_launch(queue, bad, NULL, NULL); /* @bad-launch */
-    for (int i = 0; i < 5; i++)
-        helper_launch(queue, good, NULL, NULL);
+    for (int i = 5; i < 10; i++)
+        helper_launch(queue, good[i], NULL, NULL);
     CHECK(clFlush(queue));
 }
 

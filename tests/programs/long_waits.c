@@ -91,7 +91,7 @@ static void wait_for_user_event(cl_kernel quick)
     cl_event blocker = helper_user_event(), first;
     helper_launch(probe.queue, quick, blocker, &first);
     helper_launch(probe.queue, quick, NULL, NULL);
-    helper_launch(helper_queue(0), quick, first, NULL);
+    helper_launch(helper_queue(0), helper_scatter(NULL, 0), first, NULL);
     pthread_t thread = probe_thread(set_later, blocker);
     CHECK(clFinish(probe.queue));
     pthread_join(thread, NULL);

@@ -24,9 +24,10 @@ def assert_figures(rows, *names):
 
 
 def test_the_sections_on_the_null_driver(run):
-    result = bench(run, "calls", "threads", "objects", "startup", "memory")
-    assert (result.status, result.stdout.count("###")) == (0, 5), result.stderr
-    assert_figures(rows_of(result), "clSetKernelArg", "16", "makes one launch", "a new stack for each launch")
+    result = bench(run, "calls", "threads", "objects", "ordering", "startup", "memory")
+    assert (result.status, result.stdout.count("###")) == (0, 6), result.stderr
+    assert_figures(rows_of(result), "clSetKernelArg", "16", "64 and 100", "makes one launch",
+                   "a new stack for each launch")
 
 
 def test_a_device_with_a_peer_that_fails(run):

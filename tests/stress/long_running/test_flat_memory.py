@@ -9,7 +9,7 @@ MOST_ADDED_KIB = 32 * 1024
 MOST_GROWTH_KIB = 384
 
 HABITS = [pytest.param(habit, {}, id=habit)
-          for habit in ["waits", "never-waits", "events", "churn", "kernels", "stacks"]]
+          for habit in ["waits", "never-waits", "events", "pipeline", "churn", "kernels", "stacks"]]
 HABITS.append(pytest.param("never-waits", {"SIMGPU_STALLED": 1}, id="nothing-finishes"))
 
 

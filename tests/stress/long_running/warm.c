@@ -52,13 +52,13 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     return EAGAIN;
 }
 
-static void run_round(struct lane lanes[2], const cl_mem buffers[2])
+static void run_round(struct lane lanes[2], const cl_mem buffers[4])
 {
     bool two_queues = probe_is("two-queues");
     for (int batch = 0; batch < BATCHES_PER_ROUND; batch++) {
         for (int i = 0; i < STEP_BATCH; i++) {
             struct lane *lane = &lanes[two_queues && i % 2];
-            lane->buffer = buffers[i / 2 % 2];
+            lane->buffer = buffers[i % 4];
             step_set(lane, i);
             step_launch(lane, NULL);
         }
@@ -74,10 +74,11 @@ int main(int argc, char **argv)
     long (*heap_count)(void) = dlsym(RTLD_DEFAULT, "clblame_test_allocations");
     cl_program program = step_program(probe.context);
     struct lane lanes[2];
-    cl_mem buffers[2];
+    cl_mem buffers[4];
     for (int i = 0; i < 2; i++) {
         lanes[i] = step_open_lane(probe.context, program, "empty");
         buffers[i] = lanes[i].buffer;
+        buffers[i + 2] = step_buffer(probe.context);
     }
     for (long round = 0, earlier = 0; round < ROUNDS; round++) {
         run_round(lanes, buffers);

@@ -10,7 +10,7 @@ from harness import BUILD, ROOT
 
 # A folder may use those on earlier rows, and itself.
 LIBRARY = [["common"], ["base"], ["stack"], ["driver"], ["model"], ["history"], ["report"], ["check"],
-           ["blame"], ["instrument", "capture"], ["call"], ["api"], ["entry"]]
+           ["blame"], ["instrument", "capture", "hazard"], ["call"], ["api"], ["entry"]]
 ROW_OF = {folder: row for row, folders in enumerate(LIBRARY) for folder in folders}
 SOURCES = [source.relative_to(ROOT) for top in ["common", "shim", "rewriter", "launcher"]
            for source in sorted((ROOT / top).rglob("*.[ch]")) if "replay" not in source.parts]
@@ -41,7 +41,8 @@ def include_edges():
 
 def symbol_edges():
     """From each source to those that define the functions and variables that it uses."""
-    objects = {BUILD / "obj" / source.with_suffix(".o"): source for source in SOURCES if source.suffix == ".c"}
+    objects = {BUILD / "obj" / source.with_suffix(".o"): source for source in SOURCES
+               if source.suffix == ".c"}
     listing = subprocess.run(["nm", "-gAP", *filter(Path.exists, objects)], check=True, capture_output=True,
                              text=True).stdout
     symbols = [(objects[Path(file)], name, kind) for file, name, kind in

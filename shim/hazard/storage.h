@@ -1,0 +1,79 @@
+/* The unfinished commands that touch one piece of storage: a buffer with its sub-buffers and images, an SVM
+ * allocation, or the host's memory. A new command is compared with them here. */
+#ifndef HAZARD_STORAGE_H
+#define HAZARD_STORAGE_H
+
+#include "hazard/lent_memory.h"
+#include "hazard/order.h"
+#include "hazard/touch.h"
+
+struct use {
+    struct ordered_command command;
+    struct touch touch;
+    /* The last race that was found with it. One wait mends that for the rest of the other lane too. */
+    uint64_t raced_queue;
+    unsigned short raced_lane;
+    unsigned char raced_grade;
+};
+
+/* What a report says of the storage's owner. `number` is 0 for the host's memory. */
+struct storage_name {
+    enum object_kind kind;
+    uint64_t number, size;
+    const char *name;
+    const struct stack *created;
+};
+
+enum race_grade { RACE_NONE, RACE_POSSIBLE, RACE_CERTAIN };
+
+struct race {
+    struct race *next;
+    enum race_grade grade;
+    bool queue_released; /* the earlier command's */
+    struct byte_range shared;
+    struct storage_name storage;
+    struct use earlier, later;
+};
+
+void races_free(struct race *races);
+
+/* See maps.h. */
+struct mapped_part {
+    struct mapped_part *next;
+    struct byte_range host;
+    uintptr_t pointer;
+    unsigned count;       /* of the maps that gave this pointer */
+    struct touch written; /* its region is empty unless all of them write the same */
+};
+
+struct storage {
+    struct attachment attachment;
+    unsigned users;
+    unsigned count, room;
+    bool one_lane;    /* all of its uses are on one */
+    struct use *uses; /* oldest first */
+    struct storage_name name;
+    struct storage_part { /* the last few writes of only a part */
+        struct byte_range range;
+        struct stamp stamp;
+    } parts[4];
+    unsigned part_count;
+    struct mapped_part *maps;
+    struct lent_memory *lent;
+};
+
+/* Of this owner, or of the host for NULL. NULL when out of memory. */
+struct storage *storage_of(struct memory *owner);
+void storage_drop(struct storage *storage);
+
+/* Compares the touch with those of earlier commands, and keeps it. `before` is what the command follows. A
+ * race replaces *race if it is the graver; that is allocated if it is NULL. */
+void storage_use(struct storage *storage, const struct ordered_command *command,
+                 const struct vector_clock *before, struct touch *touch, struct race **race);
+
+/* For a command that the driver has refused. */
+void storage_withdraw(struct storage *storage, struct stamp stamp);
+/* For addresses that are about to stand for other memory. */
+void storage_forget(struct storage *storage, struct byte_range range);
+
+#endif

@@ -1,0 +1,228 @@
+"""Random programs for script.c, and their races by brute force: a graph of events, and sets of bytes."""
+import random
+from dataclasses import dataclass, field
+from functools import cached_property
+
+MOST_COMMANDS = 512
+BUFFER_BYTES = 4096
+SUB_BUFFER_STEP = 1024
+HOST_BYTES = 4096
+OUT_OF_ORDER, READ_ONLY, MAP_READ, MAP_WRITE = 1, 4, 1, 2
+WARNING, ERROR = 1, 2
+
+
+def byte_set(start, width, rows=1, slices=1, pitch=0):
+    """As the bits of a number. A slice has room for four rows."""
+    return sum(((1 << width) - 1) << (start + (row + 4 * layer) * pitch)
+               for row in range(rows) for layer in range(slices))
+
+
+@dataclass
+class Touch:
+    storage: object
+    bytes: int
+    writes: bool
+    certain: bool = True
+
+
+@dataclass
+class View:
+    """A buffer or a sub-buffer."""
+    number: int
+    root: int
+    offset: int
+    size: int
+    read_only: bool
+
+    def touch(self, writes, start, *shape):
+        return Touch(self.root, byte_set(self.offset + start, *shape), writes)
+
+
+@dataclass(eq=False)
+class Node:
+    """A command, a user event, or a moment on the host. It starts once all of `after` have ended."""
+    after: list = field(default_factory=list)
+    number: int = -1
+    queue: int = -1
+    is_barrier: bool = False
+    unset: bool = False
+    touches: list = field(default_factory=list)
+
+    def ancestors(self):
+        seen, fresh = set(), [self]
+        while fresh:
+            found = set(fresh.pop().after) - seen
+            seen |= found
+            fresh += found
+        return seen
+
+    def is_held(self):
+        return self.unset or any(node.unset for node in self.ancestors())
+
+
+def grade_of(one, other):
+    return max((ERROR if a.certain and b.certain else WARNING for a in one.touches for b in other.touches
+                if a.storage == b.storage and a.bytes & b.bytes and (a.writes or b.writes)), default=0)
+
+
+class Program:
+    """Most commands that would race are drawn again, so that each program is correct, or nearly."""
+
+    def __init__(self, seed, first_number, count):
+        self.rng = rng = random.Random(seed)
+        self.lines, self.commands, self.user_events, self.maps = [], [], [], []
+        self.now = Node()
+        self.first_number = first_number
+        self.carelessness = rng.choice([0, 0.05, 0.15])
+        self.out_of_order = [rng.random() < 0.4 for _ in range(rng.randint(1, 4))]
+        for number, out_of_order in enumerate(self.out_of_order):
+            self.say("queue", number, OUT_OF_ORDER * out_of_order)
+        self.create_buffers()
+        while len(self.commands) + len(self.maps) < count - 1:
+            rng.choices([self.try_command, self.wait, self.create_user_event, self.set_user_event],
+                        [30, 2, 1, 1])[0]()
+        self.end()
+
+    def say(self, *words):
+        self.lines.append(" ".join(map(str, words)))
+
+    def create_buffers(self):
+        self.views = []
+        for root in range(3):
+            read_only = root == 2
+            self.say("buffer", root, READ_ONLY * read_only, BUFFER_BYTES)
+            self.views.append(View(root, root, 0, BUFFER_BYTES, read_only))
+        for number in range(3, 6):
+            parent = self.rng.choice(self.views[:3])
+            offset = self.rng.randrange(3) * SUB_BUFFER_STEP
+            size = self.rng.choice([SUB_BUFFER_STEP, SUB_BUFFER_STEP + 1, 2 * SUB_BUFFER_STEP])
+            self.say("sub-buffer", number, parent.number, offset, size)
+            self.views.append(View(number, parent.root, offset, size, parent.read_only))
+
+    def learn(self, nodes):
+        self.now = Node([self.now, *nodes])
+
+    def create_user_event(self):
+        self.user_events.append(Node(number=MOST_COMMANDS + len(self.user_events), unset=True))
+        self.say("user-event", self.user_events[-1].number)
+
+    def set_user_event(self):
+        unset = [event for event in self.user_events if event.unset]
+        if unset:
+            event = self.rng.choice(unset)
+            event.unset, event.after = False, [self.now]
+            self.say("set", event.number)
+
+    def finish(self, queue):
+        commands = [command for command in self.commands if command.queue == queue]
+        if not any(command.is_held() for command in commands):
+            self.say("finish", queue)
+            self.learn(commands)
+
+    def wait(self):
+        way = self.rng.choice(["finish", "wait", "poll", "callback"])
+        free = [command for command in self.commands[-8:] if not command.is_held()]
+        if way == "finish" or not free:
+            return self.finish(self.rng.randrange(len(self.out_of_order)))
+        chosen = self.rng.choices(free, k=self.rng.randint(1, 2) if way == "wait" else 1)
+        self.say(way, *([len(chosen)] if way == "wait" else []), *(command.number for command in chosen))
+        self.learn(chosen)
+
+    def span(self, size, length=None):
+        """Ends that often meet, or miss by one byte."""
+        length = length or self.rng.choice([1, 255, 256, 257, 1024])
+        start = self.rng.randrange(0, size, 256) + self.rng.choice([-1, 0, 0, 1])
+        return min(max(0, start), size - length), length
+
+    def draw_work(self):
+        """A command's name, its numbers for script.c, and its touches."""
+        rng = self.rng
+        name = rng.choice(["read", "write", "read-rect", "write-rect", "fill", "copy", "map", "unmap",
+                           "launch", "launch", "marker", "barrier"])
+        view, other = rng.choice(self.views), rng.choice(self.views)
+        start, length = self.span(view.size)
+        mapped = any(mapped.root == view.root for mapped, *_ in self.maps)
+        if name.startswith(("read", "write")):
+            shape = (length, 1, 1, 0)
+            if name.endswith("rect"):
+                start, shape = rng.randrange(0, 256, 8), (rng.choice([8, 9, 16]), rng.randint(1, 4),
+                                                          rng.randint(1, 2), rng.choice([16, 32, 48, 64]))
+            host, length = self.span(HOST_BYTES, shape[0] * shape[1] * shape[2])
+            reads = name.startswith("read")
+            return (name, [view.number, start, shape[0], host, *shape[1:]],
+                    [view.touch(not reads, start, *shape), Touch("host", byte_set(host, length), reads)])
+        if name == "fill":
+            return name, [view.number, start, length], [view.touch(True, start, length)]
+        if name == "copy" and view.root != other.root:
+            to, _ = self.span(other.size, length)
+            return (name, [view.number, start, length, other.number, to],
+                    [view.touch(False, start, length), other.touch(True, to, length)])
+        if name == "map" and not mapped:
+            flags = rng.choice([MAP_READ, MAP_WRITE])
+            return name, [view.number, start, length, flags], [view.touch(flags == MAP_WRITE, start, length)]
+        if name == "unmap" and self.maps:
+            return self.unmap_of(*rng.choice(self.maps))
+        if name == "launch" and not mapped:
+            whole = byte_set(view.offset, view.size)
+            return name, [view.number], [Touch(view.root, whole, not view.read_only, certain=False)]
+        return name if name == "barrier" else "marker", [], []
+
+    @staticmethod
+    def unmap_of(view, command):
+        return "unmap", [view.number, command.number], [touch for touch in command.touches if touch.writes]
+
+    def new_command(self, name, queue, waits, touches):
+        earlier = [command for command in self.commands if command.queue == queue]
+        follows_all = not self.out_of_order[queue] or (name in ("marker", "barrier") and not waits)
+        after = [self.now, *waits, *(command for command in earlier if follows_all or command.is_barrier)]
+        return Node(after, self.first_number + len(self.commands), queue, name == "barrier", touches=touches)
+
+    def add(self, name, numbers, command, waits, blocking):
+        self.say(name, command.number, command.queue, int(blocking), len(waits),
+                 *(node.number for node in waits), *(numbers + [0] * 7)[:7])
+        self.commands.append(command)
+        if name == "map":
+            self.maps.append((self.views[numbers[0]], command))
+        if name == "unmap":
+            self.maps = [pair for pair in self.maps if pair[1].number != numbers[1]]
+        if blocking:
+            self.learn([command])
+
+    def try_command(self):
+        rng = self.rng
+        name, numbers, touches = self.draw_work()
+        events = self.commands[-6:] + self.user_events[-2:]
+        waits = rng.sample(events, min(len(events), rng.choice([0, 0, 1, 1, 2])))
+        waits += [command for _, command in self.maps if name == "unmap" and command.number == numbers[1]]
+        command = self.new_command(name, rng.randrange(len(self.out_of_order)), waits, touches)
+        before = command.ancestors()
+        rivals = [other for other in self.commands if other not in before and grade_of(other, command)]
+        # A rival of a held command may yet be put in order by the host.
+        allowed = 0.3 if command.is_held() or all(map(Node.is_held, rivals)) else self.carelessness
+        if not rivals or rng.random() < allowed:
+            can_block = name.startswith(("read", "write", "map")) and not command.is_held()
+            self.add(name, numbers, command, waits, can_block and rng.random() < 0.2)
+
+    def end(self):
+        queues = range(len(self.out_of_order))
+        while any(event.unset for event in self.user_events):
+            self.wait()
+            self.set_user_event()
+        for queue in queues:
+            self.finish(queue)
+        for view, mapping in list(self.maps):
+            name, numbers, touches = self.unmap_of(view, mapping)
+            self.add(name, numbers, self.new_command(name, 0, [], touches), [], False)
+        self.finish(0)
+        self.say("release")
+
+    @cached_property
+    def races(self):
+        """The grade of each pair of commands that nothing orders, by their numbers, the later first."""
+        before = {command: command.ancestors() for command in self.commands}
+        return {(later.number, earlier.number): grade for later in self.commands for earlier in self.commands
+                if earlier.number < later.number and earlier not in before[later]
+                and later not in before[earlier] and (grade := grade_of(earlier, later))}
+
+    def command(self, number):
+        return self.commands[number - self.first_number]

@@ -1,0 +1,192 @@
+/* Makes the calls that random_programs.py writes to its input, one on a line: a word, and then numbers.
+ * Command N is enqueued from a function site_N of its own, so that a finding says which it was. */
+#include "tests/programs/helper.h"
+
+#include <sched.h>
+#include <semaphore.h>
+#include <string.h>
+
+enum { MOST = 512, HOST_BYTES = 1 << 16 };
+
+static cl_command_queue queues[MOST];
+static cl_mem buffers[MOST];
+static cl_event events[2 * MOST];
+static void *maps[MOST];
+static char host[HOST_BYTES];
+static cl_kernel kernel;
+
+/* No enqueue has more parameters, and each of them travels as a word. */
+typedef uintptr_t word;
+typedef word (*any_function)(word, word, word, word, word, word, word, word, word, word, word, word, word,
+                             word);
+
+/* clang-format off */
+#define EIGHT(M, x) M(x##0) M(x##1) M(x##2) M(x##3) M(x##4) M(x##5) M(x##6) M(x##7)
+#define SIXTY_FOUR(M, x) EIGHT(M, x##0) EIGHT(M, x##1) EIGHT(M, x##2) EIGHT(M, x##3) \
+                         EIGHT(M, x##4) EIGHT(M, x##5) EIGHT(M, x##6) EIGHT(M, x##7)
+#define EACH_SITE(M) SIXTY_FOUR(M, 0) SIXTY_FOUR(M, 1) SIXTY_FOUR(M, 2) SIXTY_FOUR(M, 3) \
+                     SIXTY_FOUR(M, 4) SIXTY_FOUR(M, 5) SIXTY_FOUR(M, 6) SIXTY_FOUR(M, 7) /* in octal */
+#define SITE(n) static word site_##n(any_function f, const word *w) \
+    { return f(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13]); }
+#define ADDRESS(n) site_##n,
+EACH_SITE(SITE)
+static word (*const sites[MOST])(any_function, const word *) = {EACH_SITE(ADDRESS)};
+/* clang-format on */
+
+static size_t number(void)
+{
+    size_t value;
+    if (scanf("%zu", &value) != 1)
+        abort();
+    return value;
+}
+
+static cl_uint read_events(cl_event *list)
+{
+    cl_uint count = number();
+    for (cl_uint i = 0; i < count; i++)
+        list[i] = events[number()];
+    return count;
+}
+
+#define IS(text) (strcmp(name, text) == 0)
+#define W(value) ((word)(value))
+#define ENQUEUE(function, ...) \
+    sites[id]((any_function)(void (*)(void))(function), (word[14]){W(queue), __VA_ARGS__})
+#define WAITS count, W(count ? list : NULL), W(&events[id])
+
+/* NUMBER QUEUE BLOCKING WAIT_COUNT WAITS... and seven more, whose meaning depends on the command. */
+static void enqueue(const char *name)
+{
+    size_t id = number(), a[7];
+    cl_command_queue queue = queues[number()];
+    word blocking = number();
+    cl_event list[8];
+    cl_uint count = read_events(list);
+    for (int i = 0; i < 7; i++)
+        a[i] = number();
+    size_t origin[3] = {a[1]}, corner[3] = {0}, region[3] = {a[2], a[4], a[5]};
+    cl_mem buffer = buffers[a[0]];
+    cl_int code = CL_SUCCESS, zero = 0;
+    if (IS("read") || IS("write"))
+        code = (cl_int)ENQUEUE(IS("read") ? (void *)clEnqueueReadBuffer : (void *)clEnqueueWriteBuffer,
+                               W(buffer), blocking, a[1], a[2], W(host + a[3]), WAITS);
+    if (IS("read-rect") || IS("write-rect"))
+        code = (cl_int)ENQUEUE(
+            IS("read-rect") ? (void *)clEnqueueReadBufferRect : (void *)clEnqueueWriteBufferRect, W(buffer),
+            blocking, W(origin), W(corner), W(region), a[6], a[6] * 4, 0, 0, W(host + a[3]), WAITS);
+    if (IS("fill"))
+        code = (cl_int)ENQUEUE(clEnqueueFillBuffer, W(buffer), W(&zero), 1, a[1], a[2], WAITS);
+    if (IS("copy"))
+        code = (cl_int)ENQUEUE(clEnqueueCopyBuffer, W(buffer), W(buffers[a[3]]), a[1], a[4], a[2], WAITS);
+    if (IS("map"))
+        maps[id] =
+            (void *)ENQUEUE(clEnqueueMapBuffer, W(buffer), blocking, a[3], a[1], a[2], WAITS, W(&code));
+    if (IS("unmap"))
+        code = (cl_int)ENQUEUE(clEnqueueUnmapMemObject, W(buffer), W(maps[a[1]]), WAITS);
+    if (IS("launch")) {
+        CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+        code = (cl_int)ENQUEUE(clEnqueueTask, W(kernel), WAITS);
+    }
+    if (IS("marker"))
+        code = (cl_int)ENQUEUE(clEnqueueMarkerWithWaitList, WAITS);
+    if (IS("barrier"))
+        code = (cl_int)ENQUEUE(clEnqueueBarrierWithWaitList, WAITS);
+    probe_check(code, name);
+    CHECK(clFlush(queue));
+}
+
+static void post(cl_event event, cl_int status, void *semaphore)
+{
+    (void)event, (void)status;
+    sem_post(semaphore);
+}
+
+/* False if the name is of no call that waits. */
+static bool wait_on_host(const char *name)
+{
+    static sem_t called;
+    cl_event list[8];
+    if (IS("finish")) {
+        CHECK(clFinish(queues[number()]));
+    } else if (IS("wait")) {
+        cl_uint count = read_events(list);
+        CHECK(clWaitForEvents(count, list));
+    } else if (IS("poll")) {
+        cl_event event = events[number()];
+        for (cl_int status = CL_QUEUED; status != CL_COMPLETE; sched_yield())
+            CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    } else if (IS("callback")) {
+        sem_init(&called, 0, 0);
+        CHECK(clSetEventCallback(events[number()], CL_COMPLETE, post, &called));
+        sem_wait(&called);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* False if the name is of no call that creates or sets something. */
+static bool set_up(const char *name)
+{
+    cl_int code = CL_SUCCESS;
+    if (!IS("queue") && !IS("buffer") && !IS("sub-buffer") && !IS("user-event") && !IS("set"))
+        return false;
+    size_t id = number();
+    if (IS("queue"))
+        queues[id] = clCreateCommandQueue(probe.context, probe.device, number(), &code);
+    if (IS("buffer")) {
+        static char zeroes[HOST_BYTES];
+        cl_mem_flags flags = number() | CL_MEM_COPY_HOST_PTR;
+        buffers[id] = clCreateBuffer(probe.context, flags, number(), zeroes, &code);
+    }
+    if (IS("sub-buffer")) {
+        cl_mem parent = buffers[number()];
+        cl_buffer_region region = {number()};
+        region.size = number();
+        buffers[id] = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    }
+    if (IS("user-event"))
+        events[id] = clCreateUserEvent(probe.context, &code);
+    if (IS("set"))
+        code = clSetUserEventStatus(events[id], CL_COMPLETE);
+    probe_check(code, name);
+    return true;
+}
+
+static void release_all(void)
+{
+    for (int i = 0; i < 2 * MOST; i++) {
+        if (events[i])
+            CHECK(clReleaseEvent(events[i]));
+        if (i < MOST && queues[i])
+            CHECK(clReleaseCommandQueue(queues[i]));
+        if (i < MOST && buffers[i])
+            CHECK(clReleaseMemObject(buffers[i]));
+    }
+    memset(events, 0, sizeof events);
+    memset(queues, 0, sizeof queues);
+    memset(buffers, 0, sizeof buffers);
+}
+
+int main(int argc, char **argv)
+{
+    probe_start(argc, argv, "");
+    kernel = probe_kernel(probe_program("kernel void twice(global int *data, int count)\n"
+                                        "{\n"
+                                        "    if (count)\n"
+                                        "        *data *= 2;\n"
+                                        "}\n",
+                                        NULL),
+                          "twice");
+    CHECK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){0}));
+    /* A download then changes the host's memory. */
+    memset(host, 1, sizeof host);
+    for (char name[16]; scanf("%15s", name) == 1;) {
+        if (IS("release"))
+            release_all();
+        else if (!set_up(name) && !wait_on_host(name))
+            enqueue(name);
+    }
+    return probe_end();
+}
