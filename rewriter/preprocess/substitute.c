@@ -142,6 +142,8 @@ static struct tokens read_option(const struct macro_use *use, size_t *at)
         result = substitute_range(use, first, *at);
         first = *at;
     }
+    if (result.count == 0)
+        tokens_add(&result, (struct token){0});
     /* Tokens that are left out, the parenthesis too, leave their spaces. */
     bool spaced = false;
     for (size_t i = first; i <= *at && i < body.count; i++)
@@ -210,11 +212,11 @@ static struct tokens substitute_range(const struct macro_use *use, size_t at, si
             continue;
         }
         size_t first = result.count;
-        bool spaced = use->macro->body.items[at].after_space, is_option = starts_option(use, at);
+        bool spaced = use->macro->body.items[at].after_space;
         add_operand(&result, use, &at, pastes);
         if (result.count == first)
             tokens_add(&result, (struct token){0});
-        result.items[first].after_space = spaced || (is_option && !pastes && result.items[first].after_space);
+        result.items[first].after_space = spaced;
         if (pastes)
             paste(&result, first);
     }

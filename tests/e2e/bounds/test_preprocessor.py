@@ -19,6 +19,13 @@ def test_macros_of_the_driver_keep_their_text_and_value(run, device):
     assert checked.stdout == run(kernels("driver_macros.cl"), device, preload=False).stdout
 
 
+def test_optional_arguments_are_checked():
+    source = "#define SUM(x, ...) (x __VA_OPT__(+ __VA_ARGS__))\n" \
+             "kernel void k(global int *p) {\n p[0] = SUM(1);\n p[0] = SUM(1, p[2]); }"
+    assert sorted(output_of(source, "--list-checks").splitlines()) == [
+        "<source>:3: k: write", "<source>:4: k: read", "<source>:4: k: write"]
+
+
 def test_text_is_asked_for_only_where_the_driver_would_have_expanded():
     source = "#define TEXT(x) #x\n#define SHOW(x) TEXT(x)\nTEXT(KEPT) SHOW(USED) UNTOUCHED"
     assert try_rewriter(source, "--preprocess").stderr == "assumed to be 0: defined(USED)\n"

@@ -1,11 +1,10 @@
 /* What the driver's own macros give to #, ## and #if. */
 #include "arguments.h"
 
-#define TEXT(...) #__VA_ARGS__
-#define SHOW(...) TEXT(__VA_ARGS__)
+#define TEXT(x) #x
+#define SHOW(x) TEXT(x)
 #define GLUE(a, b) a##b
 #define JOIN(a, b) GLUE(a, b)
-#define SUM(first, ...) (first __VA_OPT__(+__VA_ARGS__))
 
 int JOIN(version_, __OPENCL_VERSION__)(void) { return JOIN(FLT_DIG, 0); }
 
@@ -14,7 +13,7 @@ kernel void test_spelling(ARGUMENTS)
     const char text[] = SHOW(__OPENCL_VERSION__ FLT_MAX max(1, as_int(2.f)) no_macro) TEXT(CHAR_BIT);
     int id = get_global_id(0);
     out[id] = text[id % sizeof text] + 256 * sizeof text;
-    work[id] = text[(id + 64) % sizeof text] + SUM(in[1]) + SUM(in[2], JOIN(version_, __OPENCL_VERSION__)());
+    work[id] = text[(id + 64) % sizeof text] + JOIN(version_, __OPENCL_VERSION__)();
 }
 
 /* PoCL renames the built-ins with macros. */
