@@ -5,3 +5,10 @@ test-apps:
 	@xargs scripts/need-packages $(BUILD_PACKAGES) < tests/apps/packages.txt
 	$(MAKE) -s $(JOBS) all
 	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/apps
+
+# The OpenCL tests of silx, pyFAI and CLBlast. SUITES has the options of suites.py.
+.PHONY: test-suites
+test-suites:
+	@scripts/need-packages $(BUILD_PACKAGES) clblast-tests pocl-opencl-icd python3-pytest python3-venv
+	$(MAKE) -s $(JOBS) all
+	TEST_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) -m apps.suites $(SUITES)

@@ -18,6 +18,8 @@ from harness import BUILD
 
 FOLDER = BUILD / "tests" / "apps"
 SECONDS = 3600
+# Even bare, PoCL 3.1 has not compiled its kernel after five minutes.
+TOO_SLOW = "pyFAI/opencl/test/test_ocl_azim_csr.py::TestOclAzimCSR::test_medfilt"
 # For each part, the rule and kernel of each real fault. docs/bounds-internals.md has the reasons.
 KNOWN = {}
 
@@ -26,7 +28,7 @@ def python_parts(venv):
     install(venv, HERE / "suite-requirements.txt")
     [packages] = venv.glob("lib/*/site-packages")
     pytest = [venv / "bin" / "python", "-m", "pytest", "-p", "no:terminal", "-p", "no:cacheprovider",
-              "-p", "offline_suite", "--rootdir", packages]
+              "-p", "offline_suite", "--rootdir", packages, "--deselect", TOO_SLOW]
     for project in ("silx", "pyFAI"):
         root = packages / project / "opencl"
         for path in sorted(root.rglob("test_*.py")):
@@ -73,7 +75,9 @@ def bare_result(part, results):
 def problems(part, bare, checked):
     if not bare["outcomes"]:
         yield "no test ran"
-    if (checked.status, outcomes(checked.stdout)) != (bare["status"], bare["outcomes"]):
+    # PoCL 3.1 miscompiles silx's LZ4 kernel, but not its twin: so only a bare run may be cut short.
+    went_further = bare["status"] < 0 and set(bare["outcomes"]) <= set(outcomes(checked.stdout))
+    if (checked.status, outcomes(checked.stdout)) != (bare["status"], bare["outcomes"]) and not went_further:
         changed = set(outcomes(checked.stdout)) ^ set(bare["outcomes"])
         yield f"status {checked.status}, bare {bare['status']}; outcomes that differ: {sorted(changed)[:4]}"
     found = {(each["rule"], each["culprit"].get("kernel")): each["message"] for each in checked.errors}
