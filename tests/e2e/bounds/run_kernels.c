@@ -61,6 +61,7 @@ static void run_kernel(const struct host *host, cl_program program, const char *
     CHECK(clEnqueueNDRangeKernel(host->queue, kernel, 1, NULL, &items, &group, 0, 0, 0)); /* @launch */
     printf("%s %016" PRIx64, name, host_hash(host, buffers[0]));
     printf(" %016" PRIx64 "\n", host_hash(host, buffers[1]));
+    fflush(stdout);
     CHECK(clReleaseKernel(kernel));
     for (cl_uint i = 0; i < count; i++)
         CHECK(clReleaseMemObject(buffers[i]));

@@ -1,0 +1,160 @@
+"""Runs generated kernels bare and checked. It fails if a checked kernel has other results than the bare one,
+is left unchecked, or gets a finding. Where results differ, Oclgrind says which is wrong. A kernel that the
+driver gets wrong even when bare is only counted.
+
+    PYTHONPATH=tests python3 -m e2e.bounds.random_kernels.compare [--mode MODE] [--reduce] FIRST-SEED COUNT
+
+PROBE_PLATFORM chooses the platform, by part of its name.
+"""
+import argparse
+import hashlib
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from e2e.bounds.random_kernels.program import Kernel, source_of
+from e2e.bounds.support import RUN_KERNELS
+from harness import run_in
+
+BATCH = 25
+# An outcome is two hashes, or one of these, or a finding or notice.
+DIED, NOT_BUILT = "died", "not built"
+SAME, BARE_IS_WRONG, BOTH_ARE_WRONG = "same", "wrong when bare", "wrong both ways"
+
+
+def hashes(stdout):
+    return dict(re.findall(r"(?m)^(test_\w+) (\w+ \w+)$", stdout))
+
+
+def complaints(result, names):
+    """What clblame has said about each of these kernels. What names none of them counts for all."""
+    said = [(each["culprit"].get("kernel", ""), f"{each['rule']}: {each['message']}")
+            for each in result.findings]
+    said += [(notice, f"unchecked: {notice}") for notice in result.notices
+             if "unchecked" in notice or "not checked" in notice]
+    if not said and any(each["checked_launches"] != each["launches"] for each in result.of_type("summary")):
+        said = [("", "unchecked: no reason is given")]
+    return {name: text for about, text in said for name in re.findall(r"test_\w+", about) or names}
+
+
+def run_once(kernels, env, mode=None, wrapper=()):
+    """The outcomes of the kernels that finished, and whether the program could be built."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "kernels.cl").write_text(source_of(kernels))
+        checks = {f"CLBLAME_{mode.upper()}": 1, "XDG_CACHE_HOME": folder} if mode else {}
+        command = [*wrapper, RUN_KERNELS, "-w", "kernels.cl"]
+        try:
+            result = run_in(folder, command, env | checks, preload=bool(mode), timeout=60 + 20 * len(kernels))
+        except subprocess.TimeoutExpired as expired:
+            return hashes((expired.stdout or b"").decode()), True
+    found = hashes(result.stdout)
+    return found | complaints(result, found), "gave -11" not in result.stderr
+
+
+def outcomes(kernels, env, mode=None, wrapper=()):
+    """If the process dies, those that are left run again in halves."""
+    found, built = run_once(kernels, env, mode, wrapper)
+    left = [kernel for kernel in kernels if kernel.name not in found]
+    if left and len(kernels) == 1:
+        return {left[0].name: DIED if built else NOT_BUILT}
+    middle = 1 if found else (len(left) + 1) // 2
+    for part in filter(None, (left[:middle], left[middle:])):
+        found |= outcomes(part, env, mode, wrapper)
+    return found
+
+
+def reference(kernel):
+    return outcomes([kernel], {"PROBE_PLATFORM": "Oclgrind"}, wrapper=["oclgrind"])[kernel.name]
+
+
+@dataclass
+class Comparison:
+    env: dict
+    mode: str
+    kept: Path = None  # a folder of bare results, for one driver
+
+    def bare(self, kernels):
+        if not self.kept:
+            return outcomes(kernels, self.env)
+        path = self.kept / f"{hashlib.sha256(source_of(kernels).encode()).hexdigest()}.json"
+        if not path.exists():
+            self.kept.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(outcomes(kernels, self.env)))
+        return json.loads(path.read_text())
+
+    def verdicts(self, kernels):
+        bare = self.bare(kernels)
+        alive = [kernel for kernel in kernels if bare[kernel.name] not in (DIED, NOT_BUILT)]
+        checked = outcomes(alive, self.env, self.mode) if self.mode != "bare" and alive else bare
+        return {each.name: verdict(each, bare[each.name], checked.get(each.name)) for each in kernels}
+
+    def reduce(self, kernel):
+        """Takes out each statement that the verdict does not depend on."""
+        def kind():
+            return self.verdicts([kernel])[kernel.name].partition(":")[0]
+
+        wanted = kind()
+        for block in kernel.tree.blocks():
+            for at in reversed(range(len(block))):
+                statement = block.pop(at)
+                if kind() != wanted:
+                    block.insert(at, statement)
+
+
+def verdict(kernel, bare, checked):
+    if bare in (DIED, NOT_BUILT):
+        return f"{bare} when bare"
+    if checked == bare:
+        return SAME
+    if not re.fullmatch(r"[0-9a-f]+ [0-9a-f]+", checked):
+        return checked
+    right = reference(kernel)
+    if right == bare:
+        return "wrong when checked"
+    if right == checked:
+        return BARE_IS_WRONG
+    return BOTH_ARE_WRONG if right not in (DIED, NOT_BUILT) and kernel.choices.is_exact else "different"
+
+
+def is_failure(text):
+    return text not in (SAME, BARE_IS_WRONG, BOTH_ARE_WRONG, f"{DIED} when bare")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("first", type=int)
+    parser.add_argument("count", type=int)
+    parser.add_argument("--mode", default="bounds", help="a flag of clblame without its dashes, or bare")
+    parser.add_argument("--keep", type=Path, help="a folder for this driver's bare results, to be used again")
+    parser.add_argument("--reduce", action="store_true", help="cut down and print each kernel that fails")
+    parser.add_argument("--print", action="store_true", help="only print the source")
+    parser.add_argument("--jobs", type=int, default=1)
+    given = parser.parse_args()
+    kernels = [Kernel(seed) for seed in range(given.first, given.first + given.count)]
+    if given.print:
+        return print(source_of(kernels), end="")
+    comparison, counts = Comparison({}, given.mode, given.keep), Counter()
+    batches = [kernels[start:start + BATCH] for start in range(0, len(kernels), BATCH)]
+    with ThreadPoolExecutor(given.jobs) as pool:
+        for batch, verdicts in zip(batches, pool.map(comparison.verdicts, batches)):
+            for kernel in batch:
+                text = verdicts[kernel.name]
+                counts[text.partition(":")[0]] += 1
+                if text != SAME:
+                    print(f"{kernel.name}: {text}", flush=True)
+                if given.reduce and is_failure(text):
+                    comparison.reduce(kernel)
+                    print("\n".join(kernel.tree.lines()), flush=True)
+    print("; ".join(f"{count} {text}" for text, count in counts.most_common()))
+    return any(map(is_failure, counts))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
