@@ -20,6 +20,8 @@ static struct site_operands operands_of(const struct site *site)
 {
     if (site->form == FORM_BARRIER)
         return (struct site_operands){0};
+    if (site->form == FORM_BYTES)
+        return (struct site_operands){format("(size_t)__clb_a%zu", site->argument), "(size_t)__clb_a2"};
     const char *offset = site->form == FORM_VECTOR_MOVE
                              ? format("(size_t)__clb_a%zu * %zu", site->argument - 1, site->stride)
                              : "0";
@@ -101,28 +103,60 @@ static void emit_group_copy(struct strbuf *out, const struct node *call, const c
                   emit_to_string(tree_last_child(call)));
 }
 
-static void note_unknown_call(const struct node *call)
+/* A bad destination is left alone, and a bad source gives zeros. No bytes are no access. */
+static bool emit_bytes(struct strbuf *out, const struct node *call)
 {
-    const char *name = sites_callee(call);
-    if (is_one_of(name, "printf prefetch wait_group_events get_fence to_global to_local to_private"))
+    struct site *to = sites_at(call, 0), *from = sites_at(call, 1);
+    const char *may_read = from ? pass_check_site(from, operands_of(from)) : NULL;
+    const char *may_write = pass_check_site(to, operands_of(to));
+    if (!may_read && !may_write)
+        return false;
+    const char *arguments = hold_arguments(out, call, call->count - 1);
+    strbuf_printf(out,
+                  "int __clb_reads = __clb_a2 && %s, __clb_writes = __clb_a2 && %s; "
+                  "!__clb_writes ? __builtin_memset(__clb_a0, 0, 0) : "
+                  "!__clb_reads ? __builtin_memset(__clb_a0, 0, __clb_a2) : %s(%s); }) ",
+                  may_read ? may_read : "1", may_write ? may_write : "1", sites_callee(call), arguments);
+    return true;
+}
+
+/* clang does not show __atomic_load, __c11_atomic_load and their kin as calls. */
+static bool is_atomic_expression(const struct node *node)
+{
+    return node->kind == CXCursor_UnexposedExpr && node->count && node->children[0]->first > node->first &&
+           starts_with(tree_text(node->first), "__") && strstr(tree_text(node->first), "atomic");
+}
+
+static void note_unknown_call(const struct node *call, const char *name, size_t first_argument)
+{
+    if (is_one_of(
+            name,
+            "printf prefetch __builtin_prefetch wait_group_events get_fence to_global to_local to_private"))
         return;
-    for (size_t i = 1; i < call->count; i++) {
-        if (lvalue_is_pointer(call->children[i])) {
-            site_table_add_gap(call->first, format("what %s does with its pointer", name));
-            emit_needs.has_unknown_objects |= type_holds_pointer(lvalue_pointee(call->children[i]));
-        }
+    bool takes_pointer = false;
+    for (size_t i = first_argument; i < call->count; i++) {
+        const struct node *argument = call->children[i];
+        bool is_pointer = lvalue_is_pointer(argument) || lvalue_is_array(argument);
+        takes_pointer |= is_pointer || type_holds_pointer(argument->type);
+        emit_needs.has_unknown_objects |= is_pointer && type_holds_pointer(lvalue_pointee(argument));
     }
+    if (takes_pointer)
+        site_table_add_gap(call->first, format("what %s does with its pointer", name));
 }
 
 bool builtin_emit(struct strbuf *out, struct node *node)
 {
+    if (is_atomic_expression(node))
+        note_unknown_call(node, tree_text(node->first), 0);
     if (node->kind != CXCursor_CallExpr || node->count < 2)
         return false;
     const struct site *site = sites_at(node, 0);
     if (!site) {
-        note_unknown_call(node);
+        note_unknown_call(node, sites_callee(node), 1);
         return false;
     }
+    if (site->form == FORM_BYTES)
+        return emit_bytes(out, node);
     const char *allowed = check_call(node);
     if (!allowed)
         return false;

@@ -8,11 +8,25 @@ bool emit_may_alias;
 void (*emit_node)(struct strbuf *out, struct node *node);
 static int unevaluated_depth;
 
+/* A name that could be one of the runtime's gets a prefix. */
+static const char *spelling_of(const struct token *token)
+{
+    const char *text = token->word->text, *bare = text + strspn(text, "_");
+    bool collides = token->kind == TOKEN_NAME &&
+                    (starts_with(bare, "clb_") || starts_with(bare, "CLB_") || strcmp(bare, "clb") == 0);
+    return collides ? format("__clb_own_%s", text) : text;
+}
+
+const char *emit_name(const struct node *declaration)
+{
+    return declaration->renamed ? declaration->renamed : spelling_of(&tree_tokens.items[declaration->name]);
+}
+
 void emit_tokens(struct strbuf *out, size_t first, size_t end)
 {
     for (size_t at = first; at < end; at++) {
         const struct token *token = &tree_tokens.items[at];
-        const char *text = token->word->text;
+        const char *text = spelling_of(token);
         bool is_directive = token->kind == TOKEN_DIRECTIVE;
         if (is_directive)
             strbuf_append(out, "\n", 1);
@@ -73,11 +87,15 @@ const char *emit_inside_to_string(struct node *node)
 
 const char *emit_type_name(CXType type)
 {
-    const char *name = clang_getCString(clang_getTypeSpelling(type));
-    if (strstr(name, "typeof") || strstr(name, "(unnamed") || strstr(name, "(anonymous") ||
-        strstr(name, "__attribute__"))
-        return NULL;
-    return format("__typeof__(%s)", name);
+    return type_spelling(type) ? format("__typeof__(%s)", type_spelling(type)) : NULL;
+}
+
+void emit_frame_declarations(struct strbuf *out, const struct frame_needs *frame)
+{
+    if (frame->private_sink)
+        strbuf_printf(out, "char __clb_sink[%zu] __attribute__((aligned(16)));\n",
+                      (size_t)frame->private_sink);
+    strbuf_add(out, strbuf_string(&frame->declarations));
 }
 
 bool emit_is_evaluated(void)

@@ -10,6 +10,7 @@
 /* The function that is being written. */
 struct frame_needs {
     struct strbuf declarations; /* go at the top of its body */
+    struct strbuf parts;        /* go in front of it */
     int64_t private_sink;
     const char *spare_origin;
     bool calls;
@@ -30,9 +31,13 @@ void emit_inside(struct strbuf *out, struct node *node);
 /* The tokens from first up to end, with the children of node that lie among them rewritten. */
 void emit_span(struct strbuf *out, struct node *node, size_t first, size_t end);
 void emit_tokens(struct strbuf *out, size_t first, size_t end);
+/* How the twin spells a variable or function of the program. */
+const char *emit_name(const struct node *declaration);
 const char *emit_to_string(struct node *node);
 const char *emit_inside_to_string(struct node *node);
 
+/* Writes what a function needs at the top of its body. */
+void emit_frame_declarations(struct strbuf *out, const struct frame_needs *frame);
 /* A specifier for the type, which can stand in front of a name. NULL if the type has no name. */
 const char *emit_type_name(CXType type);
 

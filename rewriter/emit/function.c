@@ -6,8 +6,10 @@
 
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/joins.h"
+#include "rewriter/emit/parts.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/reply.h"
+#include "rewriter/sites/builtin_names.h"
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/site_table.h"
 #include "rewriter/sites/weight.h"
@@ -60,12 +62,22 @@ static void emit_hidden_parameters(struct strbuf *out, const struct node *functi
         strbuf_printf(out, ", __private __clb_origin *__clb_result");
 }
 
+/* The program's overload of a built-in function gets another name. Otherwise a call of the built-in one, by
+ * the program or by the runtime, could be taken for a call of that. */
+static const char *name_of(const struct node *function, enum role role)
+{
+    const char *name = tree_text(function->name);
+    if (role != NOT_KERNEL)
+        return role == CALLED ? format("__clb_called_%s", name) : name;
+    return builtin_names_has(name) ? format("__clb_own_%s", name) : emit_name(function);
+}
+
 static void emit_signature(struct strbuf *out, struct node *function, size_t start, size_t end,
                            enum role role)
 {
     size_t open = parameters_open(function), close = tree_closing(open);
     emit_tokens(out, start, function->name);
-    strbuf_printf(out, "%s%s ", role == CALLED ? "__clb_called_" : "", tree_text(function->name));
+    strbuf_printf(out, "%s ", name_of(function, role));
     emit_tokens(out, function->name + 1, open + 1);
     if (clang_Cursor_getNumArguments(function->cursor) > 0) {
         emit_span(out, function, open + 1, close);
@@ -119,7 +131,7 @@ bool function_emit_call(struct strbuf *out, struct node *node)
         strbuf_printf(&hidden, ", %s", evaluated ? format("&%s", provenance_of(node)) : "0");
 
     emit_frame.calls = true;
-    strbuf_printf(out, "%s%s ", callee->is_kernel ? "__clb_called_" : "", tree_text(callee->name));
+    strbuf_printf(out, "%s ", name_of(callee, callee->is_kernel ? CALLED : NOT_KERNEL));
     emit_span(out, node, node->children[0]->last + 1, node->last);
     strbuf_printf(out, "%s%s) ", node->count > 1 ? ", " : "", strbuf_string(&hidden));
     return true;
@@ -154,7 +166,7 @@ static const char *emit_kernel_entry(struct strbuf *out, struct node *kernel)
             strbuf_printf(out,
                           "__clb_origin %s = __clb_argument(__clb, (size_t)%s, %s, __clb_size%zu, "
                           "__CLB_OBJECT_ID(%d, %u));\n",
-                          provenance_variable(parameter), tree_text(parameter->name),
+                          provenance_variable(parameter), emit_name(parameter),
                           space == CLB_LOCAL ? "0" : format("__clb_lead%zu", i), i, space,
                           site_table_add_object(parameter, (int)letters.length));
         strbuf_append(&letters, !is_pointer ? "v" : space == CLB_LOCAL ? "l" : "g", 1);
@@ -173,12 +185,26 @@ static bool may_choose_width(void)
     return !mentions;
 }
 
+static bool may_get_local_address(const struct node *function)
+{
+    bool found = false;
+    for (size_t i = 0; i < function->count; i++) {
+        const struct node *parameter = function->children[i];
+        enum clb_space space =
+            is_pointer_parameter(parameter) ? lvalue_pointee_space(parameter) : CLB_PRIVATE;
+        found |= space == CLB_LOCAL || space == CLB_GENERIC;
+    }
+    return found;
+}
+
 static void emit_definition(struct strbuf *out, const struct definition *definition, size_t start,
                             enum role role)
 {
     struct node *function = definition->node;
-    if (role == LAUNCHED && weight_has_called_checks(function) && may_choose_width())
-        strbuf_add(out, "__CLB_NOT_VECTORIZED ");
+    if (role == LAUNCHED && may_choose_width())
+        strbuf_add(out, weight_has_called_checks(function) ? "__CLB_NOT_VECTORIZED " : "__CLB_USUAL_WIDTH ");
+    if (clang_getCursorLinkage(function->cursor) == CXLinkage_Internal && may_get_local_address(function))
+        strbuf_add(out, "__CLB_KEEP_PARAMETERS ");
     emit_signature(out, function, start, definition->statements, role);
     if (role == LAUNCHED)
         PROTOCOL_ADD(&reply, kernel, .sites = definition->sites, .makes_calls = definition->frame.calls,
@@ -189,12 +215,10 @@ static void emit_definition(struct strbuf *out, const struct definition *definit
         strbuf_printf(out, "*__clb_result = __clb_none(CLB_NULL);\n");
     for (size_t i = 0; i < function->count; i++)
         if (is_pointer_parameter(function->children[i]) && function->children[i]->address_taken)
-            strbuf_printf(out, "__clb_remember(__clb, (size_t)%s, %s);\n",
-                          tree_text(function->children[i]->name), provenance_variable(function->children[i]));
-    if (definition->frame.private_sink)
-        strbuf_printf(out, "char __clb_sink[%zu] __attribute__((aligned(16)));\n",
-                      (size_t)definition->frame.private_sink);
-    strbuf_printf(out, "%s%s", strbuf_string(&definition->frame.declarations), definition->text);
+            strbuf_printf(out, "__clb_remember(__clb, (size_t)%s, %s);\n", emit_name(function->children[i]),
+                          provenance_variable(function->children[i]));
+    emit_frame_declarations(out, &definition->frame);
+    strbuf_add(out, definition->text);
 }
 
 static struct definition rewrite_body(struct node *function)
@@ -209,6 +233,7 @@ static struct definition rewrite_body(struct node *function)
 
     struct strbuf text = {0};
     emit_frame = (struct frame_needs){0};
+    parts_begin_function(definition.body);
     joins_emit_block(&text, definition.body, definition.statements);
     emit_tokens(&text, definition.body->last, definition.body->last + 1);
     definition.text = strbuf_string(&text);
@@ -217,15 +242,16 @@ static struct definition rewrite_body(struct node *function)
     return definition;
 }
 
-static void emit_function(struct strbuf *out, struct node *function)
+static void emit_function(struct strbuf *out, struct node *function, size_t start)
 {
     if (!tree_declaration(function)->is_needed) {
-        emit_signature(out, function, function->first, call_graph_body(function)->first, NOT_KERNEL);
+        emit_signature(out, function, start, call_graph_body(function)->first, NOT_KERNEL);
         strbuf_printf(out, ";\n");
         return;
     }
     struct definition definition = rewrite_body(function);
-    emit_definition(out, &definition, function->first, role_of(function));
+    strbuf_add(out, strbuf_string(&definition.frame.parts));
+    emit_definition(out, &definition, start, role_of(function));
     if (begin_called_copy(out, function)) {
         emit_definition(out, &definition, call_graph_start(function), CALLED);
         strbuf_printf(out, "\n#endif\n");
@@ -241,9 +267,11 @@ void function_emit_program(struct strbuf *out, struct node *root, size_t first_t
             continue;
         /* What is not a function is copied as it is: it has no access, and runs no call. */
         node->first = node->first < at ? at : node->first;
-        emit_tokens(out, at, node->first);
+        size_t start = call_graph_body(node) ? call_graph_start(node) : node->first;
+        start = start < at ? at : start;
+        emit_tokens(out, at, start);
         if (call_graph_body(node))
-            emit_function(out, node);
+            emit_function(out, node, start);
         else
             function_emit_prototype(out, node);
         at = node->last + 1;

@@ -2,6 +2,7 @@
 
 #include "rewriter/emit/access.h"
 #include "rewriter/emit/emit.h"
+#include "rewriter/emit/parts.h"
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/lvalue.h"
 
@@ -54,20 +55,7 @@ static bool is_jump(const struct node *node)
            node->kind == CXCursor_BreakStmt;
 }
 
-/* The function, loop or switch that a jump of this kind refers to, seen from node. */
-static const struct node *target_of(const struct node *node, enum CXCursorKind jump)
-{
-    for (node = node->parent; node->kind != CXCursor_FunctionDecl; node = node->parent) {
-        bool repeats = node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt ||
-                       node->kind == CXCursor_DoStmt;
-        if ((repeats && jump != CXCursor_ReturnStmt) ||
-            (node->kind == CXCursor_SwitchStmt && jump == CXCursor_BreakStmt))
-            break;
-    }
-    return node;
-}
-
-/* The jump that running past the end of a statement amounts to, or CXCursor_NullStmt. */
+/* The jump that running past the end of a statement amounts to, or CXCursor_InvalidCode. */
 static enum CXCursorKind jump_after(const struct node *node)
 {
     const struct node *parent = node->parent;
@@ -78,12 +66,12 @@ static enum CXCursorKind jump_after(const struct node *node)
     if (parent->kind == CXCursor_SwitchStmt)
         return CXCursor_BreakStmt;
     bool is_last = parent->kind == CXCursor_CompoundStmt && node == tree_last_child(parent);
-    return is_last || parent->kind == CXCursor_IfStmt ? jump_after(parent) : CXCursor_NullStmt;
+    return is_last || parent->kind == CXCursor_IfStmt ? jump_after(parent) : CXCursor_InvalidCode;
 }
 
 static CXType result_type(const struct node *node)
 {
-    return clang_getCursorResultType(target_of(node, CXCursor_ReturnStmt)->cursor);
+    return clang_getCursorResultType(tree_jump_target(node, CXCursor_ReturnStmt)->cursor);
 }
 
 static bool returns_value(const struct join *join)
@@ -122,7 +110,7 @@ static bool has_jump(const struct node *node, const struct join *join)
 {
     bool found = node->kind == join->jump && node->first > join->from &&
                  (node->count || node != tree_last_child(join->block)) &&
-                 target_of(node, join->jump) == target_of(join->block, join->jump);
+                 tree_jump_target(node, join->jump) == tree_jump_target(join->block, join->jump);
     for (size_t i = 0; !found && i < node->count; i++)
         found = has_jump(node->children[i], join);
     return found;
@@ -140,10 +128,10 @@ void joins_emit_block(struct strbuf *out, struct node *block, size_t first)
         join.is_used = has_jump(block, &join) && can_gather(&join);
         innermost = &join;
     }
-    emit_span(out, block, first, block->last);
+    parts_emit_block(out, block, first);
     innermost = join.outer;
     if (block->parent->kind == CXCursor_FunctionDecl || (join.is_used && join.jump == CXCursor_ReturnStmt))
-        access_emit_end(out, tree_last_child(target_of(block, CXCursor_ReturnStmt)));
+        access_emit_end(out, tree_last_child(tree_jump_target(block, CXCursor_ReturnStmt)));
     if (meeting)
         emit_join(out, &join);
 }
@@ -152,7 +140,7 @@ static const struct join *join_for(const struct node *jump)
 {
     for (const struct join *join = innermost; join; join = join->outer)
         if (join->is_used && join->jump == jump->kind && jump->first > join->from &&
-            target_of(jump, jump->kind) == target_of(join->block, jump->kind))
+            tree_jump_target(jump, jump->kind) == tree_jump_target(join->block, jump->kind))
             return join;
     return NULL;
 }

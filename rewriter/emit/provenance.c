@@ -1,13 +1,16 @@
 #include "rewriter/emit/provenance.h"
 
 #include "rewriter/emit/emit.h"
+#include "rewriter/sites/address.h"
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/site_table.h"
 
 static const char null_origin[] = "__clb_none(CLB_NULL)", unnamed_origin[] = "__clb_none(CLB_UNNAMED)";
 
-/* Whether a variable has a second one beside it for its origin. */
-static bool is_tracked(const struct node *variable)
+/* If so, each object whose address becomes an integer is added to the known ones. */
+static bool has_pointers_from_integers;
+
+bool provenance_is_tracked(const struct node *variable)
 {
     return variable && lvalue_is_automatic(variable) && lvalue_is_pointer(variable) &&
            !variable->address_taken;
@@ -18,7 +21,7 @@ static struct node *tracked_variable(const struct node *node)
 {
     node = tree_strip(node);
     struct node *variable = node->kind == CXCursor_DeclRefExpr ? tree_declaration(node) : NULL;
-    return is_tracked(variable) ? variable : NULL;
+    return provenance_is_tracked(variable) ? variable : NULL;
 }
 
 const char *provenance_variable(const struct node *variable)
@@ -46,6 +49,23 @@ static bool hides_pointers(const struct node *node)
            !token_is(&tree_tokens.items[operand->first], "NULL");
 }
 
+static bool is_null(const struct node *node)
+{
+    long long value;
+    node = tree_strip(node);
+    if (node->kind == CXCursor_CStyleCastExpr && node->count)
+        return is_null(tree_last_child(node));
+    return type_is_integer(node->type) && tree_constant(node, &value) && value == 0;
+}
+
+static bool makes_pointer_from_integer(const struct node *node)
+{
+    if (tree_is_binary(node, "+ -"))
+        return lvalue_is_pointer(node) && (is_null(node->children[0]) || address_occurs_in(node));
+    return node->kind == CXCursor_CStyleCastExpr && node->count && lvalue_is_pointer(node) &&
+           type_is_integer(tree_last_child(node)->type) && !is_null(node);
+}
+
 void provenance_prepare(struct node *node)
 {
     bool through_pointer;
@@ -54,6 +74,7 @@ void provenance_prepare(struct node *node)
         if (!through_pointer && root->kind == CXCursor_DeclRefExpr && tree_declaration(root))
             tree_declaration(root)->address_taken = true;
     }
+    has_pointers_from_integers |= makes_pointer_from_integer(node);
     emit_needs.has_unknown_objects |= hides_pointers(node);
     emit_needs.has_state |= node->kind == CXCursor_VarDecl && type_space(node->type) == CLB_GLOBAL &&
                             !clang_isConstQualifiedType(node->type);
@@ -102,7 +123,7 @@ const char *provenance_of_place(struct node *node)
     struct node *variable = root->kind == CXCursor_DeclRefExpr ? tree_declaration(root) : NULL;
     if (!variable || type_size(root->type) == 0)
         return NULL;
-    return format("__CLB_VARIABLE(%s, %s)", tree_text(variable->name), object_id(variable));
+    return format("__CLB_VARIABLE(%s, %s)", emit_name(variable), object_id(variable));
 }
 
 static const char *origin_of_address(struct node *place)
@@ -112,32 +133,6 @@ static const char *origin_of_address(struct node *place)
         site_table_add_gap(place->first,
                            "accesses through this pointer to a temporary or an array of unknown size");
     return origin ? origin : unnamed_origin;
-}
-
-static bool is_null(const struct node *node)
-{
-    long long value;
-    node = tree_strip(node);
-    if (node->kind == CXCursor_CStyleCastExpr && node->count)
-        return is_null(tree_last_child(node));
-    return type_is_integer(node->type) && tree_constant(node, &value) && value == 0;
-}
-
-/* The one pointer that an integer is made from, as in ((size_t)p + 15) & ~15. Counts them in *count. */
-static struct node *pointer_within(struct node *node, int *count)
-{
-    node = tree_strip(node);
-    if (lvalue_is_pointer(node) || lvalue_is_array(node)) {
-        ++*count;
-        return node;
-    }
-    if (node->kind == CXCursor_CStyleCastExpr && node->count)
-        return pointer_within(tree_last_child(node), count);
-    if (!tree_is_binary(node, "+ - & |"))
-        return NULL;
-    struct node *left = pointer_within(node->children[0], count);
-    struct node *right = pointer_within(node->children[1], count);
-    return left ? left : right;
 }
 
 /* One byte can have different addresses as a local or private pointer and as a generic one. */
@@ -150,15 +145,34 @@ static const char *converted(struct node *from, const struct node *to)
                   old_space, space_qualifier(new_space), new_space);
 }
 
+/* For a pointer that was made from `likely` and from integers, which may have moved it to another object. */
+static const char *origin_by_value(struct node *node, struct node *likely)
+{
+    emit_needs.needs_lookup = true;
+    node->likely_origin = provenance_of(likely);
+    return temporary();
+}
+
 static const char *origin_of_cast(struct node *node)
 {
     struct node *operand = tree_last_child(node);
     if (lvalue_is_pointer(operand) || lvalue_is_array(operand))
         return converted(operand, node);
-    int count = 0;
-    struct node *pointer = pointer_within(operand, &count);
-    bool is_plain = count == 1 && lvalue_pointee_space(pointer) == lvalue_pointee_space(node);
-    return is_plain ? provenance_of(pointer) : unknown_origin("CLB_FOREIGN");
+    bool is_exact;
+    struct node *pointer = address_base(operand, &is_exact);
+    if (!pointer || lvalue_pointee_space(pointer) != lvalue_pointee_space(node))
+        return unknown_origin("CLB_FOREIGN");
+    return is_exact ? provenance_of(pointer) : origin_by_value(node, pointer);
+}
+
+static const char *origin_of_sum(struct node *node)
+{
+    bool is_reversed = type_is_integer(node->children[0]->type);
+    struct node *pointer = node->children[is_reversed];
+    if (is_null(pointer))
+        return unknown_origin("CLB_FOREIGN");
+    return address_occurs_in(node->children[!is_reversed]) ? origin_by_value(node, pointer)
+                                                           : provenance_of(pointer);
 }
 
 static const char *origin_of_operator(struct node *node)
@@ -173,7 +187,7 @@ static const char *origin_of_operator(struct node *node)
     if (tree_is_unary(node, "&"))
         return origin_of_address(node->children[0]);
     if (tree_is_binary(node, "+ -"))
-        return provenance_of(node->children[type_is_integer(node->children[0]->type)]);
+        return origin_of_sum(node);
     return unknown_origin("CLB_FOREIGN");
 }
 
@@ -183,6 +197,9 @@ static const char *origin_of_call(struct node *node)
         return temporary();
     if (node->count == 2 && is_one_of(tree_text(node->first), "to_global to_local to_private"))
         return converted(node->children[1], node);
+    if (sites_at(node, 0) && sites_at(node, 0)->form == FORM_BYTES &&
+        lvalue_pointee_space(node) == lvalue_pointee_space(node->children[1]))
+        return provenance_of(node->children[1]);
     return unknown_origin("CLB_FOREIGN");
 }
 
@@ -219,7 +236,7 @@ const char *provenance_of(struct node *node)
 
 bool provenance_emit(struct strbuf *out, struct node *node)
 {
-    if (node->kind == CXCursor_VarDecl && is_tracked(node) && !node->origin) {
+    if (node->kind == CXCursor_VarDecl && provenance_is_tracked(node) && !node->origin) {
         node->origin = provenance_variable(node);
         strbuf_printf(&emit_frame.declarations, "__clb_origin %s = %s;\n", node->origin, null_origin);
     } else if (tree_is_binary(node, "=") && tracked_variable(node->children[0])) {
@@ -227,7 +244,7 @@ bool provenance_emit(struct strbuf *out, struct node *node)
         const struct node *variable = tracked_variable(node->children[0]);
         const char *origin = provenance_of(node->children[1]);
         strbuf_printf(out, "(%s, %s = %s, %s) ", emit_inside_to_string(node), provenance_variable(variable),
-                      origin, tree_text(variable->name));
+                      origin, emit_name(variable));
         return true;
     } else if (tree_changed_by(node) && !tree_is_binary(node, "=") && lvalue_is_pointer(node) &&
                !tracked_variable(node->children[0])) {
@@ -238,6 +255,10 @@ bool provenance_emit(struct strbuf *out, struct node *node)
     } else if (node->kind == CXCursor_ConditionalOperator && node->origin && !is_null(node)) {
         /* For a branch that is a null constant, which would cease to be one if it were wrapped. */
         strbuf_printf(out, "(%s = %s, %s) ", node->origin, null_origin, emit_inside_to_string(node));
+        return true;
+    } else if (node->likely_origin) {
+        strbuf_printf(out, "__CLB_BY_VALUE((%s), %s, %s) ", emit_inside_to_string(node), node->likely_origin,
+                      node->origin);
         return true;
     } else if (node->kind == CXCursor_StringLiteral && node->origin) {
         strbuf_printf(out, "__CLB_STRING(%s, %s, %s) ", emit_inside_to_string(node), node->origin,
@@ -253,7 +274,7 @@ static bool is_stored_in_memory(const struct node *node)
     if (tree_is_binary(parent, "="))
         return node == parent->children[1] && !tracked_variable(parent->children[0]);
     if (parent->kind == CXCursor_VarDecl)
-        return !is_tracked(parent);
+        return !provenance_is_tracked(parent);
     bool is_designated = parent->kind == CXCursor_UnexposedExpr &&
                          parent->parent->kind == CXCursor_InitListExpr &&
                          token_is(&tree_tokens.items[node->first - 1], "=");
@@ -266,7 +287,7 @@ static const char *receiver(const struct node *node)
     const struct node *parent = node->parent;
     if (parent->kind == CXCursor_InitListExpr && lvalue_is_pointer(parent))
         parent = parent->parent;
-    if (parent->kind == CXCursor_VarDecl && is_tracked(parent))
+    if (parent->kind == CXCursor_VarDecl && provenance_is_tracked(parent))
         return provenance_variable(parent);
     if (parent->kind == CXCursor_ReturnStmt)
         return "*__clb_result";
@@ -290,6 +311,12 @@ const char *provenance_begin_handover(struct strbuf *out, struct node *node)
         strbuf_printf(out, "({ __auto_type __clb_v = (");
         return format("); %s = __clb_resolve(__clb, (size_t)__clb_v, %d); __clb_v; }) ", node->origin,
                       lvalue_pointee_space(node));
+    }
+    if (has_pointers_from_integers && address_is_taken_as_integer(node) && !is_null(node) &&
+        !has_compound_literal(node)) {
+        const char *origin = provenance_of(node);
+        strbuf_printf(out, "({ __auto_type __clb_v = (");
+        return format("); __clb_remember(__clb, (size_t)__clb_v, %s); __clb_v; }) ", origin);
     }
     const char *to = receiver(node);
     if ((!to && !is_stored_in_memory(node)) || is_null(node))

@@ -14,6 +14,8 @@
 
 /* Marks the variables whose address is taken, and notes what the program's use of pointers needs. */
 void provenance_prepare(struct node *node);
+/* Whether a variable has a second one beside it for its origin. */
+bool provenance_is_tracked(const struct node *variable);
 /* The name of the variable that holds the origin of this one. */
 const char *provenance_variable(const struct node *variable);
 

@@ -8,6 +8,7 @@
 #include "rewriter/emit/pass.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/reply.h"
+#include "rewriter/sites/builtin_names.h"
 #include "rewriter/sites/weight.h"
 
 EMBED_FILE(device_abi, "common/device_abi.h");
@@ -44,6 +45,10 @@ static bool emit_aligned_array(struct strbuf *out, struct node *node)
 
 static void emit_value(struct strbuf *out, struct node *node)
 {
+    if (node->kind == CXCursor_CallExpr && node->renamed) {
+        strbuf_printf(out, "%s ", node->renamed);
+        return;
+    }
     if (pass_rewrite_node(out, node) || function_emit_call(out, node) || emit_aligned_array(out, node))
         return;
     if (emit_is_evaluated() && (joins_emit(out, node) || access_emit(out, node) || builtin_emit(out, node) ||
@@ -87,7 +92,12 @@ static size_t emit_head(struct strbuf *out, int address_bits)
     while (start < tree_tokens.count && strcmp(tree_tokens.items[start].place->file, "<options>") == 0 &&
            tree_tokens.items[start].kind == TOKEN_DIRECTIVE)
         start++;
-    emit_tokens(out, 0, start);
+    for (size_t i = 0; i < start; i++) {
+        /* PoCL's header has by now defined the names of built-in functions as macros of its own. */
+        bool is_builtin = builtin_names_has(strrchr(tree_text(i), ' ') + 1);
+        strbuf_printf(out, is_builtin ? "#ifndef POCL_DEVICE_ADDRESS_BITS\n%s\n#endif\n" : "%s\n",
+                      tree_text(i));
+    }
     strbuf_printf(out, "#define __CLB_ALIASING %s\n", emit_may_alias ? "__attribute__((may_alias))" : "");
     strbuf_printf(out, "typedef unsigned %s __clb_size;\n", address_bits == 32 ? "int" : "long");
     strbuf_printf(out, "%s%s%s%s", device_abi, core_runtime, provenance_runtime, access_runtime);

@@ -2,6 +2,7 @@
 #include "rewriter/passes/hoist.h"
 
 #include "rewriter/emit/emit.h"
+#include "rewriter/emit/parts.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/passes/bounds.h"
 
@@ -138,9 +139,7 @@ static enum dependence dependence_of(const struct loop *loop, const struct node 
         return dependence_of(loop, node->children[0]);
     if (node->kind == CXCursor_BinaryOperator && node->count == 2)
         return dependence_of_operator(loop, node);
-    if (node->kind == CXCursor_CallExpr && node->count == 2 &&
-        is_one_of(tree_text(node->first),
-                  "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups"))
+    if (tree_is_work_item_call(node))
         return dependence_of(loop, node->children[1]) == INVARIANT ? INVARIANT : IRREGULAR;
     return IRREGULAR;
 }
@@ -183,6 +182,8 @@ static bool recognize(struct loop *loop)
         dependence_of(loop, loop->limit) != INVARIANT ||
         (loop->step && dependence_of(loop, loop->step) != INVARIANT))
         return false;
+    if (parts_may_split(loop->body))
+        return false;
     find_covered(loop, loop->body);
     return loop->covered_count > 0 && loop->covered[0]->inlining != INLINE_NOWHERE;
 }
@@ -191,10 +192,11 @@ static void emit_guard(struct strbuf *out, const struct loop *loop)
 {
     long long step = 1;
     bool step_is_known = !loop->step || tree_constant(loop->step, &step);
-    strbuf_printf(out, "({ __CLB_COUNT(%s, (%s) - %d, %s, %lld) ", tree_text(loop->counter->name),
+    strbuf_printf(out, "({ __CLB_COUNT(%s, (%s) - %d, %s, %lld) ", emit_name(loop->counter),
                   format("(long)(%s)", emit_unevaluated(loop->limit)), tree_is_binary(loop->test, "<"),
                   loop->step ? format("(%s)", emit_unevaluated(loop->step)) : "1",
                   step_is_known && step > 0 ? step : 1);
+    const char *name = loop->counter->renamed;
     loop->counter->renamed = "__clb_k";
     for (size_t i = 0; i < loop->covered_count; i++) {
         const struct site *site = loop->covered[i];
@@ -203,7 +205,7 @@ static void emit_guard(struct strbuf *out, const struct loop *loop)
         strbuf_printf(out, "& __CLB_ALL_INSIDE((&(%s)), %s, %zu, %zu, %zu) ", emit_unevaluated(site->node),
                       provenance_of_place(site->node), range.skip, range.bytes, site->alignment);
     }
-    loop->counter->renamed = NULL;
+    loop->counter->renamed = name;
     strbuf_printf(out, "; })");
 }
 

@@ -42,7 +42,14 @@
 #endif
 /* Tests are inlined, so that the compiler can fold their constants. What is rare or long is kept out of line. */
 #define __CLB_INLINE __CLB_STATIC __attribute__((always_inline))
-#define __CLB_NO_INLINE __CLB_STATIC __attribute__((noinline))
+#define __CLB_NO_INLINE __CLB_STATIC __attribute__((noinline)) __CLB_KEEP_PARAMETERS
+/* If all calls of a static function pass the address of one local variable, the optimizer moves that into the
+ * function. PoCL cannot compile it there, so such a function must seem to have other callers. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define __CLB_KEEP_PARAMETERS __attribute__((used))
+#else
+#define __CLB_KEEP_PARAMETERS
+#endif
 
 /* `function` for a site of each enum site_inlining: the inlined one, or its namesake that ends in _called. */
 #define __CLB_INLINING_0(function) function
@@ -60,6 +67,27 @@
 #define __CLB_NOT_VECTORIZED __attribute__((intel_vec_len_hint(1)))
 #else
 #define __CLB_NOT_VECTORIZED
+#endif
+
+/* Its vectorizer is also slow over the list of known objects, and has crashed on it. */
+#if __CLB_LOOKUP
+#define __CLB_USUAL_WIDTH __CLB_NOT_VECTORIZED
+#else
+#define __CLB_USUAL_WIDTH
+#endif
+
+/* See emit/parts.h. Compilers for GPUs fuse multiplications and additions across statements, so there the
+ * function is put together again. */
+#if __CLB_IS_CPU
+#define __CLB_PART __CLB_NO_INLINE
+#else
+#define __CLB_PART __CLB_INLINE
+#endif
+/* PoCL 7 inlines a function that has only one call, so a second is added that never runs. */
+#if __CLB_IS_CPU && defined(POCL_DEVICE_ADDRESS_BITS)
+#define __CLB_CALL_PART(call) if (!__clb->slots) call; call;
+#else
+#define __CLB_CALL_PART(call) call;
 #endif
 
 /* emit/joins.h has the reason. PoCL's devices that take SPIR-V do not compile barriers in that way. */

@@ -81,6 +81,19 @@ __CLB_INLINE void __clb_remember(__private __clb_state *state, __clb_size pointe
 #endif
 }
 
+/* A pointer that was made from another and from integers keeps that one's origin while it is inside the object.
+ * Otherwise it is judged by its value. */
+#define __CLB_BY_VALUE(pointer, likely, origin)                               \
+    ({                                                                        \
+        __auto_type __clb_v = pointer;                                        \
+        origin = likely;                                                      \
+        if ((size_t)__clb_v - origin.base + origin.lead >= origin.size) {     \
+            __clb_remember(__clb, origin.base - origin.lead, origin);         \
+            origin = __clb_none(origin.id > CLB_NULL ? CLB_STORED : CLB_FOREIGN); \
+        }                                                                     \
+        __clb_v;                                                              \
+    })
+
 #if __CLB_LOOKUP
 /* The host puts it behind the records. The size of the first entry is the number of those that follow. */
 __CLB_INLINE __global const struct clb_allocation *__clb_svm_list(__private const __clb_state *state)

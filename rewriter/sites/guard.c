@@ -51,16 +51,28 @@ static bool guards(const struct node *condition, const struct node *access)
     return condition && condition->last < access->first && compares_part_of(condition, access, false);
 }
 
+/* The early exits of a block are linked on first use, since a block can have thousands of accesses. */
+static const struct node *last_early_exit(struct node *block)
+{
+    for (size_t i = 0; !block->has_linked_exits && i < block->count; i++) {
+        if (is_early_exit(block->children[i])) {
+            block->children[i]->earlier_exit = block->earlier_exit;
+            block->earlier_exit = block->children[i];
+        }
+    }
+    block->has_linked_exits = true;
+    return block->earlier_exit;
+}
+
 const struct node *guard_of(const struct node *access)
 {
-    for (const struct node *outer = access->parent; outer; outer = outer->parent) {
+    for (struct node *outer = access->parent; outer; outer = outer->parent) {
         if (guards(condition_of(outer), access))
             return condition_of(outer);
-        for (size_t i = outer->kind == CXCursor_CompoundStmt ? outer->count : 0; i-- > 0;) {
-            const struct node *before = outer->children[i];
-            if (before->last < access->first && is_early_exit(before) && guards(before->children[0], access))
+        for (const struct node *before = outer->kind == CXCursor_CompoundStmt ? last_early_exit(outer) : NULL;
+             before; before = before->earlier_exit)
+            if (before->last < access->first && guards(before->children[0], access))
                 return before->children[0];
-        }
     }
     return NULL;
 }

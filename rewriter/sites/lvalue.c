@@ -51,6 +51,14 @@ bool type_is_assignable(CXType type)
     return assignable;
 }
 
+const char *type_spelling(CXType type)
+{
+    const char *name = clang_getCString(clang_getTypeSpelling(type));
+    bool is_usable = !strstr(name, "typeof") && !strstr(name, "(unnamed") && !strstr(name, "(anonymous") &&
+                     !strstr(name, "__attribute__") && !strcasestr(name, "clb_");
+    return is_usable ? name : NULL;
+}
+
 size_t type_size(CXType type)
 {
     long long size = type.kind == CXType_Void ? 0 : clang_Type_getSizeOf(type);

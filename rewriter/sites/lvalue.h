@@ -10,6 +10,8 @@ bool type_is_vector(CXType type);
 bool type_holds_pointer(CXType type);
 /* False if it, or a member, is const. */
 bool type_is_assignable(CXType type);
+/* As a twin can write it, or NULL if it has no name or one that is changed there. */
+const char *type_spelling(CXType type);
 /* 0 if it has none. */
 size_t type_size(CXType type);
 size_t type_alignment(CXType type);

@@ -3,6 +3,7 @@
 
 #include "rewriter/preprocess/driver_macros.h"
 #include "rewriter/reply.h"
+#include "rewriter/sites/builtin_names.h"
 #include "rewriter/support.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 struct dialect {
     const char *standard;
     bool without_generic;
+    bool with_all_builtins; /* declared from the start, and not as they are first used */
 };
 
 struct text {
@@ -98,14 +100,40 @@ static CXTranslationUnit parse_as(const struct text *text, struct dialect dialec
         dialect.without_generic
             ? "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"
             : "-cl-ext=+all",
+        "-cl-no-stdinc",
+        "-include" BUILTIN_NAMES_HEADER,
     };
+    int count = (int)COUNT_OF(arguments) - (dialect.with_all_builtins ? 0 : 2);
     struct CXUnsavedFile file = {TREE_FILE_NAME, strbuf_string(&text->buffer), text->buffer.length};
     CXTranslationUnit unit;
     enum CXErrorCode error = clang_parseTranslationUnit2(clang_createIndex(0, 0), TREE_FILE_NAME, arguments,
-                                                         COUNT_OF(arguments), &file, 1, 0, &unit);
+                                                         count, &file, 1, 0, &unit);
     if (error != CXError_Success)
         refuse("libclang failed with error %d", error);
     return unit;
+}
+
+static enum CXChildVisitResult find_builtin_name(CXCursor cursor, CXCursor parent, CXClientData found)
+{
+    (void)parent;
+    *(bool *)found = clang_getCursorKind(cursor) == CXCursor_FunctionDecl &&
+                     clang_Location_isFromMainFile(clang_getCursorLocation(cursor)) &&
+                     builtin_names_has(clang_getCString(clang_getCursorSpelling(cursor)));
+    return *(bool *)found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+/* libclang declares a built-in function only if a name is not found, so a program's overload of one hides all
+ * the others. A few drivers do the same, and show it by having clang's short header alone. */
+static bool hides_builtins(CXTranslationUnit unit)
+{
+    bool found = false;
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), find_builtin_name, &found);
+    if (!found)
+        return false;
+    bool has_short = driver_macros_value("defined(_OPENCL_BASE_H_)");
+    bool has_long = driver_macros_value("defined(_OPENCL_H_)");
+    driver_macros_ask_pending();
+    return has_long || !has_short;
 }
 
 static size_t choose_dialects(const char *standard, struct dialect dialects[static 3])
@@ -140,6 +168,11 @@ struct node *parse(const struct request *request, struct tokens tokens)
     const char *reported = NULL;
     for (size_t i = 0; i < count; i++) {
         CXTranslationUnit unit = parse_as(&text, dialects[i], request->address_bits);
+        if (hides_builtins(unit)) {
+            clang_disposeTranslationUnit(unit);
+            dialects[i].with_all_builtins = true;
+            unit = parse_as(&text, dialects[i], request->address_bits);
+        }
         const char *error = first_error(unit, &text);
         if (!error)
             return tree_build(unit, tokens, text.offsets);

@@ -192,6 +192,13 @@ static void find_vector_move(struct node *call, const char *name, bool stores)
     add(site);
 }
 
+static void add_bytes(struct node *call, size_t argument, enum site_kind kind)
+{
+    struct site site = through_argument(call, argument, kind, FORM_BYTES);
+    site.bytes = site.alignment = 1;
+    add(site);
+}
+
 static void find_builtin(struct node *call)
 {
     const char *name = sites_callee(call);
@@ -208,6 +215,11 @@ static void find_builtin(struct node *call)
                has_pointer(call, 0) && has_pointer(call, 1)) {
         add(through_argument(call, 0, SITE_WRITE, FORM_GROUP_COPY));
         add(through_argument(call, 1, SITE_READ, FORM_GROUP_COPY));
+    } else if (is_one_of(name, "__builtin_memset __builtin_memcpy __builtin_memmove") &&
+               has_pointer(call, 0)) {
+        add_bytes(call, 0, SITE_WRITE);
+        if (has_pointer(call, 1))
+            add_bytes(call, 1, SITE_READ);
     } else if (is_one_of(name, "barrier work_group_barrier sub_group_barrier")) {
         add((struct site){SITE_BARRIER, FORM_BARRIER, call, .token = call->first});
     }
@@ -283,7 +295,9 @@ const char *sites_callee(const struct node *call)
 /* As ranges, such as "0-3,8-11". */
 static void print_bytes(struct strbuf *out, const struct site *site)
 {
-    strbuf_add(out, site->picks_lane ? "within " : site->form == FORM_GROUP_COPY ? "each " : "");
+    strbuf_add(out, site->picks_lane                                            ? "within "
+                    : site->form == FORM_GROUP_COPY || site->form == FORM_BYTES ? "each "
+                                                                                : "");
     if (!site->lanes)
         strbuf_printf(out, "0-%zu ", site->bytes - 1);
     for (uint64_t rest = site->lanes; rest;) {

@@ -15,6 +15,7 @@ enum site_form {
     FORM_ATOMIC,        /* a compare-and-exchange has a second site, for the expected value */
     FORM_SECOND_RESULT, /* the pointer of sincos, frexp and so on */
     FORM_GROUP_COPY,    /* an asynchronous copy has two sites: the destination, then the source */
+    FORM_BYTES, /* __builtin_memset; __builtin_memcpy and __builtin_memmove have two sites, likewise */
     FORM_BARRIER,
     FORM_EXIT, /* a return in a kernel, or the end of its body */
 };
@@ -34,7 +35,7 @@ struct site {
     /* Of an access. */
     enum clb_space space;
     CXType type;      /* of the lvalue, or of the elements that a call's pointer leads to */
-    size_t bytes;     /* for a group copy, those of each element */
+    size_t bytes;     /* for a group copy or FORM_BYTES, those of each element */
     size_t alignment; /* what may be asked of the address */
 
     /* Of an access to a part of a vector. It touches the lanes in the mask, and no other of the bytes. */

@@ -3,6 +3,8 @@
 
 #include "rewriter/support.h"
 
+#include <string.h>
+
 struct tokens tree_tokens;
 static const size_t *token_offsets;
 static CXFile source_file;
@@ -43,6 +45,27 @@ static void mend_end(struct node *node)
         node->last = tree_last_child(node)->last;
 }
 
+/* clang makes a new declaration for a call of to_global, __builtin_memcpy and the like, to suit the address
+ * spaces. Its name has no place in the source, so the call and what starts with it seem to start too late. */
+static void mend_start(struct node *node)
+{
+    if (node->kind == CXCursor_CallExpr && (int)node->count == clang_Cursor_getNumArguments(node->cursor)) {
+        size_t open = node->last;
+        for (int depth = 1; depth && open;) {
+            open--;
+            depth += token_is(&tree_tokens.items[open], ")") - token_is(&tree_tokens.items[open], "(");
+        }
+        struct node *callee = allocate(sizeof *callee);
+        *callee = (struct node){clang_getNullCursor(), CXCursor_DeclRefExpr, .first = open - 1,
+                                .last = open - 1, .parent = node};
+        APPEND(node->children, node->count, callee);
+        memmove(node->children + 1, node->children, (node->count - 1) * sizeof *node->children);
+        node->children[0] = callee;
+    }
+    if (node->count && clang_isExpression(node->kind) && node->children[0]->first < node->first)
+        node->first = node->children[0]->first;
+}
+
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent_cursor, CXClientData data)
 {
     (void)parent_cursor;
@@ -72,6 +95,7 @@ static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent_cursor
     APPEND(parent->children, parent->count, node);
     clang_visitChildren(cursor, add_child, node);
     mend_end(node);
+    mend_start(node);
     return CXChildVisit_Continue;
 }
 
@@ -118,6 +142,25 @@ bool tree_is_loop(const struct node *node)
     if (node->kind == CXCursor_DoStmt)
         return strcmp(tree_text(node->last - 2), "(") != 0 || strcmp(tree_text(node->last - 1), "0") != 0;
     return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt;
+}
+
+const struct node *tree_jump_target(const struct node *node, enum CXCursorKind jump)
+{
+    bool takes_loop = jump == CXCursor_BreakStmt || jump == CXCursor_ContinueStmt;
+    bool takes_switch =
+        jump == CXCursor_BreakStmt || jump == CXCursor_CaseStmt || jump == CXCursor_DefaultStmt;
+    do
+        node = node->parent;
+    while (node->kind != CXCursor_FunctionDecl && !(takes_switch && node->kind == CXCursor_SwitchStmt) &&
+           !(takes_loop && (tree_is_loop(node) || node->kind == CXCursor_DoStmt)));
+    return node;
+}
+
+bool tree_is_work_item_call(const struct node *node)
+{
+    return node->kind == CXCursor_CallExpr && node->count == 2 && !tree_declaration(node) &&
+           is_one_of(tree_text(node->first),
+                     "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups");
 }
 
 bool tree_is_implicit_cast(const struct node *node)
@@ -189,6 +232,10 @@ struct node *tree_declaration(const struct node *node)
     CXCursor declaration = clang_getCursorReferenced(node->cursor);
     if (clang_getCursorKind(declaration) == CXCursor_FunctionDecl)
         declaration = clang_getCanonicalCursor(declaration);
+    /* A program may define a function that clang's header has declared. */
+    if (clang_getCursorKind(declaration) == CXCursor_FunctionDecl &&
+        !is_in_source(clang_getCursorLocation(declaration)))
+        declaration = clang_getCursorDefinition(declaration);
     CXSourceLocation location = clang_getCursorLocation(declaration);
     if (!declares(clang_getCursorKind(declaration)) || !is_in_source(location))
         return NULL;

@@ -23,11 +23,14 @@ struct node {
     bool address_taken, is_kernel, is_called, is_needed, synchronizes;
     struct node *definition;
     unsigned object;     /* its id, once it has one */
-    const char *renamed; /* what to write in place of its name */
+    const char *renamed; /* what to write in place of its name, or of a whole call */
 
     /* Of an expression or statement. */
-    const char *origin; /* see emit/provenance.h */
-    size_t first_site;  /* its position in the list plus one, see sites.h */
+    const char *origin;              /* see emit/provenance.h */
+    const char *likely_origin;       /* if the origin depends on the value */
+    const struct node *earlier_exit; /* for guard.c; of a block, its last */
+    bool has_linked_exits;
+    size_t first_site; /* its position in the list plus one, see sites.h */
 };
 
 /* Valid once tree_build() has run. */
@@ -45,6 +48,11 @@ struct node *tree_last_child(const struct node *node);
 
 /* "do { } while (0)" is none. */
 bool tree_is_loop(const struct node *node);
+/* The function, loop or switch that a return, break, continue or case would refer to, in the place of node.
+ */
+const struct node *tree_jump_target(const struct node *node, enum CXCursorKind jump);
+/* Whether node calls get_global_id or its like. */
+bool tree_is_work_item_call(const struct node *node);
 bool tree_is_implicit_cast(const struct node *node);
 /* Down through parentheses and implicit casts. */
 struct node *tree_strip(const struct node *node);

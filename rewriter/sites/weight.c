@@ -7,6 +7,8 @@
 
 /* In copies of checks. Compilers for CPUs take far longer over each, as they vectorize across work-items. */
 enum { CPU_BUDGET = 160, GPU_BUDGET = 4096 };
+/* A compiler does not inline a function with more checks than this into each of its callers. */
+enum { MOST_INLINED_WEIGHT = 32 };
 
 /* The sites of one function at one depth of loops, which are all treated alike. */
 struct group {
@@ -28,7 +30,8 @@ struct call {
 
 struct function {
     struct context context;
-    bool is_measured, has_called_checks;
+    size_t weight;
+    bool is_measured, is_weighed, has_called_checks;
     struct call *calls; /* of this function */
     size_t call_count;
 };
@@ -46,9 +49,22 @@ static bool can_need_check(const struct site *site)
            (site->form != FORM_LVALUE || site->space != CLB_PRIVATE || !lvalue_is_surely_inside(site->node));
 }
 
+static size_t weight_of_function(const struct node *first)
+{
+    struct function *record = record_of(first);
+    if (!record->is_weighed && first->definition) {
+        record->is_weighed = true;
+        size_t weight = weight_of(first->definition);
+        record->weight = weight < MOST_INLINED_WEIGHT ? weight : MOST_INLINED_WEIGHT;
+    }
+    return record->weight;
+}
+
 size_t weight_of(const struct node *node)
 {
     size_t weight = sites_at(node, 0) && can_need_check(sites_at(node, 0));
+    if (node->kind == CXCursor_CallExpr && call_graph_is_own(node))
+        weight += weight_of_function(tree_declaration(node));
     for (size_t i = 0; i < node->count; i++)
         weight += weight_of(node->children[i]);
     return weight;

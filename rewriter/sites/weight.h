@@ -8,7 +8,7 @@
 
 /* Sets `inlining` in each site. */
 void weight_choose_inlining(void);
-/* The sites within a node that can need a check. */
+/* The sites within a node that can need a check, with those of the small functions that it calls. */
 size_t weight_of(const struct node *node);
 /* Whether the function, or one that it calls, has checks that are not inlined everywhere. */
 bool weight_has_called_checks(const struct node *function);

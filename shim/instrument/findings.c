@@ -165,9 +165,8 @@ static void file_fault(const struct checked_launch *checked, const struct fault 
     if (*site->guard && !fault->misaligned)
         finding_detail(finding, "let through by the test at %s", site->guard);
     if (fault->nearest && !fault->misaligned && !fault->is_null)
-        finding_detail(
-            finding,
-            "the pointer was kept in memory, so the object named is the nearest that it could be from");
+        finding_detail(finding, "the pointer was kept in memory or made from an integer, so the object named "
+                                "is the nearest that it could be from");
     finding_detail(finding, "%" PRIu64 " such access%s at this line in launch %" PRIu64 ", %s skipped", count,
                    count == 1 ? "" : "es", checked->site.launch, count == 1 ? "which was" : "all");
     finding_describe_launch(finding, checked->signature, &checked->work, checked->notes);

@@ -30,6 +30,10 @@ kernel void test_generic(ARGUMENTS)
     sum += any[48];           /* ! read scratch 192 4 */
     sum += seen.cells[48];    /* ! read scratch 192 4 */
     sum += vload2(24, any).x; /* ! read scratch 192 8 */
+    sum += to_global((int *)work)[249] + to_private((int *)own)[3] + *to_local(any);
+    sum += to_local(any)[48]; /* ! read scratch 192 4 */
+    global int *far = to_global(zero ? any : (int *)work);
+    sum += far[250];          /* ! read work 1000 4 */
     store(scratch, own, work, zero);
     out[0] = sum;
 }

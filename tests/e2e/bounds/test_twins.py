@@ -1,0 +1,79 @@
+"""A twin gives the original's results, whatever its names, its barriers and its length."""
+import pytest
+
+from e2e.bounds.rewriter import output_of
+from e2e.bounds.support import CHECKED, assert_all_checked, assert_finds_what_is_tagged, kernels
+
+
+def assert_same_as_bare(run, device, command):
+    result = run(command, device | CHECKED)
+    assert_all_checked(result)
+    assert result.errors == [], result.text
+    assert "not checked" not in result.text
+    assert result.stdout == run(command, device, preload=False).stdout
+
+
+def test_barriers_under_conditions(run, device):
+    assert_same_as_bare(run, device, kernels("barriers.cl"))
+
+
+def test_names_of_built_in_functions_and_of_the_runtime(run, device):
+    assert_same_as_bare(run, device, kernels("names.cl", options="-Dadd_sat=1 -DCLB_UNIT_SHIFT=0"))
+
+
+def test_integers_bytes_jumps_and_bad_reads(run, device):
+    result = run(kernels("unusual.cl"), device | CHECKED)
+    assert_finds_what_is_tagged(result, "unusual.cl")
+    assert "not checked" not in result.text
+
+
+@pytest.mark.parametrize("answers, arguments", [([], 2), (["--answer=defined(_OPENCL_BASE_H_)=1"], 3)])
+def test_overload_hides_built_in_functions_only_where_the_driver_does(answers, arguments):
+    source = "int __attribute__((overloadable)) min(int a, int b) { return a; }\n" \
+             "kernel void k(float x) { min(x, x); }"
+    call = output_of(source, "--twin", *answers).rpartition("min (")[2].partition(")")[0]
+    assert len(call.split(",")) == arguments
+
+
+@pytest.mark.parametrize("call", ["__sync_fetch_and_add(p, 1)", "__atomic_fetch_add(p, 1, 0)",
+                                  "__builtin_nontemporal_store(1, p)", "vendor_function(own)"])
+def test_call_that_is_not_understood_is_listed(call):
+    source = f"void vendor_function(int *); kernel void k(global int *p) {{ int own[2]; {call}; }}"
+    name = call.partition("(")[0]
+    assert output_of(source, "--list-checks") == f"<source>:1: not checked: what {name} does with its pointer\n"
+
+
+def long_kernel(last_statement):
+    """Long enough to be split into parts, with each kind of variable in use across them."""
+    rounds = "".join(f"""
+        const int read{n} = in[(id + {n}) % COUNT] + table[{n} % TABLE_COUNT] + both.values[id & 1];
+        global const int *at{n} = walker++ + (sum & 3);
+        own[{n} % 4 + zero] += *at{max(n - 40, 0)} + get_local_id(0);
+        tile[get_local_id(0)] = lanes.y += *taken;
+        sum = sum * 3 + own[id & 3] + read{n // 2};
+        {"for (int i = 0; i < 2; i++) { if (i == zero) continue; sum += own[i]; }" if n == 20 else ""}
+        {"barrier(CLK_LOCAL_MEM_FENCE);" if n == 50 else ""}""" for n in range(65))
+    return f"""#include "arguments.h"
+typedef struct {{ int values[2]; }} pair;
+__attribute__((reqd_work_group_size(16, 1, 1))) kernel void test_long(ARGUMENTS) {{
+    local int tile[16];
+    uint id = get_global_id(0), sum = 0, own[4] = {{0}}, *taken = &sum;
+    global const int *walker = in;
+    pair both = {{{{1, 2}}}};
+    uint4 lanes = 0;
+    {rounds}
+    {last_statement}
+    out[id] = sum + lanes.y + *walker + tile[get_local_id(0)];
+}}"""
+
+
+def test_long_kernel(run, device, tmp_path):
+    path = tmp_path / "long.cl"
+    path.write_text(long_kernel("sum += at3[-999] + walker[999]; own[4 + zero] = 1;"))
+    assert "__clb_part" in output_of(path.read_text(), "--twin", options=kernels()[1])
+    result = run(kernels(path), device | CHECKED)
+    assert_all_checked(result)
+    found = sorted((each["access"]["kind"], each["access"]["argument"]) for each in result.allow("out-of-bounds"))
+    assert found == [("read", "in"), ("write", "own")]
+    path.write_text(long_kernel(""))
+    assert result.stdout == run(kernels(path), device, preload=False).stdout
