@@ -7,7 +7,16 @@
  *     uint results         where in the pool this launch's results are
  *     uint slots           how many records they hold
  *     ulong size, lead     for each pointer argument: the bytes in its object, and those before the pointer
- * Extents travel as arguments because that needs no upload, and GPUs read arguments for free. */
+ * Extents travel as arguments because that needs no upload, and GPUs read arguments for free.
+ *
+ * If the kernel has an area, which is local memory for the passes that keep shadows, there follow:
+ *     local char *area     CLB_AREA_HEADER bytes, and then the shadows of local memory if they fit
+ *     global char *spill   otherwise: CLB_MOST_SPILLS locks of 4 bytes, and then room for some groups'
+ * shadows uint spills          for how many groups; 0 if the shadows are in the area, CLB_NO_SPILL if nowhere
+ * and then, for each pass that keeps shadows:
+ *     ulong setting        the pass's own, for this launch
+ *     global char *cells   for each global or constant pointer argument: its shadow, or NULL,
+ *     ulong detail         and a number that is the pass's own */
 #ifndef COMMON_DEVICE_ABI_H
 #define COMMON_DEVICE_ABI_H
 
@@ -40,19 +49,34 @@ enum {
     CLB_NULL,
 };
 
-#define CLB_MISALIGNED 0x80000000u /* in a record's key */
+enum { CLB_AREA_HEADER = 96, CLB_MOST_SPILLS = 8192, CLB_NO_SPILL = CLB_MOST_SPILLS + 1 };
+
+/* The room that the shadow of a local object takes. */
+#define CLB_SHADOW_BYTES(bytes, shift, cell_bytes) \
+    (((((bytes) + (1 << (shift)) - 1) >> (shift)) * (cell_bytes) + 15) / 16 * 16)
+
+/* What a record is about. It is in the top bits of the key. */
+enum clb_kind {
+    CLB_KIND_OUT_OF_BOUNDS,
+    CLB_KIND_MISALIGNED,
+    CLB_KIND_COUNT,
+};
+
+enum { CLB_KIND_SHIFT = 28, CLB_SITE_MASK = (1 << CLB_KIND_SHIFT) - 1 };
+
 #define CLB_NEAREST \
     0x80000000u /* in a record's object: the pointer's own is not known, and this is nearest */
 
 /* The first bad access at one site, and how many there were. */
 struct clb_record {
-    clb_u32 key; /* the site plus one; 0 while the slot is free */
+    clb_u32 key; /* the kind, and the site plus one; 0 while the slot is free */
     clb_u32 count;
     clb_u32 object;
     clb_u32 misalignment; /* the bytes past an aligned address */
     clb_u64 offset;       /* from the start of the object, in two's complement */
     clb_u64 extent;
     clb_u64 bytes;
+    clb_u64 detail[2]; /* the pass's own */
     clb_u64 work_item[3];
 };
 

@@ -126,6 +126,9 @@ void options_load(char *const *environment, struct strbuf *complaints)
         if (equals && strncmp(entry, "CLBLAME_", 8) == 0)
             load_one(phrase_printf("%.*s", (int)(equals - entry), entry).string, equals + 1, complaints);
     }
+    options.races |= options.all;
+    options.uninitialized |= options.all;
+    options.bounds |= options.races || options.uninitialized;
     /* Otherwise a run in which nothing was checked would pass. */
     options.bounds |= options.require_checked;
 }

@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 4
+#define PROTOCOL_VERSION 5
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -17,7 +17,7 @@ struct protocol_header {
 };
 
 /* A bit for each pass of the rewriter. */
-enum protocol_check { PROTOCOL_CHECK_BOUNDS = 1 };
+enum protocol_check { PROTOCOL_CHECK_BOUNDS = 1, PROTOCOL_CHECK_RACES = 2, PROTOCOL_CHECK_UNINITIALIZED = 4 };
 
 enum site_kind { SITE_READ, SITE_WRITE, SITE_READ_WRITE, SITE_ATOMIC, SITE_BARRIER, SITE_EXIT };
 
@@ -76,9 +76,21 @@ struct protocol_twin {
 
 struct protocol_kernel {
     int64_t sites, makes_calls; /* the sites in its own body, and whether it can reach others */
+    int64_t has_area;           /* see device_abi.h */
     const char *name;
     const char
         *parameters; /* a letter each: g for a global or constant pointer, l for local, v for a value */
+};
+
+/* The shadow that one pass wants for a pointer argument or a local variable of a kernel: cell_bytes for each
+ * 1 << shift bytes. */
+struct protocol_shadow {
+    int64_t check;
+    int64_t argument; /* -1 for a variable */
+    int64_t bytes;    /* of a variable */
+    int64_t shift, cell_bytes;
+    int64_t flags; /* the pass's own */
+    const char *kernel;
 };
 
 /* A kernel that is also called as a function. */
@@ -129,6 +141,7 @@ struct protocol_file {
     X(question, expression, expression) \
     X(twin, code, code)                 \
     X(kernel, name, parameters)         \
+    X(shadow, kernel, kernel)           \
     X(called_kernel, name, name)        \
     X(site, function, guard)            \
     X(object, file, name)               \

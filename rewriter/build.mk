@@ -24,7 +24,8 @@ $(BUILD)/obj/rewriter/%.o: rewriter/%.c
 	$(CC) $(REWRITER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # These embed the device runtime.
-$(BUILD)/obj/rewriter/emit/twin.o $(BUILD)/obj/rewriter/passes/table.o: common/device_abi.h $(wildcard rewriter/runtime/*.cl)
+$(filter $(addprefix $(BUILD)/obj/rewriter/,emit/twin.o emit/shadows.o passes/%),$(REWRITER_OBJECTS)): \
+	 common/device_abi.h $(wildcard rewriter/runtime/*.cl)
 
 $(REWRITER): $(REWRITER_OBJECTS) $(COMMON_ARCHIVE)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(REWRITER_OBJECTS) $(REWRITER_LIBRARIES) -o $@

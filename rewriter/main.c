@@ -25,12 +25,14 @@ enum mode { REPLY, PREPROCESS, LIST_SITES, LIST_CHECKS, TWIN };
 
 static _Noreturn void refuse_usage(void)
 {
-    refuse("usage: MODE [--compile] [--answer=EXPRESSION=VALUE]... FILE [BUILD-OPTIONS]\n"
+    refuse("usage: MODE [--compile] [--races] [--uninitialized] [--answer=EXPRESSION=VALUE]... FILE "
+           "[BUILD-OPTIONS]\n"
            "  --preprocess   print the tokens, one to a line\n"
            "  --list-sites   print each access, barrier and exit of a kernel\n"
            "  --list-checks  print the sites that the twin checks, and what it leaves unchecked\n"
            "  --twin         print the twin\n"
            "  --compile      the source is to be linked with others\n"
+           "  --races, --uninitialized  add that check to those of bounds\n"
            "  --answer       the driver's value of MACRO or defined(MACRO), or its text for #MACRO");
 }
 
@@ -48,13 +50,15 @@ static struct strbuf read_all(FILE *stream, const char *name)
 /* Writes the request that the library would send. */
 static enum mode read_command_line(int count, char **arguments, struct strbuf *message)
 {
-    int mode = REPLY, will_be_linked = false;
+    int mode = REPLY, will_be_linked = false, races = 0, uninitialized = 0;
     const struct option known[] = {
         {"preprocess", no_argument, &mode, PREPROCESS},
         {"list-sites", no_argument, &mode, LIST_SITES},
         {"list-checks", no_argument, &mode, LIST_CHECKS},
         {"twin", no_argument, &mode, TWIN},
         {"compile", no_argument, &will_be_linked, true},
+        {"races", no_argument, &races, PROTOCOL_CHECK_RACES},
+        {"uninitialized", no_argument, &uninitialized, PROTOCOL_CHECK_UNINITIALIZED},
         {"answer", required_argument, NULL, 'a'},
         {0},
     };
@@ -73,8 +77,9 @@ static enum mode read_command_line(int count, char **arguments, struct strbuf *m
     struct strbuf source = read_all(strcmp(path, "-") == 0 ? stdin : fopen(path, "rb"), path), options = {0};
     for (int i = optind + 1; i < count; i++)
         strbuf_printf(&options, "%s ", arguments[i]);
-    PROTOCOL_ADD(message, request, .checks = -1, .will_be_linked = will_be_linked, .address_bits = 64,
-                 .source = strbuf_string(&source), .options = strbuf_string(&options));
+    PROTOCOL_ADD(message, request, .checks = PROTOCOL_CHECK_BOUNDS | races | uninitialized,
+                 .will_be_linked = will_be_linked, .address_bits = 64, .source = strbuf_string(&source),
+                 .options = strbuf_string(&options));
     return mode;
 }
 

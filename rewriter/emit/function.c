@@ -8,6 +8,7 @@
 #include "rewriter/emit/joins.h"
 #include "rewriter/emit/parts.h"
 #include "rewriter/emit/provenance.h"
+#include "rewriter/emit/shadows.h"
 #include "rewriter/reply.h"
 #include "rewriter/sites/builtin_names.h"
 #include "rewriter/sites/call_graph.h"
@@ -84,6 +85,8 @@ static void emit_signature(struct strbuf *out, struct node *function, size_t sta
         strbuf_printf(out, ", ");
     }
     emit_hidden_parameters(out, function, role);
+    if (role == LAUNCHED)
+        shadows_emit_parameters(out, function);
     emit_tokens(out, close, end);
 }
 
@@ -168,9 +171,10 @@ static const char *emit_kernel_entry(struct strbuf *out, struct node *kernel)
                           "__CLB_OBJECT_ID(%d, %u));\n",
                           provenance_variable(parameter), emit_name(parameter),
                           space == CLB_LOCAL ? "0" : format("__clb_lead%zu", i), i, space,
-                          site_table_add_object(parameter, (int)letters.length));
+                          site_table_object(parameter, (int)letters.length));
         strbuf_append(&letters, !is_pointer ? "v" : space == CLB_LOCAL ? "l" : "g", 1);
     }
+    pass_enter_kernel(out, kernel);
     return strbuf_string(&letters);
 }
 
@@ -208,7 +212,10 @@ static void emit_definition(struct strbuf *out, const struct definition *definit
     emit_signature(out, function, start, definition->statements, role);
     if (role == LAUNCHED)
         PROTOCOL_ADD(&reply, kernel, .sites = definition->sites, .makes_calls = definition->frame.calls,
-                     .name = tree_text(function->name), .parameters = emit_kernel_entry(out, function));
+                     .has_area = shadows_has_area(function), .name = tree_text(function->name),
+                     .parameters = emit_kernel_entry(out, function));
+    if (role != NOT_KERNEL && !pass_is_alone())
+        strbuf_printf(out, "enum { __clb_is_launched = %d };\n", role == LAUNCHED);
     if (role == CALLED)
         strbuf_printf(out, "__private __clb_state *const __clb = (__private __clb_state *)__clb_caller;\n");
     if (returns_pointer(function))

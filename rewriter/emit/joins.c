@@ -19,9 +19,9 @@ struct join {
 static struct join *innermost;
 static bool has_barriers;
 
-void joins_prepare(struct node *root, bool will_be_linked)
+void joins_prepare(struct node *root, bool has_other_barriers)
 {
-    has_barriers = will_be_linked;
+    has_barriers = has_other_barriers;
     for (size_t i = 0; i < root->count; i++) {
         const struct node *first = tree_declaration(root->children[i]);
         has_barriers |= first && first->is_needed && first->synchronizes;

@@ -14,8 +14,8 @@
 #include "rewriter/sites/tree.h"
 #include "rewriter/support.h"
 
-/* Looks for barriers. A program that has none gets no joins. */
-void joins_prepare(struct node *root, bool will_be_linked);
+/* Looks for barriers. A program that has none, and gets none from linked sources or a pass, gets no joins. */
+void joins_prepare(struct node *root, bool has_other_barriers);
 /* Writes a block from the token `first` up to its closing brace, with the checks of a kernel's end. */
 void joins_emit_block(struct strbuf *out, struct node *block, size_t first);
 /* Writes a block, or a jump that has to go through a join; false if node is neither. */

@@ -15,6 +15,34 @@ bool pass_is_alone(void)
     return pass_count == 1;
 }
 
+const struct pass *pass_all(size_t *count)
+{
+    *count = pass_count;
+    return passes;
+}
+
+void pass_prepare(struct node *root, bool will_be_linked)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        if (passes[i].prepare)
+            passes[i].prepare(root, will_be_linked);
+}
+
+void pass_emit_state(struct strbuf *out)
+{
+    strbuf_add(out, "#define __CLB_PASS_STATE");
+    for (size_t i = 0; i < pass_count; i++)
+        strbuf_printf(out, " %s", passes[i].state ? passes[i].state : "");
+    strbuf_add(out, "\n");
+}
+
+void pass_enter_kernel(struct strbuf *out, struct node *kernel)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        if (passes[i].enter_kernel)
+            passes[i].enter_kernel(out, kernel);
+}
+
 void pass_emit_runtimes(struct strbuf *out)
 {
     for (size_t i = 0; i < pass_count; i++)

@@ -12,6 +12,13 @@ struct site_operands {
     const char *bytes;
 };
 
+/* The shadow of one object: cell_bytes for each 1 << shift of its bytes, or none if cell_bytes is 0. The
+ * library's part of the pass gets it as a struct protocol_shadow, and decides what a buffer's shadow really
+ * is. */
+struct shadow_need {
+    unsigned shift, cell_bytes, flags;
+};
+
 struct pass {
     enum protocol_check check; /* the bit by which a request asks for it */
     const char *runtime;       /* OpenCL C for the head of the twin */
@@ -23,12 +30,28 @@ struct pass {
     /* Optional. It sees each node first, and returns true if it has written the node in its own way. This is
      * how a pass reaches loops, and declarations with their initializers. */
     bool (*rewrite_node)(struct strbuf *out, struct node *node);
+
+    /* The rest is optional too. */
+    const char *state; /* members for __clb_state */
+    /* Before anything is written. */
+    void (*prepare)(struct node *root, bool will_be_linked);
+    /* Asked of each pointer argument and local variable of a kernel. See shadows.h. */
+    struct shadow_need (*shadow_need)(struct node *kernel, struct node *object);
+    /* Whether the kernel must have an area even if no local memory has a shadow. */
+    bool (*needs_area)(struct node *kernel);
+    /* Writes statements for the start of a launched kernel, where its shadows are ready. */
+    void (*enter_kernel)(struct strbuf *out, struct node *kernel);
 };
 
 /* The passes run in the order in which they are enabled. */
 void pass_enable(const struct pass *pass);
 /* Whether only one pass is enabled. */
 bool pass_is_alone(void);
+const struct pass *pass_all(size_t *count);
+void pass_prepare(struct node *root, bool will_be_linked);
+/* Defines __CLB_PASS_STATE. */
+void pass_emit_state(struct strbuf *out);
+void pass_enter_kernel(struct strbuf *out, struct node *kernel);
 void pass_emit_runtimes(struct strbuf *out);
 /* The checks of all the passes as one expression, or NULL if there is none. */
 const char *pass_check_site(struct site *site, struct site_operands operands);

@@ -107,9 +107,7 @@ const char *provenance_address(const char *origin)
 
 static const char *object_id(struct node *object)
 {
-    if (!object->object)
-        object->object = site_table_add_object(object, -1) + 1;
-    return format("__CLB_OBJECT_ID(%d, %u)", type_space(object->type), object->object - 1);
+    return format("__CLB_OBJECT_ID(%d, %u)", type_space(object->type), site_table_object(object, -1));
 }
 
 const char *provenance_of_place(struct node *node)

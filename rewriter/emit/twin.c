@@ -7,6 +7,7 @@
 #include "rewriter/emit/joins.h"
 #include "rewriter/emit/pass.h"
 #include "rewriter/emit/provenance.h"
+#include "rewriter/emit/shadows.h"
 #include "rewriter/reply.h"
 #include "rewriter/sites/builtin_names.h"
 #include "rewriter/sites/weight.h"
@@ -100,6 +101,8 @@ static size_t emit_head(struct strbuf *out, int address_bits)
     }
     strbuf_printf(out, "#define __CLB_ALIASING %s\n", emit_may_alias ? "__attribute__((may_alias))" : "");
     strbuf_printf(out, "typedef unsigned %s __clb_size;\n", address_bits == 32 ? "int" : "long");
+    pass_emit_state(out);
+    shadows_emit_positions(out);
     strbuf_printf(out, "%s%s%s%s", device_abi, core_runtime, provenance_runtime, access_runtime);
     pass_emit_runtimes(out);
     return start;
@@ -116,7 +119,9 @@ void twin_write(const struct request *request, struct node *root)
     }
     emit_may_alias = uses_may_alias(tree_tokens);
     weight_choose_inlining();
-    joins_prepare(root, request->will_be_linked);
+    pass_prepare(root, request->will_be_linked);
+    shadows_prepare(root);
+    joins_prepare(root, request->will_be_linked || shadows_any_area());
     struct strbuf code = {0};
     emit_node = visit;
     function_emit_program(&code, root, emit_head(&code, request->address_bits));

@@ -1,5 +1,6 @@
 #include "rewriter/passes/table.h"
 
+#include "rewriter/emit/shadows.h"
 #include "rewriter/passes/bounds.h"
 #include "rewriter/passes/compact.h"
 #include "rewriter/passes/hoist.h"
@@ -11,14 +12,18 @@ static bool rewrite_for_bounds(struct strbuf *out, struct node *node)
     return hoist_loop(out, node) || compact_access(out, node);
 }
 
+static const struct pass bounds_pass = {PROTOCOL_CHECK_BOUNDS, bounds_runtime, bounds_check_site,
+                                        rewrite_for_bounds};
+
 /* Bounds comes first, so that the others see only accesses that are inside their objects. */
-static const struct pass passes[] = {
-    {PROTOCOL_CHECK_BOUNDS, bounds_runtime, bounds_check_site, rewrite_for_bounds},
+static const struct pass *const passes[] = {
+    &bounds_pass,
+    &shadows_pass,
 };
 
 void table_enable_passes(unsigned checks)
 {
     for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (checks & passes[i].check)
-            pass_enable(&passes[i]);
+        if (checks & passes[i]->check)
+            pass_enable(passes[i]);
 }

@@ -32,7 +32,8 @@
  *     __CLB_LOCAL_SINK       the bytes of the sink in local memory
  *     __CLB_LOOKUP           whether some pointer is read from memory, or made from an integer
  *     __CLB_UNKNOWN_OBJECTS  whether such a pointer may lead to an object that the work-item has not seen
- * emit/twin.c adds __clb_size, an integer as wide as an address, and __CLB_ALIASING. */
+ * emit/twin.c adds __clb_size, an integer as wide as an address, __CLB_ALIASING, and __CLB_PASS_STATE, which has the
+ * passes' members of the state. */
 
 /* OpenCL C 1.1 has no "static". */
 #if __OPENCL_C_VERSION__ >= 120
@@ -144,6 +145,7 @@ typedef struct {
         clb_u32 id;
     } known[__CLB_MOST_KNOWN]; /* the kernel's arguments, and the objects of pointers that were stored */
 #endif
+    __CLB_PASS_STATE
 } __clb_state;
 
 __CLB_INLINE void __clb_begin(__private __clb_state *state, __global char *pool, clb_u32 results, clb_u32 slots,
@@ -182,10 +184,24 @@ __CLB_INLINE int __clb_is_first_in_group(void)
     return (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
 }
 
-/* Records a bad access. The records are a hash table whose key is the site, so a million work-items that fail at
- * one line take one record. The first to claim it with a compare-and-exchange fills it in; the others only count.
- * This function's registers count against the kernel, so the record is filled after the search, a field
- * at a time. */
+/* Counts an event of some kind at a site. The records are a hash table whose key is the two, so a million work-items
+ * that fail at one line take one record. The first to claim it with a compare-and-exchange gets it, to fill it in; the
+ * others get NULL. */
+__CLB_INLINE volatile __global struct clb_record *__clb_claim(__global struct clb_results *results, clb_u32 slots,
+                                                              clb_u32 kind, clb_u32 site)
+{
+    clb_u32 key = (site + 1) | kind << CLB_KIND_SHIFT, tries = 0, holder;
+    volatile __global struct clb_record *record;
+    do {
+        record = (__global struct clb_record *)(results + 1) + ((key - 1 + tries) & (slots - 1));
+        holder = atomic_cmpxchg(&record->key, 0u, key);
+    } while (holder != 0 && holder != key && ++tries < slots);
+    atomic_inc(tries < slots ? &record->count : &results->lost);
+    return holder ? 0 : record;
+}
+
+/* Records a bad access. This function's registers count against the kernel, so the record is filled after the
+ * search, a field at a time. */
 __CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 slots, clb_u32 site, clb_u32 object,
                              clb_u32 misalignment, __clb_size offset, __clb_size extent,
                              __clb_size bytes __CLB_ITEM_PARAMETERS)
@@ -193,14 +209,9 @@ __CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 
     if (site == __CLB_NO_SITE)
         return;
     int is_inside = bytes <= extent && offset <= extent - bytes;
-    clb_u32 key = (site + 1) | (is_inside ? CLB_MISALIGNED : 0), tries = 0, holder;
-    volatile __global struct clb_record *record;
-    do {
-        record = (__global struct clb_record *)(results + 1) + ((key - 1 + tries) & (slots - 1));
-        holder = atomic_cmpxchg(&record->key, 0u, key);
-    } while (holder != 0 && holder != key && ++tries < slots);
-    atomic_inc(tries < slots ? &record->count : &results->lost);
-    if (holder != 0)
+    volatile __global struct clb_record *record =
+        __clb_claim(results, slots, is_inside ? CLB_KIND_MISALIGNED : CLB_KIND_OUT_OF_BOUNDS, site);
+    if (!record)
         return;
     record->object = object;
     record->misalignment = misalignment;

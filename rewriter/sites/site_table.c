@@ -53,7 +53,7 @@ unsigned site_table_count(void)
     return site_count;
 }
 
-unsigned site_table_add_object(struct node *node, int argument)
+static unsigned add_object(struct node *node, int argument)
 {
     bool has_elements = argument >= 0 || lvalue_is_array(node);
     CXType element = has_elements ? lvalue_pointee(node) : node->type;
@@ -66,6 +66,13 @@ unsigned site_table_add_object(struct node *node, int argument)
                  .line = place->line, .file = place->file,
                  .name = node->kind == CXCursor_StringLiteral ? "string" : tree_text(token));
     return next_number(&object_count);
+}
+
+unsigned site_table_object(struct node *node, int argument)
+{
+    if (!node->object)
+        node->object = add_object(node, argument) + 1;
+    return node->object - 1;
 }
 
 void site_table_add_gap(size_t token, const char *what)

@@ -8,8 +8,9 @@
 /* The number by which the device knows a site. The site is added on first use. */
 unsigned site_table_number(struct site *site);
 unsigned site_table_count(void);
-/* node is a variable, a string, or with argument 0 or more the parameter that points to the object. */
-unsigned site_table_add_object(struct node *node, int argument);
+/* Likewise for an object: a variable, a string, or with argument 0 or more the parameter that points to the
+ * object. */
+unsigned site_table_object(struct node *node, int argument);
 /* Has the log say that something is not checked. */
 void site_table_add_gap(size_t token, const char *what);
 

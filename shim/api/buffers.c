@@ -32,6 +32,8 @@ void buffers_create(struct call *call, const struct creation *creation, call_che
     bool known = creation->context && creation->context->device_count;
     call->wanted = memory_device_bytes(&creation->request);
     predict_call(call, known ? checks : NULL, creation);
+    if (known)
+        observers_memory_wanted(creation->context, call->wanted);
     bool created = forward_call(call);
     explain_error(call);
     if (!created)

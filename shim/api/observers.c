@@ -40,6 +40,11 @@ void observers_program_binary(struct program *program, const struct program_bina
     CALL_EACH(program_binary, (program, binary));
 }
 
+void observers_memory_wanted(const struct context *context, uint64_t bytes)
+{
+    CALL_EACH(memory_wanted, (context, bytes));
+}
+
 void observers_memory_created(struct memory *memory)
 {
     CALL_EACH(memory_created, (memory));

@@ -6,9 +6,12 @@
 #include "common/intern.h"
 #include "instrument/program_twins.h"
 #include "instrument/readback.h"
+#include "instrument/shadow_launch.h"
 #include "instrument/svm.h"
 #include "report/log.h"
 #include "report/unchecked.h"
+
+enum { LOCAL_ALIGNMENT = 128 };
 
 /* What it takes to make one launch. */
 struct attempt {
@@ -20,6 +23,7 @@ struct attempt {
     struct checked_launch *checked;
     cl_uint wait_count;
     const cl_event *wait_list;
+    struct shadow_launch shadows;
     struct strbuf exec_info;
     struct strbuf why; /* it failed */
 };
@@ -136,6 +140,10 @@ static bool set_arguments(struct attempt *attempt)
         for (size_t i = 0; !code && i < COUNT_OF(extent); i++)
             code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *extent, &extent[i]);
     }
+    attempt->shadows.launch = attempt->launch;
+    attempt->shadows.described = attempt->described;
+    attempt->shadows.checked = attempt->checked;
+    code = code ? code : shadow_launch_set_arguments(&attempt->shadows, attempt->kernel, next);
     return succeeded(attempt, code, "the arguments of its twin were set");
 }
 
@@ -146,12 +154,16 @@ static bool fits_local_memory(struct attempt *attempt)
     uint64_t used = launch->facts->local_memory, limit = launch->queue->device->limits.local_memory;
     for (unsigned i = 0; i < launch->kernel->signature->count; i++)
         used += attempt->described->parameters[i] == 'l' ? launch->arguments[i].size : 0;
-    size_t sink = attempt->twin->needs.local_sink;
-    if (!used || !limit || used + sink <= limit)
+    size_t sink = attempt->twin->needs.local_sink,
+           own = sink + (attempt->described->has_area ? CLB_AREA_HEADER : 0);
+    /* A driver may align each local argument. */
+    uint64_t taken = used + sink + (launch->kernel->signature->count + 1) * LOCAL_ALIGNMENT;
+    attempt->shadows.free_local = taken < limit ? limit - taken : 0;
+    if (!used || !limit || used + own <= limit)
         return true;
     strbuf_printf(&attempt->why,
                   "it takes %s of the device's %s of local memory, and its twin needs %zu more",
-                  phrase_bytes(used).string, phrase_bytes(limit).string, sink);
+                  phrase_bytes(used).string, phrase_bytes(limit).string, own);
     return false;
 }
 
@@ -168,22 +180,30 @@ static cl_int enqueue_after(const struct attempt *attempt, cl_uint wait_count, c
         &attempt->checked->launched);
 }
 
-static cl_int enqueue_after_upload(const struct attempt *attempt)
+/* The twin also waits for the commands that get its shadows and its list of allocations ready. */
+static cl_int enqueue_when_ready(struct attempt *attempt)
 {
+    struct strbuf *waits = &attempt->shadows.waits;
     cl_uint count = attempt->wait_count;
+    if (!waits->length && !attempt->checked->allocation_count)
+        return enqueue_after(attempt, count, attempt->wait_list);
     if ((count > 0) != (attempt->wait_list != NULL))
         return CL_INVALID_EVENT_WAIT_LIST;
-    cl_event *events = heap_alloc((count + 1) * sizeof(cl_event));
+    if (attempt->checked->allocation_count) {
+        cl_event uploaded;
+        cl_int code = svm_upload(attempt->checked, attempt->launch->queue->object.handle, attempt->kernel,
+                                 &attempt->exec_info, &uploaded);
+        if (code != CL_SUCCESS)
+            return code;
+        strbuf_append(waits, (const char *)&uploaded, sizeof(cl_event));
+    }
+    cl_event *events = waits->cut ? NULL : heap_alloc(count * sizeof(cl_event) + waits->length);
     if (!events)
         return CL_OUT_OF_HOST_MEMORY;
     if (count)
         memcpy(events, attempt->wait_list, count * sizeof(cl_event));
-    cl_int code = svm_upload(attempt->checked, attempt->launch->queue->object.handle, attempt->kernel,
-                             &attempt->exec_info, &events[count]);
-    if (code == CL_SUCCESS) {
-        code = enqueue_after(attempt, count + 1, events);
-        attempt->driver->clReleaseEvent(events[count]);
-    }
+    memcpy(events + count, waits->bytes, waits->length);
+    cl_int code = enqueue_after(attempt, count + waits->length / sizeof(cl_event), events);
     heap_free(events);
     return code;
 }
@@ -192,9 +212,7 @@ static cl_int enqueue_after_upload(const struct attempt *attempt)
  * tried. */
 static bool enqueue(struct attempt *attempt)
 {
-    cl_int code = attempt->checked->allocation_count
-                      ? enqueue_after_upload(attempt)
-                      : enqueue_after(attempt, attempt->wait_count, attempt->wait_list);
+    cl_int code = enqueue_when_ready(attempt);
     if (succeeded(attempt, code, "its twin was launched"))
         return true;
     if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES)
@@ -256,6 +274,7 @@ static bool launch_twin(struct attempt *attempt)
     bool launched = succeeded(attempt, code, "its twin was created") && set_exec_info(attempt) &&
                     prepare_launch(attempt) && set_arguments(attempt) && enqueue(attempt);
     strbuf_free(&attempt->exec_info);
+    shadow_launch_end(&attempt->shadows, launched);
     if (!launched && attempt->checked) {
         /* An upload may still be reading from the space, which is then not given back. */
         if (!attempt->checked->allocation_count)

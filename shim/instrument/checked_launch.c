@@ -8,3 +8,13 @@ void checked_launch_free(struct checked_launch *checked)
     heap_free(checked->allocations);
     heap_free(checked);
 }
+
+void checked_launch_give_back_scratch(struct checked_launch *checked, bool is_sound)
+{
+    for (unsigned i = 0; i < SCRATCH_PURPOSES; i++) {
+        if (checked->scratch[i] && !is_sound)
+            checked->scratch[i]->launches = 0;
+        scratch_give_back(checked->scratch[i]);
+        checked->scratch[i] = NULL;
+    }
+}

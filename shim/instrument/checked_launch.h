@@ -4,6 +4,7 @@
 
 #include "common/device_abi.h"
 #include "instrument/result_pool.h"
+#include "instrument/scratch.h"
 #include "instrument/twin.h"
 #include "report/finding.h"
 
@@ -18,6 +19,7 @@ struct svm_allocation {
 struct checked_launch {
     struct twin *twin; /* pinned */
     struct result_space space;
+    struct scratch *scratch[SCRATCH_PURPOSES];
     unsigned slots;
     cl_event launched, fetched;
     bool in_order;
@@ -34,6 +36,20 @@ struct checked_launch {
 
 /* Does not give back its space in the pool. */
 void checked_launch_free(struct checked_launch *checked);
+/* Unless `is_sound`, the launch has failed, and their contents are not known. */
+void checked_launch_give_back_scratch(struct checked_launch *checked, bool is_sound);
+
+static inline enum clb_kind checked_launch_record_kind(const struct clb_record *record)
+{
+    return record->key >> CLB_KIND_SHIFT;
+}
+
+/* NULL for a free slot. */
+static inline const struct protocol_site *checked_launch_record_site(const struct checked_launch *checked,
+                                                                     const struct clb_record *record)
+{
+    return record->key ? twin_site(checked->twin, (record->key & CLB_SITE_MASK) - 1) : NULL;
+}
 
 static inline size_t checked_launch_result_bytes(const struct checked_launch *checked)
 {

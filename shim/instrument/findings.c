@@ -2,6 +2,7 @@
 
 #include "common/hash_map.h"
 #include "common/intern.h"
+#include "instrument/shadow_launch.h"
 #include "report/log.h"
 #include "report/report.h"
 #include "report/unchecked.h"
@@ -21,15 +22,15 @@ struct fault {
 static bool look_up(const struct checked_launch *checked, const struct clb_record *record,
                     struct fault *fault)
 {
-    uint32_t site = (record->key & ~CLB_MISALIGNED) - 1, object = record->object & ~CLB_NEAREST;
+    uint32_t object = record->object & ~CLB_NEAREST;
     unsigned space = object >> CLB_SPACE_SHIFT, index = object & ((1u << CLB_SPACE_SHIFT) - 1);
     *fault = (struct fault){.record = *record,
                             .object.argument = -1,
-                            .misaligned = record->key & CLB_MISALIGNED,
+                            .misaligned = checked_launch_record_kind(record) == CLB_KIND_MISALIGNED,
                             .nearest = record->object & CLB_NEAREST,
                             .is_null = object == CLB_NULL};
-    const struct protocol_site *its_site = record->key ? twin_site(checked->twin, site) : NULL;
-    if (!its_site)
+    const struct protocol_site *its_site = checked_launch_record_site(checked, record);
+    if (!its_site || checked_launch_record_kind(record) > CLB_KIND_MISALIGNED)
         return false;
     fault->site = *its_site;
     fault->site.file = intern(its_site->file);
@@ -201,6 +202,7 @@ void findings_file_all(const struct checked_launch *checked, struct clb_results 
             file_fault(checked, &fault, count);
         }
     }
+    shadow_launch_file_records(checked, records);
     if (results->lost)
         log_notice("kernel \"%s\" has bad accesses in more than %u places; mend those shown to see the rest",
                    checked->site.kernel, checked->slots);

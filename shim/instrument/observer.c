@@ -4,6 +4,7 @@
 #include "instrument/bounds.h"
 #include "instrument/program_recipe.h"
 #include "instrument/program_twins.h"
+#include "instrument/shadow_launch.h"
 #include "report/log.h"
 #include "report/unchecked.h"
 
@@ -96,6 +97,7 @@ const struct observer instrument_observer = {
     .needs_values = true,
     .program_compiled = program_recipe_note,
     .program_built = program_twins_note_build,
+    .memory_wanted = shadow_launch_make_room,
     .before_enqueue = prepare,
     .replace_enqueue = launch_twin,
     .after_enqueue = count_unchecked,

@@ -94,6 +94,7 @@ static void finish(struct checked_launch *checked, bool arrived)
     if (!arrived)
         note_lost(checked, "the results of its checks were lost, as a command or the device failed");
     result_pool_give_back(&checked->space, written || !arrived || checked->allocation_count);
+    checked_launch_give_back_scratch(checked, arrived);
     driver->clReleaseEvent(checked->launched);
     if (checked->fetched)
         driver->clReleaseEvent(checked->fetched);
@@ -177,6 +178,7 @@ static void collect_all(void)
         left = joined(left, alone(checked));
     }
     put_back(left);
+    scratch_sweep(false);
     result_pool_sweep();
 }
 

@@ -1,6 +1,7 @@
 #include "instrument/rewritten_source.h"
 
 #include "common/heap.h"
+#include "common/options.h"
 #include "instrument/cache.h"
 #include "instrument/included_files.h"
 #include "instrument/macro_query.h"
@@ -19,7 +20,9 @@ static struct build_place write_request(struct strbuf *request, const struct bui
     target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
     struct recipe_item item;
     recipe_next(recipe, &at, &item);
-    PROTOCOL_ADD(request, request, .checks = PROTOCOL_CHECK_BOUNDS,
+    unsigned checks = PROTOCOL_CHECK_BOUNDS | (options.races ? PROTOCOL_CHECK_RACES : 0) |
+                      (options.uninitialized ? PROTOCOL_CHECK_UNINITIALIZED : 0);
+    PROTOCOL_ADD(request, request, .checks = checks,
                  .will_be_linked = recipe_count(recipe, RECIPE_SOURCE, NULL) > 1, .address_bits = bits,
                  .source = item.text, .options = item.name);
     struct build_place place = {""};
@@ -119,7 +122,9 @@ static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
         read_all(reply, PROTOCOL_TYPE_object, sizeof *rewritten->objects, &rewritten->object_count);
     rewritten->kernels =
         read_all(reply, PROTOCOL_TYPE_kernel, sizeof *rewritten->kernels, &rewritten->kernel_count);
-    return rewritten->sites && rewritten->objects && rewritten->kernels;
+    rewritten->shadows =
+        read_all(reply, PROTOCOL_TYPE_shadow, sizeof *rewritten->shadows, &rewritten->shadow_count);
+    return rewritten->shadows && rewritten->sites && rewritten->objects && rewritten->kernels;
 }
 
 bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
@@ -155,4 +160,5 @@ void rewritten_source_free(struct rewritten_source *rewritten)
     heap_free(rewritten->sites);
     heap_free(rewritten->objects);
     heap_free(rewritten->kernels);
+    heap_free(rewritten->shadows);
 }

@@ -11,7 +11,8 @@ struct rewritten_source {
     struct protocol_site *sites;
     struct protocol_object *objects;
     struct protocol_kernel *kernels;
-    unsigned site_count, object_count, kernel_count;
+    struct protocol_shadow *shadows; /* those of one kernel follow each other */
+    unsigned site_count, object_count, kernel_count, shadow_count;
 };
 
 /* Rewrites the source whose item is at `at` in the recipe.

@@ -7,6 +7,9 @@
 struct twin_kernel {
     const char *name, *parameters; /* see struct protocol_kernel */
     unsigned slots;                /* for records in its results; a power of two */
+    bool has_area;
+    unsigned shadow_count;
+    const struct protocol_shadow *shadows;
     /* A launch takes it while it sets the arguments, since threads may share a kernel. */
     cl_kernel _Atomic idle;
 };

@@ -18,12 +18,19 @@ static void merge_needs(struct protocol_twin *all, const struct protocol_twin *o
     all->has_state |= one->has_state;
 }
 
-/* A site can take two slots: one for being out of bounds, and one for being misaligned. */
-static struct twin_kernel read_kernel(const struct protocol_kernel *record, unsigned all_sites)
+/* A site can take two slots for its bounds: one for being outside, and one for being misaligned. Other checks
+ * have more kinds of record, of which few ever meet at one site. */
+static struct twin_kernel read_kernel(const struct rewritten_source *source, unsigned index,
+                                      unsigned all_sites)
 {
-    struct twin_kernel kernel = {record->name, record->parameters, .slots = 1};
+    const struct protocol_kernel *record = &source->kernels[index];
+    struct twin_kernel kernel = {record->name, record->parameters, .slots = source->shadow_count ? 8 : 1,
+                                 .has_area = record->has_area};
     while (kernel.slots < MOST_SLOTS && kernel.slots / 2 < (record->makes_calls ? all_sites : record->sites))
         kernel.slots *= 2;
+    for (unsigned i = 0; i < source->shadow_count; i++)
+        if (strcmp(source->shadows[i].kernel, record->name) == 0 && !kernel.shadow_count++)
+            kernel.shadows = &source->shadows[i];
     return kernel;
 }
 
@@ -37,7 +44,7 @@ static bool list_kernels(struct twin *twin)
     twin->kernels = heap_alloc((count + 1) * sizeof *twin->kernels);
     for (unsigned i = 0; twin->kernels && i < twin->source_count; i++)
         for (unsigned j = 0; j < twin->sources[i].kernel_count; j++)
-            twin->kernels[twin->kernel_count++] = read_kernel(&twin->sources[i].kernels[j], sites);
+            twin->kernels[twin->kernel_count++] = read_kernel(&twin->sources[i], j, sites);
     return twin->kernels != NULL;
 }
 

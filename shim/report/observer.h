@@ -32,6 +32,8 @@ struct observer {
     void (*program_built)(struct program *program);
     void (*program_binary)(struct program *program, const struct program_binary *binary);
 
+    /* Before the driver is asked for that many bytes of device memory. */
+    void (*memory_wanted)(const struct context *context, uint64_t bytes);
     void (*memory_created)(struct memory *memory);
 
     /* After the checks, and before the driver sees the command. */
