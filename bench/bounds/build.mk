@@ -9,3 +9,8 @@ $(BOUNDS_SUITE): bench/bounds/suite.c tests/e2e/bounds/host.c tests/e2e/bounds/h
 .PHONY: bench-bounds
 bench-bounds: all $(BOUNDS_SUITE)
 	$(PYTHON) bench/bounds/compare.py --build $(BUILD) $(BENCH)
+
+# make bench-growth [BENCH='OPTION...']: how the time to build a twin grows with the accesses of a kernel.
+.PHONY: bench-growth
+bench-growth: all $(BUILD)/tests/e2e/bounds/run_kernels
+	$(PYTHON) bench/bounds/growth.py --build $(BUILD) $(BENCH)

@@ -112,11 +112,12 @@ static bool emit_bytes(struct strbuf *out, const struct node *call)
     if (!may_read && !may_write)
         return false;
     const char *arguments = hold_arguments(out, call, call->count - 1);
-    strbuf_printf(out,
-                  "int __clb_reads = __clb_a2 && %s, __clb_writes = __clb_a2 && %s; "
-                  "!__clb_writes ? __builtin_memset(__clb_a0, 0, 0) : "
-                  "!__clb_reads ? __builtin_memset(__clb_a0, 0, __clb_a2) : %s(%s); }) ",
-                  may_read ? may_read : "1", may_write ? may_write : "1", sites_callee(call), arguments);
+    strbuf_printf(out, "int __clb_reads = __clb_a2 && %s, __clb_writes = __clb_a2 && %s; ",
+                  may_read ? may_read : "1", may_write ? may_write : "1");
+    strbuf_printf(out, "if (__clb_writes && __clb_reads) %s(%s); ", sites_callee(call), arguments);
+    strbuf_add(out, "else if (__clb_writes) __builtin_memset(__clb_a0, 0, __clb_a2); ");
+    /* The call's own value has a type with the wrong address space, on which NVIDIA's compiler aborts. */
+    strbuf_printf(out, "(__typeof__(%s(%s)))(size_t)__clb_a0; }) ", sites_callee(call), arguments);
     return true;
 }
 

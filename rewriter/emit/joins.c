@@ -28,6 +28,11 @@ void joins_prepare(struct node *root, bool has_other_barriers)
     }
 }
 
+bool joins_are_needed(void)
+{
+    return has_barriers;
+}
+
 /* A loop may also come with a function that is inlined. */
 static bool may_loop(const struct node *node)
 {
@@ -116,6 +121,17 @@ static bool has_jump(const struct node *node, const struct join *join)
     return found;
 }
 
+/* Otherwise the optimizer sends a path that skips the barriers or the loop straight into what follows. */
+static void place_inner_joins(const struct node *block)
+{
+    for (size_t i = 0; i + 1 < block->count; i++) {
+        const struct node *statement = block->children[i];
+        block->children[i + 1]->follows_join = clang_isStatement(statement->kind) &&
+                                               statement->kind != CXCursor_DeclStmt &&
+                                               (call_graph_synchronizes(statement) || may_loop(statement));
+    }
+}
+
 void joins_emit_block(struct strbuf *out, struct node *block, size_t first)
 {
     static unsigned labels;
@@ -127,6 +143,7 @@ void joins_emit_block(struct strbuf *out, struct node *block, size_t first)
         join.from = meeting->last;
         join.is_used = has_jump(block, &join) && can_gather(&join);
         innermost = &join;
+        place_inner_joins(block);
     }
     parts_emit_block(out, block, first);
     innermost = join.outer;

@@ -7,7 +7,8 @@
  * its own into loops.
  *
  * So each block that holds a barrier or a loop gets one way out, through __CLB_JOIN, which the optimizer can
- * neither remove nor copy. For other drivers that is empty. */
+ * neither remove nor copy. Another follows the statement that the block is part of. For other drivers that is
+ * empty. */
 #ifndef REWRITER_EMIT_JOINS_H
 #define REWRITER_EMIT_JOINS_H
 
@@ -16,6 +17,7 @@
 
 /* Looks for barriers. A program that has none, and gets none from linked sources or a pass, gets no joins. */
 void joins_prepare(struct node *root, bool has_other_barriers);
+bool joins_are_needed(void);
 /* Writes a block from the token `first` up to its closing brace, with the checks of a kernel's end. */
 void joins_emit_block(struct strbuf *out, struct node *block, size_t first);
 /* Writes a block, or a jump that has to go through a join; false if node is neither. */

@@ -70,6 +70,8 @@ static void visit(struct strbuf *out, struct node *node)
         function_emit_prototype(out, node);
         return;
     }
+    if (node->follows_join && emit_is_evaluated())
+        strbuf_add(out, "__CLB_JOIN ");
     const char *closing = emit_is_evaluated() ? provenance_begin_handover(out, node) : NULL;
     emit_value(out, node);
     if (closing)

@@ -2,6 +2,7 @@
 #include "rewriter/passes/hoist.h"
 
 #include "rewriter/emit/emit.h"
+#include "rewriter/emit/joins.h"
 #include "rewriter/emit/parts.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/passes/bounds.h"
@@ -242,6 +243,10 @@ bool hoist_loop(struct strbuf *out, struct node *node)
     strbuf_printf(out, "%s{ %s; if (%s", is_open ? "if (1) " : "",
                   loop.start ? emit_to_string(loop.start) : "",
                   loop.covered[0]->inlining == INLINE_ON_GPU ? "!__CLB_IS_CPU && " : "");
+    /* PoCL puts barriers into the loops of a kernel that has one, and work-items may take different copies.
+     */
+    if (joins_are_needed())
+        strbuf_add(out, "!__CLB_HAS_JOINS && ");
     emit_guard(out, &loop);
     strbuf_printf(out, ") ");
     emit_copy(out, &loop, true);

@@ -93,8 +93,10 @@
 
 /* emit/joins.h has the reason. PoCL's devices that take SPIR-V do not compile barriers in that way. */
 #if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__) && !defined(__SPIRV__)
+#define __CLB_HAS_JOINS 1
 #define __CLB_JOIN __asm__ volatile("");
 #else
+#define __CLB_HAS_JOINS 0
 #define __CLB_JOIN
 #endif
 

@@ -30,6 +30,7 @@ struct node {
     const char *likely_origin;       /* if the origin depends on the value */
     const struct node *earlier_exit; /* for guard.c; of a block, its last */
     bool has_linked_exits;
+    bool follows_join; /* see emit/joins.h */
     size_t first_site; /* its position in the list plus one, see sites.h */
 };
 

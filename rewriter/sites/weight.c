@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* In copies of checks. Compilers for CPUs take far longer over each, as they vectorize across work-items. */
-enum { CPU_BUDGET = 160, GPU_BUDGET = 4096 };
+enum { CPU_BUDGET = 160, GPU_BUDGET = 1024 };
 /* A compiler does not inline a function with more checks than this into each of its callers. */
 enum { MOST_INLINED_WEIGHT = 32 };
 
@@ -178,7 +178,9 @@ void weight_choose_inlining(void)
             at++;
         if (at == group_count)
             groups[group_count++] = (struct group){sites[i].function, context.depth};
-        groups[at].copies += can_need_check(&sites[i]) ? context.copies : 0;
+        /* Unrolling makes the indices of private arrays constant, and their checks then fold away. */
+        if (can_need_check(&sites[i]))
+            groups[at].copies += sites[i].space == CLB_PRIVATE ? 1 : context.copies;
         group_of[i] = at;
     }
     spend_budgets(groups, group_count);

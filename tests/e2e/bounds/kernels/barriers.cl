@@ -85,3 +85,25 @@ kernel void test_local_array_in_a_static_helper(ARGUMENTS)
     MEET();
     out[get_global_id(0)] = sum_around(tile, lane) - 3 * sum_around(tile, in[lane]);
 }
+
+kernel void test_counted_loop_behind_barriers(ARGUMENTS)
+{
+    local uint tile[16];
+    uint lane = get_local_id(0), group = get_group_id(0), sum = tile[lane] = get_global_id(0);
+    for (uint i = group; i < 3; i++) {
+        MEET();
+        sum += tile[lane ^ 1];
+        MEET();
+    }
+    for (uint i = 0; i <= group; i++) {
+        if (lane + i > 9)
+            tile[lane] += i;
+        if (zero < -1)
+            break;
+    }
+    if (lane & 1 && sum % 3) {
+        out[get_global_id(0)] = sum;
+        return;
+    }
+    out[get_global_id(0)] = sum + 3 * tile[lane];
+}

@@ -36,9 +36,9 @@ void OVERLOAD atomic_add(volatile global float *sum, float term)
 }
 
 /* The runtime calls these two. */
-int OVERLOAD atomic_inc(int *own)
+int OVERLOAD atomic_inc(int *own, int by)
 {
-    return ++*own;
+    return *own += by;
 }
 
 float OVERLOAD mad_sat(float a, float b, float c)
@@ -58,7 +58,7 @@ kernel void test_overloads(ARGUMENTS)
     atomic_add(work + 1, id);
     atomic_inc(work + 2);
     out[id] = 100 * mix(1.0f, 3.0f, 0.25f + zero) + mix(id, 9, 2) + clamp((int2)(3, 9), id) + clamp(id, 5, 7) +
-              step((int2)(id), 0) + step(0.5f, (float)id) + atomic_inc(&own) + mad_sat(0.5f, 4.0f, 1.0f) +
+              step((int2)(id), 0) + step(0.5f, (float)id) + atomic_inc(&own, 2) + mad_sat(0.5f, 4.0f, 1.0f) +
               mad_sat(id, id, id);
 }
 
