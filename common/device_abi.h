@@ -5,7 +5,7 @@
  * A twin takes the kernel's own arguments and then:
  *     global char *pool    starts with the sink, where skipped writes to global memory land
  *     uint results         where in the pool this launch's results are
- *     uint slots           how many records they hold
+ *     uint slots           how many records they hold, and how many footprints
  *     ulong size, lead     for each pointer argument: the bytes in its object, and those before the pointer
  * Extents travel as arguments because that needs no upload, and GPUs read arguments for free.
  *
@@ -85,12 +85,34 @@ struct clb_allocation {
     clb_u64 size;
 };
 
+enum clb_use { CLB_READS, CLB_WRITES, CLB_ATOMICS, CLB_USES };
+/* An object is cut into at most this many granules, whose size is a power of two. */
+enum { CLB_GRANULES = 32768 };
+/* `slots` has the number of footprints from this bit on. */
+enum { CLB_FOOTPRINTS_SHIFT = 24 };
+
+/* The bytes of one object that a launch touched in one way. */
+struct clb_marks {
+    clb_u32 first_inverted, end;        /* 0 if there are none */
+    clb_u32 inexact, padding;           /* an access may have left out bytes, so those two are only bounds */
+    clb_u32 touched[CLB_GRANULES / 32]; /* a bit for each granule: some byte of it may have been */
+    clb_u32 starts[CLB_GRANULES / 32];  /* its first byte was */
+};
+
+struct clb_footprint {
+    clb_u32 key; /* the object's id without its address space, plus one; 0 while it is free */
+    clb_u32 padding;
+    struct clb_marks uses[CLB_USES];
+};
+
 /* Followed by the records, and then by a list that the host may fill: an allocation whose size is the length
- * of the list, and the context's SVM allocations in order of address. */
+ * of the list, and the context's SVM allocations in order of address. A launch with an empty list may have
+ * footprints instead, after the room of one more record. */
 struct clb_results {
     clb_u32 lost;     /* bad accesses for which no slot was free */
     clb_u32 unjudged; /* a site, plus one, whose pointer could not be tied to an object */
-    clb_u64 padding;
+    clb_u32 unmarked; /* an access is missing from the footprints */
+    clb_u32 padding;
 };
 
 #endif

@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 5
+#define PROTOCOL_VERSION 6
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -17,7 +17,12 @@ struct protocol_header {
 };
 
 /* A bit for each pass of the rewriter. */
-enum protocol_check { PROTOCOL_CHECK_BOUNDS = 1, PROTOCOL_CHECK_RACES = 2, PROTOCOL_CHECK_UNINITIALIZED = 4 };
+enum protocol_check {
+    PROTOCOL_CHECK_BOUNDS = 1,
+    PROTOCOL_CHECK_RACES = 2,
+    PROTOCOL_CHECK_UNINITIALIZED = 4,
+    PROTOCOL_CHECK_FOOTPRINT = 8,
+};
 
 enum site_kind { SITE_READ, SITE_WRITE, SITE_READ_WRITE, SITE_ATOMIC, SITE_BARRIER, SITE_EXIT };
 
@@ -71,6 +76,7 @@ struct protocol_twin {
     int64_t needs_lookup;            /* some pointer is judged against the list of known objects */
     int64_t has_unknown_objects;     /* and may rightly point outside all of them */
     int64_t has_state;               /* there are variables that outlive a launch */
+    int64_t marks_footprints;        /* it was asked to, and can */
     const char *code;                /* what the driver is to compile */
 };
 

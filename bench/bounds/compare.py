@@ -129,7 +129,11 @@ def main() -> None:
     parser.add_argument("--oclgrind-side", type=int, default=512, help="the same, against Oclgrind")
     parser.add_argument("--seconds", type=float, default=0.3, help="for each kernel in each round")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--second-queue", action="store_true",
+                        help="open one, so that the first 32 launches of each kernel mark their footprints")
     given = parser.parse_args()
+    if given.second_queue:
+        os.environ["HOST_SECOND_QUEUE"] = "1"
     with tempfile.TemporaryDirectory() as scratch:
         suite = Suite(given.build.resolve(), given.platform, Path(scratch))
         if "bare" in given.sections:

@@ -134,7 +134,7 @@ typedef struct {
     __global struct clb_results *results;
     __global char *global_sink;
     __local char *local_sink;
-    clb_u32 slots;
+    clb_u32 slots, footprints;
 #if __CLB_KEEPS_ITEM
     size_t item0, item1, item2;
 #endif
@@ -156,7 +156,8 @@ __CLB_INLINE void __clb_begin(__private __clb_state *state, __global char *pool,
     state->results = (__global struct clb_results *)(pool + results);
     state->global_sink = pool;
     state->local_sink = local_sink;
-    state->slots = slots;
+    state->slots = slots & ((1 << CLB_FOOTPRINTS_SHIFT) - 1);
+    state->footprints = slots >> CLB_FOOTPRINTS_SHIFT;
 #if __CLB_KEEPS_ITEM
     state->item0 = get_global_id(0);
     state->item1 = get_global_id(1);

@@ -73,7 +73,7 @@ void enqueue_open(struct enqueue_pass *pass)
     enqueue->call = pass->facts.call;
     enqueue->stack = pass->facts.stack;
     enqueue->note = &pass->note;
-    pass->note.serial = 0;
+    pass->note = (struct enqueue_note){0};
     observers_before_enqueue(enqueue);
     pass->turn = options.sync && enqueue->queue ? serialize_before(enqueue_is_blocked(pass)) : 0;
     if (enqueue->queue && enqueue->queue->device->is_cpu)

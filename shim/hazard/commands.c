@@ -4,6 +4,7 @@
 #include "hazard/held.h"
 #include "hazard/host_writers.h"
 #include "hazard/maps.h"
+#include "hazard/suspicions.h"
 
 /* Kernels and the host can then tell each other anything, at any time. */
 static bool any_svm_atomics;
@@ -159,6 +160,8 @@ void commands_begin(const struct enqueue *enqueue, struct faults *faults)
         order_note_unclear(stamp);
     if (runs_unseen_code)
         note_host_writer(ALL_HOST_MEMORY, stamp, faults);
+    if (footprints_offered && enqueue->launch && context_is_concurrent(enqueue->queue->object.context))
+        enqueue->note->footprint = suspicions_want_footprint(&following.command);
     following.held = held_add(enqueue, &following.command, touch_count(enqueue));
     if (enqueue->movement && enqueue->movement->kind == MOVEMENT_UNMAP)
         follow_unmap(&following);
@@ -166,7 +169,8 @@ void commands_begin(const struct enqueue *enqueue, struct faults *faults)
         follow_touches(&following);
     if (pending_transfers && (enqueue->blocking || order.unclear_lanes))
         look_at_pending(stamp, faults);
-    *enqueue->note = (struct enqueue_note){following.command.serial, stamp.tick, stamp.lane, following.race};
+    *enqueue->note = (struct enqueue_note){following.command.serial, stamp.tick, stamp.lane, following.race,
+                                           enqueue->note->footprint};
 }
 
 /* The command keeps its place, which at worst orders others that were not in order. */
@@ -179,6 +183,7 @@ static void withdraw(const struct enqueue *enqueue, struct stamp stamp)
         if (storage)
             storage_withdraw(storage, stamp);
     }
+    suspicions_withdraw(enqueue->note->serial);
     held_withdraw(stamp);
     pending_withdraw(stamp);
 }
@@ -194,6 +199,15 @@ static void end_wait(const struct enqueue *enqueue, struct stamp stamp, bool fai
     commands_note_finished(&awaited, exactly, failed, faults);
 }
 
+/* A launch is also when the results of earlier ones come in. */
+static void end_measured_launch(struct footprint *footprint, struct faults *faults)
+{
+    if (!footprint->promised)
+        footprint->state = FOOTPRINT_UNKNOWN;
+    footprint_drop(footprint);
+    suspicions_decide(false, &faults->races);
+}
+
 static bool is_map(const struct enqueue *enqueue)
 {
     return enqueue->movement && enqueue->movement->kind == MOVEMENT_MAP && enqueue->movement->from.memory;
@@ -201,8 +215,8 @@ static bool is_map(const struct enqueue *enqueue)
 
 bool commands_need_end(const struct enqueue *enqueue, bool accepted)
 {
-    return enqueue->note->serial &&
-           (!accepted || enqueue->event || enqueue->blocking || enqueue->note->kept || is_map(enqueue));
+    return enqueue->note->serial && (!accepted || enqueue->event || enqueue->blocking ||
+                                     enqueue->note->kept || enqueue->note->footprint || is_map(enqueue));
 }
 
 void commands_end(const struct enqueue *enqueue, bool accepted, struct faults *faults)
@@ -211,7 +225,7 @@ void commands_end(const struct enqueue *enqueue, bool accepted, struct faults *f
     if (accepted) {
         faults->races = enqueue->note->kept;
     } else {
-        races_free(enqueue->note->kept);
+        heap_free(enqueue->note->kept);
         withdraw(enqueue, stamp);
     }
     if (enqueue->event)
@@ -221,6 +235,8 @@ void commands_end(const struct enqueue *enqueue, bool accepted, struct faults *f
         if (!enqueue->blocking)
             note_host_writer(host, stamp, faults);
     }
+    if (enqueue->note->footprint)
+        end_measured_launch(enqueue->note->footprint, faults);
     if (enqueue->blocking)
         end_wait(enqueue, stamp, !accepted, faults);
 }

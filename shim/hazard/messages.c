@@ -97,6 +97,23 @@ static void advise_wait(struct finding *finding, const struct ordered_command *f
     strbuf_free(&place);
 }
 
+static void explain_doubt(struct finding *finding, const struct race *race)
+{
+    if (race->granule > 1)
+        finding_detail(finding, "kernels' accesses were followed in units of %s, so the range may have gaps",
+                       phrase_bytes(race->granule).string);
+    if (race->queue_released)
+        finding_detail(finding,
+                       "not proven: a queue was released between the two, which waits on some drivers and "
+                       "only flushes on others");
+    if (!(race->earlier.touch.flags & race->later.touch.flags & TOUCH_CERTAIN))
+        finding_detail(finding,
+                       "not proven: which bytes a kernel touches is not known; an input that is const or "
+                       "CL_MEM_READ_ONLY counts as only read");
+    else if (race->grade != RACE_CERTAIN && !race->queue_released)
+        finding_detail(finding, "not proven: the two come close, and may be interleaved without meeting");
+}
+
 static void explain_race(struct finding *finding, const struct race *race)
 {
     const struct use *first = &race->earlier, *second = &race->later;
@@ -114,15 +131,10 @@ static void explain_race(struct finding *finding, const struct race *race)
                        "threads %u and %u enqueued them; an order between the calls is none between "
                        "the commands",
                        first->command.thread, second->command.thread);
-    if (race->queue_released)
-        finding_detail(finding,
-                       "not proven: a queue was released between the two, which waits on some drivers "
-                       "and only flushes on others");
-    if (!(first->touch.flags & second->touch.flags & TOUCH_CERTAIN))
-        finding_detail(finding,
-                       "not proven: which bytes a kernel touches is not known; an input that is const or "
-                       "CL_MEM_READ_ONLY counts as only read");
+    explain_doubt(finding, race);
     advise_wait(finding, &first->command, &second->command);
+    if (race->grade != RACE_CERTAIN && !race->queue_released && !footprints_offered)
+        finding_next(finding, "; CLBLAME_BOUNDS=1 finds out which bytes a kernel touches");
 }
 
 static void file_race(struct race *race)
@@ -150,9 +162,11 @@ static void file_race(struct race *race)
 
 void messages_file_races(struct race *races)
 {
-    for (struct race *race = races; race; race = race->next)
-        file_race(race);
-    races_free(races);
+    for (struct race *next; races; races = next) {
+        next = races->next;
+        file_race(races);
+        heap_free(races);
+    }
 }
 
 static const char *const fates[] = {

@@ -3,7 +3,7 @@
 #define HAZARD_MESSAGES_H
 
 #include "hazard/pending.h"
-#include "hazard/storage.h"
+#include "hazard/race.h"
 
 /* Each takes a list, and frees it. */
 void messages_file_races(struct race *races);

@@ -5,6 +5,7 @@
 #include "hazard/commands.h"
 #include "hazard/held.h"
 #include "hazard/messages.h"
+#include "hazard/suspicions.h"
 #include "history/history.h"
 #include "report/log.h"
 
@@ -82,6 +83,17 @@ static void host_learnt(struct object *object, enum news news)
     unlock_and_file(&faults);
 }
 
+/* The observer that fills in footprints comes before this one, and has just done so. */
+static void host_synchronised(void)
+{
+    struct faults faults = {0};
+    if (!footprints_offered)
+        return;
+    lock_take(&order_lock);
+    suspicions_decide(false, &faults.races);
+    unlock_and_file(&faults);
+}
+
 /* A failure cancels the commands behind the event, and on some drivers others of their queues. */
 static void user_event_set(struct object *object, bool failed)
 {
@@ -117,6 +129,7 @@ static void crashing(void)
     struct faults faults = {0};
     lock_take(&order_lock);
     pending_find_unmapped(&faults.transfers);
+    suspicions_decide(true, &faults.races);
     unlock_and_file(&faults);
 }
 
@@ -129,6 +142,7 @@ static void exiting(struct totals *totals, bool watched)
     lock_take(&order_lock);
     if (!any_refused && !device_loss_count)
         pending_find_unawaited(&faults.transfers);
+    suspicions_decide(true, &faults.races);
     bool several = order.lane_count > 1, unclear = order.was_unclear, crowded = order.shared_lanes;
     unlock_and_file(&faults);
     if (several && (unclear || history_has_blind_spot))
@@ -148,6 +162,7 @@ const struct observer hazard_observer = {
     .before_wait = before_wait,
     .host_learnt = host_learnt,
     .user_event_set = user_event_set,
+    .host_synchronised = host_synchronised,
     .object_gone = object_gone,
     .crashing = crashing,
     .exiting = exiting,

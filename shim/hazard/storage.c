@@ -1,6 +1,7 @@
 #include "hazard/storage.h"
 
 #include "common/heap.h"
+#include "hazard/suspicions.h"
 
 enum { MOST_USES = 256 };
 
@@ -15,14 +16,6 @@ void storage_drop(struct storage *storage)
     heap_free(storage->lent);
     heap_free(storage->uses);
     heap_free(storage);
-}
-
-void races_free(struct race *races)
-{
-    for (struct race *next; races; races = next) {
-        next = races->next;
-        heap_free(races);
-    }
 }
 
 static void drop_attachment(struct attachment *attachment)
@@ -96,47 +89,59 @@ static bool is_same_unknown_argument(const struct use *earlier, const struct ord
            earlier->command.signature == command->signature && earlier->touch.argument == touch->argument;
 }
 
-static void compare(const struct storage *storage, struct use *earlier, const struct ordered_command *command,
-                    const struct touch *touch, struct race **race)
+static void compare(const struct storage *storage, struct kept_use *kept,
+                    const struct ordered_command *command, const struct touch *touch, struct race **gravest)
 {
-    const struct touch *other = &earlier->touch;
-    bool released = order.lanes[earlier->command.stamp.lane].released;
-    enum race_grade grade =
-        other->flags & touch->flags & TOUCH_CERTAIN && !released ? RACE_CERTAIN : RACE_POSSIBLE;
-    bool told = earlier->raced_queue == command->queue && earlier->raced_lane == command->stamp.lane &&
-                earlier->raced_grade >= grade;
+    const struct touch *other = &kept->use.touch;
     struct byte_range shared;
-    if (!((other->flags | touch->flags) & TOUCH_WRITES) || other->flags & touch->flags & TOUCH_ATOMIC ||
-        told || fills_other_slot(other, touch) || fills_other_slot(touch, other) ||
-        is_same_unknown_argument(earlier, command, touch) ||
+    if (!touch_flags_conflict(other->flags, touch->flags) ||
         !region_overlap(&other->region, &touch->region, &shared))
         return;
-    earlier->raced_queue = command->queue;
-    earlier->raced_lane = command->stamp.lane;
-    earlier->raced_grade = grade;
-    if (!*race)
-        *race = heap_alloc(sizeof **race);
-    if (*race && grade >= (*race)->grade)
-        **race = (struct race){NULL, grade, released, shared, storage->name, *earlier, {*command, *touch}};
+    bool released = order.lanes[kept->use.command.stamp.lane].released;
+    bool excused = fills_other_slot(other, touch) || fills_other_slot(touch, other) ||
+                   is_same_unknown_argument(&kept->use, command, touch);
+    enum race_grade grade = excused                                                    ? RACE_NONE
+                            : other->flags & touch->flags & TOUCH_CERTAIN && !released ? RACE_CERTAIN
+                                                                                       : RACE_POSSIBLE;
+    bool same_lane = kept->raced_queue == command->queue && kept->raced_lane == command->stamp.lane;
+    enum race_grade told = same_lane ? kept->raced_grade : RACE_NONE;
+    struct race race = {NULL, grade, released, shared, 0, storage->name, kept->use, {*command, *touch}};
+    if (footprints_offered) {
+        suspicions_note_suspect(&kept->use.command);
+        suspicions_note_suspect(command);
+    }
+    if ((other->flags | touch->flags) & TOUCH_MEASURED && told != RACE_CERTAIN) {
+        suspicions_add(&race);
+    } else if (grade > told) {
+        kept->raced_queue = command->queue;
+        kept->raced_lane = command->stamp.lane;
+        kept->raced_grade = grade;
+        *gravest = *gravest ? *gravest : heap_alloc(sizeof race);
+        if (*gravest && grade >= (*gravest)->grade)
+            **gravest = race;
+    }
 }
 
 /* Whether whatever races with the old touch would race as gravely with the new one, which follows it. */
 static bool replaces(const struct touch *fresh, const struct touch *old)
 {
     unsigned stronger = old->flags & ~fresh->flags & (TOUCH_WRITES | TOUCH_CERTAIN);
+    /* A footprint may prove any part of a touch certain, or show that there is none. */
+    if ((old->flags | fresh->flags) & TOUCH_MEASURED && !(fresh->flags & TOUCH_CERTAIN))
+        return false;
     unsigned weaker = fresh->flags & ~old->flags & (TOUCH_UNDECLARED | TOUCH_ATOMIC);
     return !stronger && !weaker && region_covers(&fresh->region, &old->region);
 }
 
 /* When it is full, the oldest is forgotten. NULL when out of memory. */
-static struct use *append(struct storage *storage)
+static struct kept_use *append(struct storage *storage)
 {
     if (storage->count == MOST_USES)
         memmove(storage->uses, storage->uses + MOST_USES / 8,
                 (storage->count -= MOST_USES / 8) * sizeof *storage->uses);
     if (storage->count == storage->room) {
         unsigned room = storage->room ? 2 * storage->room : 1;
-        struct use *uses = heap_alloc(room * sizeof *uses);
+        struct kept_use *uses = heap_alloc(room * sizeof *uses);
         if (!uses)
             return NULL;
         if (storage->count)
@@ -152,20 +157,20 @@ static struct use *append(struct storage *storage)
 static void compare_all(struct storage *storage, const struct ordered_command *command,
                         const struct vector_clock *before, const struct touch *touch, struct race **race)
 {
-    unsigned kept = 0;
+    unsigned count = 0;
     storage->one_lane = true;
-    for (struct use *use = storage->uses; use < storage->uses + storage->count; use++) {
-        struct stamp stamp = use->command.stamp;
+    for (struct kept_use *kept = storage->uses; kept < storage->uses + storage->count; kept++) {
+        struct stamp stamp = kept->use.command.stamp;
         bool ordered = precedes(stamp, command->stamp, before);
-        if (order_is_settled(stamp) || (ordered && replaces(touch, &use->touch)))
+        if (order_is_settled(stamp) || (ordered && replaces(touch, &kept->use.touch)))
             continue;
         if (!ordered)
-            compare(storage, use, command, touch, race);
+            compare(storage, kept, command, touch, race);
         storage->one_lane &= stamp.lane == command->stamp.lane;
-        if (use != &storage->uses[kept++])
-            storage->uses[kept - 1] = *use;
+        if (kept != &storage->uses[count++])
+            storage->uses[count - 1] = *kept;
     }
-    storage->count = kept;
+    storage->count = count;
 }
 
 void storage_use(struct storage *storage, const struct ordered_command *command,
@@ -173,29 +178,29 @@ void storage_use(struct storage *storage, const struct ordered_command *command,
 {
     if (storage->part_count || touch->flags & TOUCH_CERTAIN)
         follow_parts(storage, command->stamp, before, touch);
-    struct use *use = storage->count ? &storage->uses[storage->count - 1] : NULL;
-    if (!use || !storage->one_lane || use->command.stamp.lane != command->stamp.lane ||
-        !replaces(touch, &use->touch)) {
+    struct kept_use *kept = storage->count ? &storage->uses[storage->count - 1] : NULL;
+    if (!kept || !storage->one_lane || kept->use.command.stamp.lane != command->stamp.lane ||
+        !replaces(touch, &kept->use.touch)) {
         compare_all(storage, command, before, touch, race);
-        use = append(storage);
+        kept = append(storage);
     }
-    if (use) {
-        use->command = *command;
-        use->touch = *touch;
-        use->raced_grade = RACE_NONE;
+    if (kept) {
+        kept->use.command = *command;
+        kept->use.touch = *touch;
+        kept->raced_grade = RACE_NONE;
     }
 }
 
 static void remove_uses(struct storage *storage, struct stamp stamp, struct byte_range range)
 {
-    unsigned kept = 0;
+    unsigned count = 0;
     for (unsigned i = 0; i < storage->count; i++) {
-        const struct use *use = &storage->uses[i];
-        if ((use->command.stamp.lane != stamp.lane || use->command.stamp.tick != stamp.tick) &&
-            !byte_ranges_meet(region_hull(&use->touch.region), range))
-            storage->uses[kept++] = *use;
+        const struct kept_use *kept = &storage->uses[i];
+        if ((kept->use.command.stamp.lane != stamp.lane || kept->use.command.stamp.tick != stamp.tick) &&
+            !byte_ranges_meet(region_hull(&kept->use.touch.region), range))
+            storage->uses[count++] = *kept;
     }
-    storage->count = kept;
+    storage->count = count;
 }
 
 void storage_withdraw(struct storage *storage, struct stamp stamp)

@@ -4,38 +4,15 @@
 #define HAZARD_STORAGE_H
 
 #include "hazard/lent_memory.h"
-#include "hazard/order.h"
-#include "hazard/touch.h"
+#include "hazard/race.h"
 
-struct use {
-    struct ordered_command command;
-    struct touch touch;
+struct kept_use {
+    struct use use;
     /* The last race that was found with it. One wait mends that for the rest of the other lane too. */
     uint64_t raced_queue;
     unsigned short raced_lane;
     unsigned char raced_grade;
 };
-
-/* What a report says of the storage's owner. `number` is 0 for the host's memory. */
-struct storage_name {
-    enum object_kind kind;
-    uint64_t number, size;
-    const char *name;
-    const struct stack *created;
-};
-
-enum race_grade { RACE_NONE, RACE_POSSIBLE, RACE_CERTAIN };
-
-struct race {
-    struct race *next;
-    enum race_grade grade;
-    bool queue_released; /* the earlier command's */
-    struct byte_range shared;
-    struct storage_name storage;
-    struct use earlier, later;
-};
-
-void races_free(struct race *races);
 
 /* See maps.h. */
 struct mapped_part {
@@ -50,8 +27,8 @@ struct storage {
     struct attachment attachment;
     unsigned users;
     unsigned count, room;
-    bool one_lane;    /* all of its uses are on one */
-    struct use *uses; /* oldest first */
+    bool one_lane;         /* all of its uses are on one */
+    struct kept_use *uses; /* oldest first */
     struct storage_name name;
     struct storage_part { /* the last few writes of only a part */
         struct byte_range range;

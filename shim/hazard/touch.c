@@ -45,9 +45,10 @@ static unsigned char flags_of_argument(const struct launch *launch, unsigned ind
     return TOUCH_WRITES | (undeclared ? TOUCH_UNDECLARED : 0);
 }
 
-static bool touch_of_argument(const struct launch *launch, unsigned index, struct touch *touch,
+static bool touch_of_argument(const struct enqueue *enqueue, unsigned index, struct touch *touch,
                               struct memory **owner)
 {
+    const struct launch *launch = enqueue->launch;
     struct memory *memory = argument_memory(&launch->arguments[index]);
     struct write_map map;
     /* Other rules report an argument that has been released, or is still mapped. */
@@ -62,6 +63,9 @@ static bool touch_of_argument(const struct launch *launch, unsigned index, struc
     touch->argument = index;
     touch->kind = memory->object.kind;
     touch->flags = flags_of_argument(launch, index, memory);
+    if (enqueue->note->footprint && memory->size &&
+        launch->kernel->signature->at[index].kind == DECLARED_GLOBAL)
+        touch->flags |= TOUCH_MEASURED;
     *owner = owner_of(memory, &touch->region);
     return touch->region.width;
 }
@@ -77,7 +81,6 @@ static bool has_work_items(const struct work *work)
 bool touch_of(const struct enqueue *enqueue, unsigned index, struct touch *touch, struct memory **owner)
 {
     if (enqueue->launch)
-        return touch_of_argument(enqueue->launch, index, touch, owner) &&
-               has_work_items(&enqueue->launch->work);
+        return touch_of_argument(enqueue, index, touch, owner) && has_work_items(&enqueue->launch->work);
     return touch_of_place(enqueue->movement, index, touch, owner);
 }

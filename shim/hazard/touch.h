@@ -10,7 +10,13 @@ enum touch_flag {
     TOUCH_UNDECLARED = 1 << 2, /* nothing says whether that argument is an input or an output */
     TOUCH_ATOMIC = 1 << 3,     /* the kernel uses it only through atomic functions */
     TOUCH_MAPS = 1 << 4,       /* it is the host that reads or writes, between a map and its unmap */
+    TOUCH_MEASURED = 1 << 5,   /* the launch's footprint has been asked for, and would cover this argument */
 };
+
+static inline bool touch_flags_conflict(unsigned one, unsigned other)
+{
+    return (one | other) & TOUCH_WRITES && !(one & other & TOUCH_ATOMIC);
+}
 
 /* It points to nothing that can be freed. */
 struct touch {

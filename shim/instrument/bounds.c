@@ -4,6 +4,7 @@
 #include "common/cl_names.h"
 #include "common/heap.h"
 #include "common/intern.h"
+#include "instrument/footprints.h"
 #include "instrument/program_twins.h"
 #include "instrument/readback.h"
 #include "instrument/shadow_launch.h"
@@ -24,6 +25,7 @@ struct attempt {
     cl_uint wait_count;
     const cl_event *wait_list;
     struct shadow_launch shadows;
+    struct footprint *footprint;
     struct strbuf exec_info;
     struct strbuf why; /* it failed */
 };
@@ -127,7 +129,8 @@ static bool set_arguments(struct attempt *attempt)
     const struct driver *driver = attempt->driver;
     const struct checked_launch *checked = attempt->checked;
     cl_uint count = checked->signature->count, next = count,
-            results[] = {checked->space.offset, checked->slots};
+            results[] = {checked->space.offset,
+                         checked->slots | checked->footprint_count << CLB_FOOTPRINTS_SHIFT};
     cl_int code = driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem), &checked->space.buffer);
     for (size_t i = 0; !code && i < COUNT_OF(results); i++)
         code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *results, &results[i]);
@@ -234,7 +237,9 @@ static bool prepare_launch(struct attempt *attempt)
                                            .work = launch->work};
         twin_pin(checked->twin);
         launch_take_notes(launch, checked->notes);
-        if (svm_list(checked, launch->queue->object.context) &&
+        bool is_listed = svm_list(checked, launch->queue->object.context);
+        footprints_plan(checked, attempt->described, attempt->footprint);
+        if (is_listed &&
             result_pool_reserve(launch->queue,
                                 checked_launch_result_bytes(checked) +
                                     (checked->allocation_count + 1) * sizeof(struct clb_allocation),
@@ -309,12 +314,13 @@ static bool find_twin(struct attempt *attempt)
     return false;
 }
 
-bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
-                   cl_event *event, const char **why)
+bool bounds_launch(const struct enqueue *command, cl_event *event, const char **why)
 {
+    const struct launch *launch = command->launch;
     readback_collect_oldest();
-    struct attempt attempt = {launch, launch->kernel->object.context->driver, .wait_count = wait_count,
-                              .wait_list = wait_list};
+    struct attempt attempt = {launch, launch->kernel->object.context->driver,
+                              .wait_count = command->wait_count, .wait_list = command->wait_list,
+                              .footprint = command->note->footprint};
     if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) ||
         !launch_twin(&attempt)) {
         log_notice("kernel \"%s\" runs unchecked: %s", launch->kernel->signature->name,

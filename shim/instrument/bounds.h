@@ -11,7 +11,7 @@
 #ifndef INSTRUMENT_BOUNDS_H
 #define INSTRUMENT_BOUNDS_H
 
-#include "model/launch.h"
+#include "model/enqueue.h"
 
 /* Builds the twin if need be. This comes before the launch enters history, where the time would count as its
  * own. */
@@ -20,8 +20,7 @@ void bounds_prepare(const struct launch *launch);
 /* Enqueues the twin with the launch's arguments and sizes, and fills *event (unless that is NULL) with the
  * twin's event. False, with nothing enqueued and an interned reason in *why, if the original must run
  * instead. */
-bool bounds_launch(const struct launch *launch, cl_uint wait_count, const cl_event *wait_list,
-                   cl_event *event, const char **why);
+bool bounds_launch(const struct enqueue *command, cl_event *event, const char **why);
 
 /* Reports the results that have arrived. It is called after each wait that succeeds and after a queue is
  * released, and waits for no kernel. With `at_exit` it makes no driver call. */

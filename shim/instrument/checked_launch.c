@@ -4,6 +4,9 @@
 
 void checked_launch_free(struct checked_launch *checked)
 {
+    if (checked->footprint && checked->footprint->state == FOOTPRINT_AWAITED)
+        checked->footprint->state = FOOTPRINT_UNKNOWN;
+    footprint_drop(checked->footprint);
     twin_unpin(checked->twin);
     heap_free(checked->allocations);
     heap_free(checked);

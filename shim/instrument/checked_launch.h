@@ -6,6 +6,7 @@
 #include "instrument/result_pool.h"
 #include "instrument/scratch.h"
 #include "instrument/twin.h"
+#include "model/footprint.h"
 #include "report/finding.h"
 
 /* An SVM allocation that was live at the launch. */
@@ -20,7 +21,8 @@ struct checked_launch {
     struct twin *twin; /* pinned */
     struct result_space space;
     struct scratch *scratch[SCRATCH_PURPOSES];
-    unsigned slots;
+    unsigned slots, footprint_count;
+    struct footprint *footprint; /* to be filled in, or NULL */
     cl_event launched, fetched;
     bool in_order;
     int process;
@@ -53,7 +55,10 @@ static inline const struct protocol_site *checked_launch_record_site(const struc
 
 static inline size_t checked_launch_result_bytes(const struct checked_launch *checked)
 {
-    return sizeof(struct clb_results) + checked->slots * sizeof(struct clb_record);
+    /* Footprints lie between two spare records, so the last word is none of theirs. */
+    size_t records = checked->slots + (checked->footprint_count ? 2 : 0);
+    return sizeof(struct clb_results) + records * sizeof(struct clb_record) +
+           checked->footprint_count * sizeof(struct clb_footprint);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "instrument/program_recipe.h"
 #include "instrument/program_twins.h"
 #include "instrument/shadow_launch.h"
+#include "model/footprint.h"
 #include "report/log.h"
 #include "report/unchecked.h"
 
@@ -16,6 +17,7 @@ static THREAD_LOCAL struct unchecked_command {
 
 static bool is_wanted(void)
 {
+    footprints_offered = options.bounds;
     return options.bounds;
 }
 
@@ -48,8 +50,7 @@ static void count_unchecked(const struct enqueue *enqueue, bool accepted)
 static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
 {
     const char *why = NULL;
-    if (may_be_checked(enqueue) &&
-        bounds_launch(enqueue->launch, enqueue->wait_count, enqueue->wait_list, event, &why))
+    if (may_be_checked(enqueue) && bounds_launch(enqueue, event, &why))
         return true;
     if (!why && enqueue->flags & (LAUNCHES | RUNS_RECORDING))
         why = enqueue->flags & RUNS_RECORDING

@@ -9,6 +9,7 @@ struct build_target {
     cl_context context;
     cl_device_id handle;
     const struct device *device;
+    bool is_concurrent; /* its context, so that footprints may be asked for */
 };
 
 /* Builds, or with `to_link` compiles. NULL on failure, with the compiler's first error added to `error`. */

@@ -6,6 +6,7 @@
 #include "common/clock.h"
 #include "common/heap.h"
 #include "instrument/findings.h"
+#include "instrument/footprints.h"
 #include "report/log.h"
 #include "report/unchecked.h"
 
@@ -91,9 +92,12 @@ static void finish(struct checked_launch *checked, bool arrived)
     bool written = arrived && has_entries(checked, results);
     if (written)
         findings_file_all(checked, results);
+    if (arrived)
+        footprints_deliver(checked, results);
     if (!arrived)
         note_lost(checked, "the results of its checks were lost, as a command or the device failed");
-    result_pool_give_back(&checked->space, written || !arrived || checked->allocation_count);
+    result_pool_give_back(&checked->space,
+                          written || !arrived || checked->allocation_count || checked->footprint);
     checked_launch_give_back_scratch(checked, arrived);
     driver->clReleaseEvent(checked->launched);
     if (checked->fetched)
@@ -193,6 +197,8 @@ static bool report_at_exit(const struct checked_launch *checked, uint64_t deadli
     bool arrived = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));
     if (arrived && has_entries(checked, copy))
         findings_file_all(checked, copy);
+    if (arrived)
+        footprints_deliver(checked, copy);
     if (!arrived)
         note_lost(checked, "the program ended before the results of its checks had arrived");
     heap_free(copy);

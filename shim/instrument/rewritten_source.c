@@ -21,7 +21,8 @@ static struct build_place write_request(struct strbuf *request, const struct bui
     struct recipe_item item;
     recipe_next(recipe, &at, &item);
     unsigned checks = PROTOCOL_CHECK_BOUNDS | (options.races ? PROTOCOL_CHECK_RACES : 0) |
-                      (options.uninitialized ? PROTOCOL_CHECK_UNINITIALIZED : 0);
+                      (options.uninitialized ? PROTOCOL_CHECK_UNINITIALIZED : 0) |
+                      (target->is_concurrent ? PROTOCOL_CHECK_FOOTPRINT : 0);
     PROTOCOL_ADD(request, request, .checks = checks,
                  .will_be_linked = recipe_count(recipe, RECIPE_SOURCE, NULL) > 1, .address_bits = bits,
                  .source = item.text, .options = item.name);

@@ -15,7 +15,7 @@ struct twin *twin_new(const struct context *context, unsigned device_index)
     twin->pins = 1;
     twin->target =
         (struct build_target){context->driver, context->object.handle, context->devices[device_index].handle,
-                              context->devices[device_index].device};
+                              context->devices[device_index].device, context_is_concurrent(context)};
     return twin;
 }
 

@@ -2,6 +2,7 @@
 #ifndef MODEL_ENQUEUE_H
 #define MODEL_ENQUEUE_H
 
+#include "model/footprint.h"
 #include "model/launch.h"
 
 enum command_kind {
@@ -30,11 +31,12 @@ struct movement {
     const void *pointer;   /* that is unmapped, or mapped if it is SVM */
 };
 
-/* Where the observer of order keeps a command between its two hooks. It starts with a serial of 0. */
+/* Where the observer of order keeps a command between its two hooks. It starts zeroed. */
 struct enqueue_note {
     uint64_t serial, tick;
     unsigned lane;
     void *kept;
+    struct footprint *footprint; /* what it would like to be told of a launch, or NULL */
 };
 
 struct enqueue {

@@ -54,6 +54,14 @@ static uint64_t bytes_below(const struct region *region, uint64_t offset)
     return (slice * region->rows + row) * region->width + (column < region->width ? column : region->width);
 }
 
+bool region_next_run(const struct region *region, uint64_t offset, struct byte_range *run)
+{
+    if (offset >= region_hull(region).end)
+        return false;
+    *run = region_row_from(region, bytes_below(region, offset));
+    return true;
+}
+
 /* Tiles of one array that lie side by side, which need no walk through their rows. */
 static bool in_separate_columns(const struct region *one, const struct region *other)
 {
@@ -72,10 +80,9 @@ bool region_overlap(const struct region *one, const struct region *other, struct
         return false;
     struct byte_range last = region_row_from(one, 0);
     for (unsigned turn = 0; turn < 2 * MOST_ROWS_COMPARED; turn++) {
-        const struct region *region = turn % 2 ? one : other;
-        if (last.start >= region_hull(region).end)
+        struct byte_range next;
+        if (!region_next_run(turn % 2 ? one : other, last.start, &next))
             return false;
-        struct byte_range next = region_row_from(region, bytes_below(region, last.start));
         if (next.start < last.end) {
             *shared = (struct byte_range){next.start, next.end < last.end ? next.end : last.end};
             return true;

@@ -43,6 +43,9 @@ struct region region_normal(struct region given);
 /* The bytes from the one with this index, counting no gaps, to the end of its row. */
 struct byte_range region_row_from(const struct region *region, uint64_t index);
 
+/* The first run of its bytes from this offset on. False if there is none. */
+bool region_next_run(const struct region *region, uint64_t offset, struct byte_range *run);
+
 /* Finds the first run of bytes that both have. It gives up, with false, on millions of rows. */
 bool region_overlap(const struct region *one, const struct region *other, struct byte_range *shared);
 /* True only if `outer` has all of `inner`, though not always then. */

@@ -40,6 +40,9 @@ struct host host_open(void)
     CHECK(code);
     host.queue = clCreateCommandQueue(host.context, host.device, 0, &code);
     CHECK(code);
+    /* With two queues, twins can also mark footprints. */
+    if (getenv("HOST_SECOND_QUEUE"))
+        clCreateCommandQueue(host.context, host.device, 0, NULL);
     return host;
 }
 

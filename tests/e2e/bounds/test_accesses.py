@@ -32,6 +32,15 @@ def test_correct_code_gives_no_finding_and_the_same_result(run, device):
     assert (result.stdout, result.stderr) == (bare.stdout, bare.stderr)
 
 
+@pytest.mark.slow
+def test_marking_footprints_changes_neither_results_nor_findings(run, device):
+    env = device | CHECKED | {"HOST_SECOND_QUEUE": 1}
+    result = run(kernels("correct.cl"), env)
+    assert_all_checked(result)
+    assert result.stdout == run(kernels("correct.cl"), device, preload=False).stdout
+    assert_finds_what_is_tagged(run(kernels("faulty.cl"), env), "faulty.cl")
+
+
 def test_alignment_that_the_original_gets_from_the_optimizer(run, tmp_path):
     (tmp_path / "main.cl").write_text("""#include "arguments.h"
 kernel void test_halves(ARGUMENTS) {

@@ -11,19 +11,20 @@ static const size_t items = SIZE / sizeof(float);
 static char in[2][SIZE], out[2][SIZE];
 static cl_command_queue side;
 static cl_kernel copy;
+static size_t offset;
 
 static void launch(cl_command_queue queue, cl_mem from, cl_mem to, cl_event wait, cl_event *done)
 {
     CHECK(clSetKernelArg(copy, 0, sizeof from, &from));
     CHECK(clSetKernelArg(copy, 1, sizeof to, &to));
-    CHECK(clEnqueueNDRangeKernel(queue, copy, 1, NULL, &items, NULL, !!wait, wait ? &wait : NULL, done));
+    CHECK(clEnqueueNDRangeKernel(queue, copy, 1, &offset, &items, NULL, !!wait, wait ? &wait : NULL, done));
     CHECK(clFlush(queue));
 }
 
 /* With one buffer, its two halves are the slots. */
 static void double_buffering(bool in_one_buffer)
 {
-    cl_mem slots[2] = {probe_buffer(2 * SIZE), probe_buffer(2 * SIZE)}, result = probe_buffer(SIZE);
+    cl_mem slots[2] = {probe_buffer(2 * SIZE), probe_buffer(2 * SIZE)}, result = probe_buffer(2 * SIZE);
     cl_event filled, used[2] = {NULL};
     for (int round = 0; round < ROUNDS; round++) {
         int slot = round % 2;
@@ -34,6 +35,7 @@ static void double_buffering(bool in_one_buffer)
         CHECK(clEnqueueWriteBuffer(side, buffer, CL_FALSE, in_one_buffer * slot * SIZE, SIZE, in[slot], 0,
                                    NULL, &filled));
         CHECK(clFlush(side));
+        offset = in_one_buffer * slot * items;
         launch(probe.queue, buffer, result, filled, &used[slot]);
     }
 }

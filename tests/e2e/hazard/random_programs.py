@@ -17,6 +17,16 @@ def byte_set(start, width, rows=1, slices=1, pitch=0):
                for row in range(rows) for layer in range(slices))
 
 
+def races_of(result):
+    """Claims the findings. Gives each with its grade, by the numbers of its commands, the later first."""
+    def number_of(site):
+        return int(site["stack"][0]["function"].removeprefix("site_"), 8)
+
+    graded = [(ERROR, result.allow("queue-race")), (WARNING, result.allow("queue-race", "likely", "warning"))]
+    return {(number_of(finding["culprit"]), number_of(finding["related"][0])): (grade, finding)
+            for grade, findings in graded for finding in findings}
+
+
 @dataclass
 class Touch:
     storage: object
@@ -163,8 +173,8 @@ class Program:
         if name == "unmap" and self.maps:
             return self.unmap_of(*rng.choice(self.maps))
         if name == "launch" and not mapped:
-            whole = byte_set(view.offset, view.size)
-            return name, [view.number], [Touch(view.root, whole, not view.read_only, certain=False)]
+            whole = Touch(view.root, byte_set(view.offset, view.size), not view.read_only, certain=False)
+            return name, [view.number, 0, 0, 0, 1], [whole]
         return name if name == "barrier" else "marker", [], []
 
     @staticmethod

@@ -6,7 +6,7 @@
 #include <semaphore.h>
 #include <string.h>
 
-enum { MOST = 512, HOST_BYTES = 1 << 16 };
+enum { MOST = 512, HOST_BYTES = 1 << 16, LARGEST_BUFFER = 1 << 20 };
 
 static cl_command_queue queues[MOST];
 static cl_mem buffers[MOST];
@@ -14,6 +14,27 @@ static cl_event events[2 * MOST];
 static void *maps[MOST];
 static char host[HOST_BYTES];
 static cl_kernel kernel;
+
+/* Each work-item makes one access of the given form; with no form, it makes none. */
+static const char source[] = "void add(global int *to)\n"
+                             "{\n"
+                             "    *to += 1;\n"
+                             "}\n"
+                             "kernel void touch(global int *data, int form, int first, int step)\n"
+                             "{\n"
+                             "    volatile int loaded;\n"
+                             "    int at = first + step * get_global_id(0);\n"
+                             "    switch (form) {\n"
+                             "    case 1: loaded = data[at]; break;\n"
+                             "    case 2: data[at] = 1; break;\n"
+                             "    case 3: add(data + at); break;\n"
+                             "    case 4: atomic_inc(&data[at]); break;\n"
+                             "    case 5: ((global char *)data)[4 * at + 1] = 1; break;\n"
+                             "    case 6: ((global int4 *)data)[at / 4].y = 1; break;\n"
+                             "    case 7: ((global int4 *)data)[at / 4].xz = 1; break;\n"
+                             "    case 8: vstore3((int3)1, 0, data + at); break;\n"
+                             "    }\n"
+                             "}\n";
 
 /* No enqueue has more parameters, and each of them travels as a word. */
 typedef uintptr_t word;
@@ -86,7 +107,9 @@ static void enqueue(const char *name)
         code = (cl_int)ENQUEUE(clEnqueueUnmapMemObject, W(buffer), W(maps[a[1]]), WAITS);
     if (IS("launch")) {
         CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
-        code = (cl_int)ENQUEUE(clEnqueueTask, W(kernel), WAITS);
+        for (int i = 1; i <= 3; i++)
+            CHECK(clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){(cl_int)a[i]}));
+        code = (cl_int)ENQUEUE(clEnqueueNDRangeKernel, W(kernel), 1, 0, W(&a[4]), W(&(size_t){1}), WAITS);
     }
     if (IS("marker"))
         code = (cl_int)ENQUEUE(clEnqueueMarkerWithWaitList, WAITS);
@@ -136,7 +159,7 @@ static bool set_up(const char *name)
     if (IS("queue"))
         queues[id] = clCreateCommandQueue(probe.context, probe.device, number(), &code);
     if (IS("buffer")) {
-        static char zeroes[HOST_BYTES];
+        static char zeroes[LARGEST_BUFFER];
         cl_mem_flags flags = number() | CL_MEM_COPY_HOST_PTR;
         buffers[id] = clCreateBuffer(probe.context, flags, number(), zeroes, &code);
     }
@@ -172,14 +195,7 @@ static void release_all(void)
 int main(int argc, char **argv)
 {
     probe_start(argc, argv, "");
-    kernel = probe_kernel(probe_program("kernel void twice(global int *data, int count)\n"
-                                        "{\n"
-                                        "    if (count)\n"
-                                        "        *data *= 2;\n"
-                                        "}\n",
-                                        NULL),
-                          "twice");
-    CHECK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){0}));
+    kernel = probe_kernel(probe_program(source, NULL), "touch");
     /* A download then changes the host's memory. */
     memset(host, 1, sizeof host);
     for (char name[16]; scanf("%15s", name) == 1;) {

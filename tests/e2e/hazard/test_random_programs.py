@@ -3,15 +3,11 @@ import re
 
 import pytest
 
-from e2e.hazard.random_programs import BUFFER_BYTES, ERROR, MOST_COMMANDS, WARNING, Program, byte_set
+from e2e.hazard.random_programs import BUFFER_BYTES, MOST_COMMANDS, WARNING, Program, byte_set, races_of
 from harness import GPU, program, sanitize
 
 COMMANDS = 16
 PROGRAMS = MOST_COMMANDS // COMMANDS
-
-
-def number_of(site):
-    return int(site["stack"][0]["function"].removeprefix("site_"), 8)
 
 
 def may_be_double_buffering(one, other):
@@ -22,8 +18,7 @@ def may_be_double_buffering(one, other):
                for a in first.touches for b in second.touches)
 
 
-def assert_is_race(made, pair, finding):
-    grade = ERROR if finding["severity"] == "error" else WARNING
+def assert_is_race(made, pair, grade, finding):
     assert made.races.get(pair, 0) >= grade, (pair, finding["message"], made.lines)
     if found := re.search(r"bytes (\d+) to (\d+)", finding["message"]):
         named = byte_set(int(found[1]), int(found[2]) - int(found[1]) + 1)
@@ -49,12 +44,9 @@ def compare(run, batch):
     result = run(program("hazard_script"), GPU, stdin=script)
     assert result.status == 0, result.stderr + result.text
     reported = [{} for _ in programs]
-    for grade, findings in [(ERROR, result.allow("queue-race")),
-                            (WARNING, result.allow("queue-race", "likely", "warning"))]:
-        for finding in findings:
-            pair = number_of(finding["culprit"]), number_of(finding["related"][0])
-            assert_is_race(programs[pair[0] // COMMANDS], pair, finding)
-            reported[pair[0] // COMMANDS][pair] = grade
+    for pair, (grade, finding) in races_of(result).items():
+        assert_is_race(programs[pair[0] // COMMANDS], pair, grade, finding)
+        reported[pair[0] // COMMANDS][pair] = grade
     for made, its_reports in zip(programs, reported):
         for pair, grade in made.races.items():
             assert_is_reported(made, pair, grade, its_reports)
