@@ -6,9 +6,6 @@
 #include "hazard/maps.h"
 #include "hazard/suspicions.h"
 
-/* Kernels and the host can then tell each other anything, at any time. */
-static bool any_svm_atomics;
-
 struct following {
     const struct enqueue *enqueue;
     struct ordered_command command;
@@ -19,7 +16,8 @@ struct following {
 
 void commands_note_memory(struct memory *memory)
 {
-    any_svm_atomics |= memory->object.kind == KIND_ALLOCATION && memory->flags & CL_MEM_SVM_ATOMICS;
+    if (memory->object.kind == KIND_ALLOCATION && memory->flags & CL_MEM_SVM_ATOMICS)
+        order.any_svm_atomics = true;
     if (!memory->host || memory->root != memory || !memory->size || memory_containing(memory->host))
         return;
     struct storage *storage = storage_of(memory);
@@ -106,21 +104,19 @@ static void follow_other_argument(struct following *following, const struct argu
         note_host_writer(ALL_HOST_MEMORY, following->command.stamp, following->faults);
 }
 
-static void follow_touches(struct following *following)
+static void follow_index(struct following *following, unsigned index)
 {
     const struct enqueue *enqueue = following->enqueue;
-    for (unsigned i = 0, count = touch_count(enqueue); i < count; i++) {
-        struct touch touch;
-        struct memory *owner;
-        struct storage *storage;
-        if (!touch_of(enqueue, i, &touch, &owner)) {
-            if (enqueue->launch)
-                follow_other_argument(following, &enqueue->launch->arguments[i]);
-        } else if ((storage = storage_of(owner))) {
-            follow_touch(following, storage, &touch);
-            if (!owner)
-                follow_host_side(following, &touch);
-        }
+    struct touch touch;
+    struct memory *owner;
+    struct storage *storage;
+    if (!touch_of(enqueue, index, &touch, &owner)) {
+        if (enqueue->launch)
+            follow_other_argument(following, &enqueue->launch->arguments[index]);
+    } else if ((storage = storage_of(owner))) {
+        follow_touch(following, storage, &touch);
+        if (!owner)
+            follow_host_side(following, &touch);
     }
 }
 
@@ -155,22 +151,25 @@ void commands_begin(const struct enqueue *enqueue, struct faults *faults)
     if (!enqueue->queue || !order_add(enqueue, &following.command))
         return;
     struct stamp stamp = following.command.stamp;
-    bool runs_unseen_code = enqueue->kind == COMMAND_OPAQUE && !enqueue->movement;
-    if (any_svm_atomics && (enqueue->launch || runs_unseen_code))
-        order_note_unclear(stamp);
-    if (runs_unseen_code)
+    if (enqueue->kind == COMMAND_OPAQUE && !enqueue->movement)
         note_host_writer(ALL_HOST_MEMORY, stamp, faults);
     if (footprints_offered && enqueue->launch && context_is_concurrent(enqueue->queue->object.context))
         enqueue->note->footprint = suspicions_want_footprint(&following.command);
-    following.held = held_add(enqueue, &following.command, touch_count(enqueue));
+    unsigned count = touch_count(enqueue);
+    following.held = enqueue->wait_count || held_count ? held_add(enqueue, &following.command, count) : NULL;
     if (enqueue->movement && enqueue->movement->kind == MOVEMENT_UNMAP)
         follow_unmap(&following);
     else
-        follow_touches(&following);
+        for (unsigned i = 0; i < count; i++)
+            follow_index(&following, i);
     if (pending_transfers && (enqueue->blocking || order.unclear_lanes))
         look_at_pending(stamp, faults);
-    *enqueue->note = (struct enqueue_note){following.command.serial, stamp.tick, stamp.lane, following.race,
-                                           enqueue->note->footprint};
+    struct enqueue_note *note = enqueue->note;
+    note->serial = following.command.serial;
+    note->tick = stamp.tick;
+    note->lane = stamp.lane;
+    note->race = following.race;
+    note->before = enqueue->gives_event ? vector_clock_share(order.lanes[stamp.lane].before) : NULL;
 }
 
 /* The command keeps its place, which at worst orders others that were not in order. */
@@ -213,23 +212,28 @@ static bool is_map(const struct enqueue *enqueue)
     return enqueue->movement && enqueue->movement->kind == MOVEMENT_MAP && enqueue->movement->from.memory;
 }
 
-bool commands_need_end(const struct enqueue *enqueue, bool accepted)
+bool commands_end_simply(const struct enqueue *enqueue, bool accepted)
 {
-    return enqueue->note->serial && (!accepted || enqueue->event || enqueue->blocking ||
-                                     enqueue->note->kept || enqueue->note->footprint || is_map(enqueue));
+    struct enqueue_note *note = enqueue->note;
+    if (!note->serial)
+        return true;
+    if (enqueue->event &&
+        order_note_event(enqueue->event, (struct stamp){note->tick, note->lane}, note->before))
+        note->before = NULL;
+    return accepted && !enqueue->blocking && !note->race && !note->before && !note->footprint &&
+           !is_map(enqueue);
 }
 
 void commands_end(const struct enqueue *enqueue, bool accepted, struct faults *faults)
 {
     struct stamp stamp = {enqueue->note->tick, enqueue->note->lane};
     if (accepted) {
-        faults->races = enqueue->note->kept;
+        faults->races = enqueue->note->race;
     } else {
-        heap_free(enqueue->note->kept);
+        heap_free(enqueue->note->race);
         withdraw(enqueue, stamp);
     }
-    if (enqueue->event)
-        order_note_event(enqueue->event, stamp);
+    vector_clock_drop(enqueue->note->before);
     if (accepted && is_map(enqueue)) {
         struct byte_range host = maps_note(enqueue);
         if (!enqueue->blocking)

@@ -18,8 +18,8 @@ void commands_note_memory(struct memory *memory);
  * second, if the driver took it. */
 void commands_begin(const struct enqueue *enqueue, struct faults *faults);
 void commands_end(const struct enqueue *enqueue, bool accepted, struct faults *faults);
-/* False if commands_end would do nothing. This one needs no lock. */
-bool commands_need_end(const struct enqueue *enqueue, bool accepted);
+/* Comes before commands_end, and needs no lock. True if that has nothing left to do. */
+bool commands_end_simply(const struct enqueue *enqueue, bool accepted);
 
 /* The program has waited for these. With `exactly` false, some of them may not have been part of the wait. */
 void commands_note_finished(const struct awaited *awaited, bool exactly, bool failed, struct faults *faults);

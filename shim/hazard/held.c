@@ -19,7 +19,7 @@ struct held_command {
 static struct {
     struct held_command *first, *last;
 } of_lane[ORDER_MOST_LANES];
-static unsigned held_count;
+unsigned held_count;
 
 static bool follows_held(const struct vector_clock *before, unsigned own_lane)
 {
@@ -34,7 +34,8 @@ static unsigned find_unset(const struct enqueue *enqueue, struct event_order **f
 {
     unsigned count = 0;
     for (cl_uint i = 0; enqueue->wait_list && !enqueue->waits_unknown && i < enqueue->wait_count; i++) {
-        struct event_order *event = order_of_event(object_find(enqueue->wait_list[i], KIND_BIT(KIND_EVENT)));
+        struct event_order *event =
+            order_of_user_event(object_find(enqueue->wait_list[i], KIND_BIT(KIND_EVENT)));
         if (event && event->unset && count++ < room) {
             found[count - 1] = event;
             event->users++;

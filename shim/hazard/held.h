@@ -7,6 +7,8 @@
 
 struct held_command;
 
+extern unsigned held_count;
+
 /* If the command, which is the last of its lane, has to wait, returns it with room for this many touches.
  * Out of room it is taken as unclear, and the result is NULL. */
 struct held_command *held_add(const struct enqueue *enqueue, const struct ordered_command *command,

@@ -5,11 +5,12 @@
 #include "hazard/commands.h"
 #include "hazard/held.h"
 #include "hazard/messages.h"
+#include "hazard/plain_launch.h"
 #include "hazard/suspicions.h"
 #include "history/history.h"
 #include "report/log.h"
 
-/* The newest command when this thread began the wait that it is in. */
+/* Of the wait that this thread is in. */
 static THREAD_LOCAL uint64_t serial_at_wait;
 /* A program that gives up after an error has no use for its reads. */
 static atomic_bool any_refused;
@@ -40,6 +41,8 @@ static void memory_created(struct memory *memory)
 static void before_enqueue(const struct enqueue *enqueue)
 {
     struct faults faults = {0};
+    if (plain_launch_begin(enqueue))
+        return;
     lock_take(&order_lock);
     commands_begin(enqueue, &faults);
     unlock_and_file(&faults);
@@ -48,7 +51,7 @@ static void before_enqueue(const struct enqueue *enqueue)
 static void after_enqueue(const struct enqueue *enqueue, bool accepted)
 {
     struct faults faults = {0};
-    if (!commands_need_end(enqueue, accepted))
+    if (commands_end_simply(enqueue, accepted))
         return;
     if (!accepted)
         any_refused = true;
@@ -62,7 +65,7 @@ static void before_wait(struct object *object)
     struct faults faults = {0};
     struct awaited awaited;
     lock_take(&order_lock);
-    serial_at_wait = order.serial;
+    serial_at_wait = order_next_serial();
     if (pending_transfers && order_await_object(&awaited, object, false))
         pending_before_wait(&awaited, &faults.transfers);
     unlock_and_file(&faults);
@@ -100,7 +103,7 @@ static void user_event_set(struct object *object, bool failed)
     struct faults faults = {0};
     struct awaited awaited;
     lock_take(&order_lock);
-    struct event_order *event = order_of_event(object);
+    struct event_order *event = order_of_user_event(object);
     if (event && event->unset) {
         event->unset = false;
         event->failed = failed;

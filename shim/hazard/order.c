@@ -1,6 +1,5 @@
 #include "hazard/order.h"
 
-#include "base/thread.h"
 #include "common/heap.h"
 #include "history/queue_history.h"
 
@@ -9,12 +8,6 @@ enum { MOST_FOR_GROWTH = ORDER_MOST_LANES - 64 };
 
 struct lock order_lock;
 struct order order;
-
-struct queue_order {
-    struct attachment attachment;
-    unsigned lane;                /* in order: the one that it last had */
-    struct vector_clock *barrier; /* out of order: what every new command follows */
-};
 
 static void drop_queue(struct attachment *attachment)
 {
@@ -27,9 +20,12 @@ static void drop_queue(struct attachment *attachment)
 
 static struct queue_order *order_of_queue(struct object *object)
 {
-    if (!object->ordering && (object->ordering = heap_alloc(sizeof(struct queue_order))))
-        object->ordering->drop = drop_queue;
-    return (struct queue_order *)object->ordering;
+    struct queue_order *queue = (struct queue_order *)object->ordering;
+    if (!queue && (queue = heap_alloc(sizeof *queue))) {
+        queue->attachment.drop = drop_queue;
+        object->ordering = &queue->attachment;
+    }
+    return queue;
 }
 
 void order_drop_event(struct event_order *event)
@@ -47,28 +43,42 @@ static void drop_event(struct attachment *attachment)
     lock_drop(&order_lock);
 }
 
-static void attach_event(struct object *object, struct event_order contents)
+static bool attach_event(struct object *object, struct vector_clock *before, bool unset)
 {
     struct event_order *event = heap_alloc(sizeof *event);
-    if (!event)
-        return;
-    *event = contents;
-    event->attachment.drop = drop_event;
-    event->users = 1;
-    vector_clock_share(event->before);
-    object->ordering = &event->attachment;
+    if (event) {
+        *event = (struct event_order){{drop_event}, .users = 1, .before = before, .unset = unset};
+        atomic_store_explicit(&object->ordering, &event->attachment, memory_order_release);
+    }
+    return event;
 }
 
-void order_note_event(struct object *event, struct stamp stamp)
+bool order_note_event(struct object *event, struct stamp stamp, struct vector_clock *before)
 {
-    attach_event(event, (struct event_order){.stamp = stamp, .before = order.lanes[stamp.lane].before});
+    ((struct event *)event)->tick = stamp.tick;
+    ((struct event *)event)->lane = stamp.lane;
+    return !before || attach_event(event, before, false);
 }
 
-struct event_order *order_of_event(struct object *event)
+struct event_order *order_of_user_event(struct object *event)
 {
-    if (event && !event->ordering && ((struct event *)event)->user.number)
-        attach_event(event, (struct event_order){.is_user = true, .unset = true});
-    return event ? (struct event_order *)event->ordering : NULL;
+    if (!event || !((struct event *)event)->user.number)
+        return NULL;
+    if (!event->ordering)
+        attach_event(event, NULL, true);
+    return (struct event_order *)event->ordering;
+}
+
+/* False for an event that is not followed, or that has failed. A user event has a tick of 0. */
+static bool place_of_event(struct object *object, struct stamp *stamp, const struct vector_clock **before)
+{
+    const struct event *event = (struct event *)object;
+    if (!event || (!event->tick && !order_of_user_event(object)))
+        return false;
+    const struct event_order *kept = (struct event_order *)object->ordering;
+    *stamp = (struct stamp){event->tick, event->lane};
+    *before = kept ? kept->before : NULL;
+    return !kept || !kept->failed;
 }
 
 void order_note_queue_released(const struct object *queue)
@@ -133,10 +143,13 @@ bool order_await_object(struct awaited *awaited, struct object *object, bool onl
                 await(awaited, newest_of(lane), lane->before);
         return true;
     }
-    const struct event_order *event = order_of_event(object);
-    if (event && !event->is_user)
-        await(awaited, (struct stamp){event->stamp.tick - only_started, event->stamp.lane}, event->before);
-    return event;
+    struct stamp stamp;
+    const struct vector_clock *before;
+    if (!place_of_event(object, &stamp, &before))
+        return false;
+    if (stamp.tick)
+        await(awaited, (struct stamp){stamp.tick - only_started, stamp.lane}, before);
+    return true;
 }
 
 void order_settle(const struct awaited *awaited)
@@ -167,9 +180,13 @@ void order_learn(const struct awaited *awaited)
 
 static struct lane *hand_over(struct lane *lane, uint64_t queue)
 {
+    lock_take(&lane->lock);
+    /* Its queue may just have slipped in another launch. */
+    lane->settled = lane->newest;
     vector_clock_drop(lane->before);
     lane->before = NULL;
     lane->queue = queue;
+    lock_drop(&lane->lock);
     lane->released = false;
     return lane;
 }
@@ -224,29 +241,32 @@ static bool add_wait_list(const struct enqueue *enqueue, struct vector_clock **b
 {
     bool clear = !enqueue->waits_unknown;
     for (cl_uint i = 0; clear && enqueue->wait_list && i < enqueue->wait_count; i++) {
-        const struct event_order *event =
-            order_of_event(object_find(enqueue->wait_list[i], KIND_BIT(KIND_EVENT)));
-        clear = event && !event->failed;
-        if (clear && !event->is_user && &order.lanes[event->stamp.lane] != own)
-            vector_clock_add(before, event->stamp, event->before);
+        struct stamp stamp;
+        const struct vector_clock *its_before;
+        clear = place_of_event(object_find(enqueue->wait_list[i], KIND_BIT(KIND_EVENT)), &stamp, &its_before);
+        if (clear && stamp.tick && &order.lanes[stamp.lane] != own)
+            vector_clock_add(before, stamp, its_before);
     }
     return clear;
 }
 
-static struct lane *place_in_order(const struct enqueue *enqueue, struct queue_order *queue, bool *clear)
+/* These two give a tick of 0 if there is no lane to be had. */
+static struct stamp place_in_order(const struct enqueue *enqueue, struct queue_order *queue, bool *clear)
 {
     struct lane *lane = &order.lanes[queue->lane];
     if (lane->queue != enqueue->queue->object.number) {
         if (!(lane = take_any_lane(enqueue->queue->object.number)))
-            return NULL;
+            return (struct stamp){0};
         queue->lane = lane - order.lanes;
     }
+    lock_take(&lane->lock);
     *clear = add_wait_list(enqueue, &lane->before, lane);
-    lane->newest++;
-    return lane;
+    struct stamp stamp = order_advance(lane, order.serial);
+    lock_drop(&lane->lock);
+    return stamp;
 }
 
-static struct lane *place_out_of_order(const struct enqueue *enqueue, struct queue_order *queue, bool *clear)
+static struct stamp place_out_of_order(const struct enqueue *enqueue, struct queue_order *queue, bool *clear)
 {
     uint64_t number = enqueue->queue->object.number;
     struct vector_clock *before = vector_clock_share(queue->barrier);
@@ -258,37 +278,38 @@ static struct lane *place_out_of_order(const struct enqueue *enqueue, struct que
     struct lane *lane = choose_lane(number, &before);
     vector_clock_drop(lane ? lane->before : before);
     if (!lane)
-        return NULL;
+        return (struct stamp){0};
+    lock_take(&lane->lock);
     lane->before = before;
-    lane->newest++;
+    struct stamp stamp = order_advance(lane, order.serial);
+    lock_drop(&lane->lock);
     if (enqueue->kind == COMMAND_BARRIER)
-        vector_clock_add(&queue->barrier, newest_of(lane), before);
-    return lane;
+        vector_clock_add(&queue->barrier, stamp, before);
+    return stamp;
+}
+
+uint64_t order_next_serial(void)
+{
+    atomic_store_explicit(&order.serial, order.serial + 1, memory_order_relaxed);
+    return order.serial;
 }
 
 bool order_add(const struct enqueue *enqueue, struct ordered_command *command)
 {
     struct queue_order *queue = order.lost ? NULL : order_of_queue(&enqueue->queue->object);
+    uint64_t serial = order_next_serial();
     bool clear = true;
-    struct lane *lane = !queue                     ? NULL
-                        : enqueue->queue->in_order ? place_in_order(enqueue, queue, &clear)
-                                                   : place_out_of_order(enqueue, queue, &clear);
-    if (!lane) {
+    struct stamp stamp = !queue                     ? (struct stamp){0}
+                         : enqueue->queue->in_order ? place_in_order(enqueue, queue, &clear)
+                                                    : place_out_of_order(enqueue, queue, &clear);
+    if (!stamp.tick) {
         order.lost = true;
         return false;
     }
-    lane->serial = ++order.serial;
-    const struct launch *launch = enqueue->launch;
-    *command = (struct ordered_command){.stamp = newest_of(lane),
-                                        .serial = order.serial,
-                                        .queue = lane->queue,
-                                        .launch = launch ? launch->number : 0,
-                                        .call = enqueue->call,
-                                        .stack = enqueue->stack,
-                                        .signature = launch ? launch->kernel->signature : NULL,
-                                        .thread = thread_number(),
-                                        .gives_event = enqueue->gives_event};
-    if (!clear || enqueue->hides_order)
-        order_note_unclear(command->stamp);
+    *command = order_describe(enqueue, stamp, serial);
+    bool runs_kernels =
+        enqueue->kind == COMMAND_LAUNCH || (enqueue->kind == COMMAND_OPAQUE && !enqueue->movement);
+    if (!clear || enqueue->hides_order || (runs_kernels && order.any_svm_atomics))
+        order_note_unclear(stamp);
     return true;
 }

@@ -14,6 +14,7 @@ void storage_drop(struct storage *storage)
         heap_free(map);
     }
     heap_free(storage->lent);
+    heap_free(storage->parts);
     heap_free(storage->uses);
     heap_free(storage);
 }
@@ -54,16 +55,18 @@ static bool precedes(struct stamp earlier, struct stamp later, const struct vect
 static void follow_parts(struct storage *storage, struct stamp stamp, const struct vector_clock *before,
                          struct touch *touch)
 {
-    enum { KEPT = COUNT_OF(storage->parts) };
+    struct recent_parts *parts = storage->parts;
+    enum { KEPT = COUNT_OF(parts->at) };
     if (touch->flags & TOUCH_CERTAIN) {
         struct byte_range hull = region_hull(&touch->region);
-        if (touch->flags & TOUCH_WRITES && hull.end - hull.start <= storage->name.size / 2)
-            storage->parts[storage->part_count++ % KEPT] = (struct storage_part){hull, stamp};
+        if (touch->flags & TOUCH_WRITES && hull.end - hull.start <= storage->name.size / 2 &&
+            (parts || (parts = storage->parts = heap_alloc(sizeof *parts))))
+            parts->at[parts->count++ % KEPT] = (struct recent_part){hull, stamp};
         return;
     }
-    for (unsigned age = 1; !(touch->flags & TOUCH_WRITES) && age <= KEPT && age <= storage->part_count;
+    for (unsigned age = 1; parts && !(touch->flags & TOUCH_WRITES) && age <= KEPT && age <= parts->count;
          age++) {
-        const struct storage_part *part = &storage->parts[(storage->part_count - age) % KEPT];
+        const struct recent_part *part = &parts->at[(parts->count - age) % KEPT];
         if (precedes(part->stamp, stamp, before)) {
             touch->recent_part = part->range;
             return;
@@ -153,47 +156,68 @@ static struct kept_use *append(struct storage *storage)
     return &storage->uses[storage->count++];
 }
 
-/* Keeps only the uses that the new one leaves a reason for. */
-static void compare_all(struct storage *storage, const struct ordered_command *command,
-                        const struct vector_clock *before, const struct touch *touch, struct race **race)
+/* Keeps only the uses that the new one leaves a reason for. True if they are all on its lane. */
+static bool add_use(struct storage *storage, const struct ordered_command *command,
+                    const struct vector_clock *before, struct touch *touch, struct race **race)
 {
     unsigned count = 0;
-    storage->one_lane = true;
-    for (struct kept_use *kept = storage->uses; kept < storage->uses + storage->count; kept++) {
+    follow_parts(storage, command->stamp, before, touch);
+    bool one_lane = true;
+    for (unsigned i = 0; i < storage->count; i++) {
+        struct kept_use *kept = &storage->uses[i];
         struct stamp stamp = kept->use.command.stamp;
         bool ordered = precedes(stamp, command->stamp, before);
         if (order_is_settled(stamp) || (ordered && replaces(touch, &kept->use.touch)))
             continue;
         if (!ordered)
             compare(storage, kept, command, touch, race);
-        storage->one_lane &= stamp.lane == command->stamp.lane;
-        if (kept != &storage->uses[count++])
+        one_lane &= stamp.lane == command->stamp.lane;
+        if (count++ != i)
             storage->uses[count - 1] = *kept;
     }
     storage->count = count;
+    struct kept_use *fresh = append(storage);
+    if (fresh)
+        *fresh = (struct kept_use){{*command, *touch}};
+    return one_lane;
+}
+
+/* Takes the storage away from its only lane. The uses noted there are on the lane of all the others, so no
+ * race can come of them. */
+static void list_newest(struct storage *storage)
+{
+    if (!storage->only_lane)
+        return;
+    struct lane *lane = &order.lanes[storage->only_lane - 1];
+    lock_take(&lane->lock);
+    atomic_store_explicit(&storage->only_lane, 0, memory_order_relaxed);
+    lock_drop(&lane->lock);
+    unsigned older = storage->newest[1].command.stamp.tick < storage->newest[0].command.stamp.tick;
+    for (unsigned i = 0; i < 2; i++) {
+        struct whole_use *use = &storage->newest[i ^ older];
+        if (!order_is_settled(use->command.stamp)) {
+            struct touch touch = {region_of(0, storage->name.size), .number = storage->name.number,
+                                  .argument = use->argument, .kind = storage->name.kind, .flags = use->flags};
+            add_use(storage, &use->command, lane->before, &touch, &(struct race *){NULL});
+        }
+        use->command.stamp.tick = 0;
+    }
 }
 
 void storage_use(struct storage *storage, const struct ordered_command *command,
                  const struct vector_clock *before, struct touch *touch, struct race **race)
 {
-    if (storage->part_count || touch->flags & TOUCH_CERTAIN)
-        follow_parts(storage, command->stamp, before, touch);
-    struct kept_use *kept = storage->count ? &storage->uses[storage->count - 1] : NULL;
-    if (!kept || !storage->one_lane || kept->use.command.stamp.lane != command->stamp.lane ||
-        !replaces(touch, &kept->use.touch)) {
-        compare_all(storage, command, before, touch, race);
-        kept = append(storage);
-    }
-    if (kept) {
-        kept->use.command = *command;
-        kept->use.touch = *touch;
-        kept->raced_grade = RACE_NONE;
-    }
+    list_newest(storage);
+    bool one_lane = add_use(storage, command, before, touch, race);
+    /* What is mapped, or about to be, is the host's memory too. */
+    if (one_lane && storage->name.size && !storage->maps && !(touch->flags & TOUCH_MAPS))
+        atomic_store_explicit(&storage->only_lane, command->stamp.lane + 1, memory_order_release);
 }
 
 static void remove_uses(struct storage *storage, struct stamp stamp, struct byte_range range)
 {
     unsigned count = 0;
+    list_newest(storage);
     for (unsigned i = 0; i < storage->count; i++) {
         const struct kept_use *kept = &storage->uses[i];
         if ((kept->use.command.stamp.lane != stamp.lane || kept->use.command.stamp.tick != stamp.tick) &&

@@ -23,20 +23,35 @@ struct mapped_part {
     struct touch written; /* its region is empty unless all of them write the same */
 };
 
+/* The last few writes of only a part of the storage. */
+struct recent_parts {
+    unsigned count;
+    struct recent_part {
+        struct byte_range range;
+        struct stamp stamp;
+    } at[4];
+};
+
+/* A launch that has all of the owner as an argument. */
+struct whole_use {
+    struct ordered_command command; /* its tick is 0 if there is none */
+    unsigned short argument;
+    unsigned char flags;
+};
+
 struct storage {
     struct attachment attachment;
     unsigned users;
-    unsigned count, room;
-    bool one_lane;         /* all of its uses are on one */
-    struct kept_use *uses; /* oldest first */
-    struct storage_name name;
-    struct storage_part { /* the last few writes of only a part */
-        struct byte_range range;
-        struct stamp stamp;
-    } parts[4];
-    unsigned part_count;
+    /* If all of its uses are on one lane, that plus one, and else 0. That lane's lock then guards `newest`: a
+     * read and a write that plain_launch.c has noted, and that are not in `uses` yet. */
+    atomic_uint only_lane;
+    struct whole_use newest[2];
     struct mapped_part *maps;
     struct lent_memory *lent;
+    unsigned count, room;
+    struct kept_use *uses; /* oldest first */
+    struct storage_name name;
+    struct recent_parts *parts;
 };
 
 /* Of this owner, or of the host for NULL. NULL when out of memory. */

@@ -32,19 +32,6 @@ static bool touch_of_place(const struct movement *movement, bool writes, struct 
     return memory || !maps;
 }
 
-static unsigned char flags_of_argument(const struct launch *launch, unsigned index,
-                                       const struct memory *memory)
-{
-    const struct declaration *declared = &launch->kernel->signature->at[index];
-    uint64_t bit = index < 64 ? UINT64_C(1) << index : 0;
-    if (declared->read_only || memory->flags & CL_MEM_READ_ONLY || launch->kernel->inputs & bit)
-        return 0;
-    if (launch->kernel->atomics & bit)
-        return TOUCH_WRITES | TOUCH_ATOMIC;
-    bool undeclared = declared->kind == DECLARED_UNKNOWN && !(memory->flags & CL_MEM_WRITE_ONLY);
-    return TOUCH_WRITES | (undeclared ? TOUCH_UNDECLARED : 0);
-}
-
 static bool touch_of_argument(const struct enqueue *enqueue, unsigned index, struct touch *touch,
                               struct memory **owner)
 {
@@ -62,7 +49,7 @@ static bool touch_of_argument(const struct enqueue *enqueue, unsigned index, str
     touch->number = memory->object.number;
     touch->argument = index;
     touch->kind = memory->object.kind;
-    touch->flags = flags_of_argument(launch, index, memory);
+    touch->flags = touch_flags_of_argument(launch, index, memory);
     if (enqueue->note->footprint && memory->size &&
         launch->kernel->signature->at[index].kind == DECLARED_GLOBAL)
         touch->flags |= TOUCH_MEASURED;
@@ -70,17 +57,9 @@ static bool touch_of_argument(const struct enqueue *enqueue, unsigned index, str
     return touch->region.width;
 }
 
-static bool has_work_items(const struct work *work)
-{
-    for (unsigned i = 0; work->has_global && i < work->dimensions; i++)
-        if (!work->global[i])
-            return false;
-    return work->has_global;
-}
-
 bool touch_of(const struct enqueue *enqueue, unsigned index, struct touch *touch, struct memory **owner)
 {
     if (enqueue->launch)
-        return touch_of_argument(enqueue, index, touch, owner) && has_work_items(&enqueue->launch->work);
+        return touch_of_argument(enqueue, index, touch, owner);
     return touch_of_place(enqueue->movement, index, touch, owner);
 }

@@ -27,10 +27,29 @@ struct touch {
     unsigned char kind, flags;
 };
 
+static inline unsigned char touch_flags_of_argument(const struct launch *launch, unsigned index,
+                                                    const struct memory *memory)
+{
+    const struct declaration *declared = &launch->kernel->signature->at[index];
+    uint64_t bit = index < 64 ? UINT64_C(1) << index : 0;
+    if (declared->read_only || memory->flags & CL_MEM_READ_ONLY || launch->kernel->inputs & bit)
+        return 0;
+    if (launch->kernel->atomics & bit)
+        return TOUCH_WRITES | TOUCH_ATOMIC;
+    bool undeclared = declared->kind == DECLARED_UNKNOWN && !(memory->flags & CL_MEM_WRITE_ONLY);
+    return TOUCH_WRITES | (undeclared ? TOUCH_UNDECLARED : 0);
+}
+
 /* How many touches the command may have. */
 static inline unsigned touch_count(const struct enqueue *enqueue)
 {
-    return enqueue->launch ? enqueue->launch->kernel->signature->count : enqueue->movement ? 2 : 0;
+    if (!enqueue->launch)
+        return enqueue->movement ? 2 : 0;
+    const struct work *work = &enqueue->launch->work;
+    for (unsigned i = 0; work->has_global && i < work->dimensions; i++)
+        if (!work->global[i])
+            return 0;
+    return work->has_global ? enqueue->launch->kernel->signature->count : 0;
 }
 
 /* Fills in one of them, and the owner of its storage, or NULL for the host. False if there is none with this

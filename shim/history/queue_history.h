@@ -18,6 +18,8 @@ struct event {
     struct queue_history *history; /* of its command, or NULL */
     struct command *command;       /* while history borrows the handle; history->lock guards it */
     struct user_event user;
+    uint64_t tick; /* its command's place for the observer of order, which spares most events an attachment */
+    unsigned lane;
 };
 
 struct command {

@@ -35,7 +35,7 @@ struct movement {
 struct enqueue_note {
     uint64_t serial, tick;
     unsigned lane;
-    void *kept;
+    void *race, *before;
     struct footprint *footprint; /* what it would like to be told of a launch, or NULL */
 };
 

@@ -26,8 +26,8 @@ struct object {
     struct allocation_site *made_at;
     uint64_t device_bytes;
     struct attachment *_Atomic attachment;
-    struct attachment
-        *ordering; /* a second, for the order of commands; it is dropped when the shadow is freed */
+    /* A second, for the order of commands. It is dropped when the shadow is freed. */
+    struct attachment *_Atomic ordering;
     void (*clean)(struct object *, bool last); /* runs at retirement, then again before the memory goes */
     atomic_int references;                     /* the program's */
     atomic_int holds;                          /* children and callbacks, plus 1 while referenced */

@@ -56,6 +56,7 @@ class Node:
     queue: int = -1
     is_barrier: bool = False
     unset: bool = False
+    has_event: bool = True
     touches: list = field(default_factory=list)
 
     def ancestors(self):
@@ -131,7 +132,7 @@ class Program:
 
     def wait(self):
         way = self.rng.choice(["finish", "wait", "poll", "callback"])
-        free = [command for command in self.commands[-8:] if not command.is_held()]
+        free = [command for command in self.commands[-8:] if command.has_event and not command.is_held()]
         if way == "finish" or not free:
             return self.finish(self.rng.randrange(len(self.out_of_order)))
         chosen = self.rng.choices(free, k=self.rng.randint(1, 2) if way == "wait" else 1)
@@ -148,15 +149,15 @@ class Program:
         """A command's name, its numbers for script.c, and its touches."""
         rng = self.rng
         name = rng.choice(["read", "write", "read-rect", "write-rect", "fill", "copy", "map", "unmap",
-                           "launch", "launch", "marker", "barrier"])
+                           "launch", "launch", "launch", "launch", "marker", "barrier"])
         view, other = rng.choice(self.views), rng.choice(self.views)
         start, length = self.span(view.size)
         mapped = any(mapped.root == view.root for mapped, *_ in self.maps)
         if name.startswith(("read", "write")):
             shape = (length, 1, 1, 0)
             if name.endswith("rect"):
-                start, shape = rng.randrange(0, 256, 8), (rng.choice([8, 9, 16]), rng.randint(1, 4),
-                                                          rng.randint(1, 2), rng.choice([16, 32, 48, 64]))
+                start = 192 * rng.randrange(2) + rng.choice([0, 7])
+                shape = rng.randint(7, 9), rng.randint(1, 4), rng.randint(1, 2), rng.choice([16, 32, 48, 64])
             host, length = self.span(HOST_BYTES, shape[0] * shape[1] * shape[2])
             reads = name.startswith("read")
             return (name, [view.number, start, shape[0], host, *shape[1:]],
@@ -174,7 +175,7 @@ class Program:
             return self.unmap_of(*rng.choice(self.maps))
         if name == "launch" and not mapped:
             whole = Touch(view.root, byte_set(view.offset, view.size), not view.read_only, certain=False)
-            return name, [view.number, 0, 0, 0, 1], [whole]
+            return name, [view.number, 0, 0, 0, 1, rng.randrange(2)], [whole]
         return name if name == "barrier" else "marker", [], []
 
     @staticmethod
@@ -191,6 +192,7 @@ class Program:
         self.say(name, command.number, command.queue, int(blocking), len(waits),
                  *(node.number for node in waits), *(numbers + [0] * 7)[:7])
         self.commands.append(command)
+        command.has_event = not (name == "launch" and numbers[5])
         if name == "map":
             self.maps.append((self.views[numbers[0]], command))
         if name == "unmap":
@@ -201,7 +203,7 @@ class Program:
     def try_command(self):
         rng = self.rng
         name, numbers, touches = self.draw_work()
-        events = self.commands[-6:] + self.user_events[-2:]
+        events = [command for command in self.commands[-6:] if command.has_event] + self.user_events[-2:]
         waits = rng.sample(events, min(len(events), rng.choice([0, 0, 1, 1, 2])))
         waits += [command for _, command in self.maps if name == "unmap" and command.number == numbers[1]]
         command = self.new_command(name, rng.randrange(len(self.out_of_order)), waits, touches)

@@ -86,7 +86,8 @@ static void enqueue(const char *name)
     cl_uint count = read_events(list);
     for (int i = 0; i < 7; i++)
         a[i] = number();
-    size_t origin[3] = {a[1]}, corner[3] = {0}, region[3] = {a[2], a[4], a[5]};
+    size_t pitch = a[6] ? a[6] : 1, origin[3] = {a[1] % pitch, a[1] / pitch};
+    size_t corner[3] = {0}, region[3] = {a[2], a[4], a[5]};
     cl_mem buffer = buffers[a[0]];
     cl_int code = CL_SUCCESS, zero = 0;
     if (IS("read") || IS("write"))
@@ -109,7 +110,8 @@ static void enqueue(const char *name)
         CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
         for (int i = 1; i <= 3; i++)
             CHECK(clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){(cl_int)a[i]}));
-        code = (cl_int)ENQUEUE(clEnqueueNDRangeKernel, W(kernel), 1, 0, W(&a[4]), W(&(size_t){1}), WAITS);
+        code = (cl_int)ENQUEUE(clEnqueueNDRangeKernel, W(kernel), 1, 0, W(&a[4]), W(&(size_t){1}), count,
+                               W(count ? list : NULL), W(a[5] ? NULL : &events[id]));
     }
     if (IS("marker"))
         code = (cl_int)ENQUEUE(clEnqueueMarkerWithWaitList, WAITS);

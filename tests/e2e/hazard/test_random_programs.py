@@ -4,7 +4,10 @@ import re
 import pytest
 
 from e2e.hazard.random_programs import BUFFER_BYTES, MOST_COMMANDS, WARNING, Program, byte_set, races_of
-from harness import GPU, program, sanitize
+from harness import GPU, program, sanitize, simulated_only
+
+# A read may block on a real GPU, and would then never get past a user event.
+pytestmark = simulated_only
 
 COMMANDS = 16
 PROGRAMS = MOST_COMMANDS // COMMANDS

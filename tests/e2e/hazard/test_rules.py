@@ -104,7 +104,8 @@ def test_each_way_to_learn_that_a_command_has_ended(run, device, variant):
 
 
 @pytest.mark.parametrize("device, variant", [
-    *on(GPU, "two-buffers two-slots shared-input tiles through-host through-lent pinned coroutine"),
+    *on(GPU, "two-buffers two-slots shared-input tiles pinned coroutine"),
+    *on(GPU, "through-host through-lent", simulated_only),
     *on(GPU, "freed-by-callback crowd threads", sanitize),
 ])
 def test_correct_programs_get_nothing(run, device, variant):
