@@ -19,8 +19,10 @@ bool return_slots_find(struct return_slots *found, const struct stack *stack, ui
     if (!unwind_find_slots(addresses, raw->depth, slots) || address < (uintptr_t)slots[0])
         return false;
     for (int i = 1; i < raw->depth && found->count < COUNT_OF(found->at); i++) {
-        /* The frames beyond a signal's or a coroutine's are on another stack. */
-        if (slots[i] <= slots[i - 1] || (uintptr_t)slots[i] - (uintptr_t)slots[0] > LARGEST_STACK)
+        /* The frames beyond a signal's or a coroutine's are on another stack, and a virtual machine rewrites
+         * the return addresses into code that it has generated. */
+        if (!raw->frames[i].module || slots[i] <= slots[i - 1] ||
+            (uintptr_t)slots[i] - (uintptr_t)slots[0] > LARGEST_STACK)
             break;
         const void *stored = NULL;
         if ((uintptr_t)slots[i] > address && host_memory_read(&stored, slots[i], sizeof stored) &&
