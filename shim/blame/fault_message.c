@@ -173,9 +173,8 @@ static struct finding *describe_candidates(const struct verdict *verdict, struct
     }
     fault_message_add_doubts(finding, verdict->doubts);
     if (!options.sync)
-        finding_next(
-            finding,
-            "run again with CLBLAME_SYNC=1 to see which, or CLBLAME_BOUNDS=1 to get the line in the kernel");
+        finding_next(finding, "run again with CLBLAME_SYNC=1 to see which, or --all (CLBLAME_ALL=1) to get "
+                              "the line in the kernel");
     return finding;
 }
 
@@ -225,6 +224,10 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
             "not proven: the twin, or the driver's build of it, may be at fault and the kernel right");
     if (!culprit->command.signature)
         finding_next(finding, "check the addresses and sizes that the command uses");
+    else if (is_twin && !(options.races && options.uninitialized))
+        finding_next(finding,
+                     "run again with --all (CLBLAME_ALL=1), which also checks barriers and unwritten "
+                     "memory; if the plain run survives, please report this with the kernel's source");
     else if (is_twin)
         finding_next(finding, "if the plain run survives, please report this with the kernel's source; if "
                               "not, see what the log says was not checked");
@@ -232,7 +235,7 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
         finding_next(finding, "this launch ran unchecked, and the log says why");
     else if (verdict->doubts && !options.sync)
         finding_next(finding,
-                     "run again with CLBLAME_SYNC=1 for proof, or CLBLAME_BOUNDS=1 to get the line in "
+                     "run again with CLBLAME_SYNC=1 for proof, or --all (CLBLAME_ALL=1) to get the line in "
                      "the kernel");
     finding_offer_capture(finding);
     return finding;
@@ -269,6 +272,9 @@ struct finding *fault_message_hang(const struct pending *pending)
         finding_detail(finding,
                        "the driver does not say what is running; this is the device's oldest command "
                        "that waits for nothing");
+    if (!pending->command.signature || (options.races && options.uninitialized))
+        finding_next(finding, "%sif the command is just slow, raise CLBLAME_HANG_SECONDS",
+                     pending->command.signature ? "look for a loop that never ends; " : "");
     finding_offer_capture(finding);
     return finding;
 }

@@ -28,6 +28,7 @@ struct attempt {
     struct footprint *footprint;
     struct strbuf exec_info;
     struct strbuf why; /* it failed */
+    bool reached_driver;
 };
 
 static _Atomic uint64_t checked_launches;
@@ -164,9 +165,10 @@ static bool fits_local_memory(struct attempt *attempt)
     attempt->shadows.free_local = taken < limit ? limit - taken : 0;
     if (!used || !limit || used + own <= limit)
         return true;
-    strbuf_printf(&attempt->why,
-                  "it takes %s of the device's %s of local memory, and its twin needs %zu more",
-                  phrase_bytes(used).string, phrase_bytes(limit).string, own);
+    strbuf_printf(&attempt->why, "it takes %s of the device's %s of local memory", phrase_bytes(used).string,
+                  phrase_bytes(limit).string);
+    if (used <= limit)
+        strbuf_printf(&attempt->why, ", and its twin needs %zu more", own);
     return false;
 }
 
@@ -216,6 +218,7 @@ static cl_int enqueue_when_ready(struct attempt *attempt)
 static bool enqueue(struct attempt *attempt)
 {
     cl_int code = enqueue_when_ready(attempt);
+    attempt->reached_driver = true;
     if (succeeded(attempt, code, "its twin was launched"))
         return true;
     if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES)
@@ -314,7 +317,12 @@ static bool find_twin(struct attempt *attempt)
     return false;
 }
 
-bool bounds_launch(const struct enqueue *command, cl_event *event, const char **why)
+void bounds_log_refusal(const char *kernel, const char *why)
+{
+    log_notice("kernel \"%s\" runs unchecked: %s", kernel, why);
+}
+
+bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds_refusal *refusal)
 {
     const struct launch *launch = command->launch;
     readback_collect_oldest();
@@ -323,14 +331,14 @@ bool bounds_launch(const struct enqueue *command, cl_event *event, const char **
                               .footprint = command->note->footprint};
     if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) ||
         !launch_twin(&attempt)) {
-        log_notice("kernel \"%s\" runs unchecked: %s", launch->kernel->signature->name,
-                   strbuf_string(&attempt.why));
+        *refusal = (struct bounds_refusal){intern(strbuf_string(&attempt.why)), !attempt.reached_driver};
+        if (refusal->is_logged)
+            bounds_log_refusal(launch->kernel->signature->name, strbuf_string(&attempt.why));
         if (attempt.twin && attempt.twin->program && attempt.twin->needs.has_state)
             log_complaint(
                 "kernel \"%s\" does not share its program-scope variables with the checked kernels, so "
                 "results may be wrong",
                 launch->kernel->signature->name);
-        *why = intern(strbuf_string(&attempt.why));
         strbuf_free(&attempt.why);
         return false;
     }

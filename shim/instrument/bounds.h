@@ -17,10 +17,17 @@
  * own. */
 void bounds_prepare(const struct launch *launch);
 
+/* Why the original has to run. */
+struct bounds_refusal {
+    const char *why; /* interned */
+    bool is_logged;  /* not if the driver refused the twin's launch, since it may refuse the original's too */
+};
+
+void bounds_log_refusal(const char *kernel, const char *why);
+
 /* Enqueues the twin with the launch's arguments and sizes, and fills *event (unless that is NULL) with the
- * twin's event. False, with nothing enqueued and an interned reason in *why, if the original must run
- * instead. */
-bool bounds_launch(const struct enqueue *command, cl_event *event, const char **why);
+ * twin's event. False, with nothing enqueued, if the original must run instead. */
+bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds_refusal *refusal);
 
 /* Reports the results that have arrived. It is called after each wait that succeeds and after a queue is
  * released, and waits for no kernel. With `at_exit` it makes no driver call. */

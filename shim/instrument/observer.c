@@ -12,7 +12,8 @@
 /* The command that this thread is forwarding as it is. */
 static THREAD_LOCAL struct unchecked_command {
     const struct enqueue *enqueue;
-    const char *kernel, *why;
+    const char *kernel;
+    struct bounds_refusal refusal;
 } forwarded;
 
 static bool is_wanted(void)
@@ -42,16 +43,19 @@ static void count_unchecked(const struct enqueue *enqueue, bool accepted)
 {
     if (forwarded.enqueue != enqueue)
         return;
+    if (accepted && !forwarded.refusal.is_logged)
+        bounds_log_refusal(forwarded.kernel, forwarded.refusal.why);
     if (accepted)
-        unchecked_note_launch(NULL, forwarded.kernel, forwarded.why);
+        unchecked_note_launch(NULL, forwarded.kernel, forwarded.refusal.why);
     forwarded.enqueue = NULL;
 }
 
 static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
 {
-    const char *why = NULL;
-    if (may_be_checked(enqueue) && bounds_launch(enqueue, event, &why))
+    struct bounds_refusal refusal = {NULL, true};
+    if (may_be_checked(enqueue) && bounds_launch(enqueue, event, &refusal))
         return true;
+    const char *why = refusal.why;
     if (!why && enqueue->flags & (LAUNCHES | RUNS_RECORDING))
         why = enqueue->flags & RUNS_RECORDING
                   ? "kernels in command buffers cannot be checked; launch them with clEnqueueNDRangeKernel"
@@ -62,8 +66,10 @@ static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
     if (why && forwarded.enqueue)
         count_unchecked(forwarded.enqueue, true);
     if (why)
-        forwarded = (struct unchecked_command){
-            enqueue, enqueue->launch ? enqueue->launch->kernel->signature->name : NULL, why};
+        forwarded =
+            (struct unchecked_command){enqueue,
+                                       enqueue->launch ? enqueue->launch->kernel->signature->name : NULL,
+                                       {why, refusal.is_logged}};
     return false;
 }
 

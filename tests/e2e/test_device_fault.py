@@ -31,6 +31,7 @@ def test_a_late_error_at_a_read(run):
     assert [frame["function"] for frame in culprit["stack"][:2]] == ["scatter_rows", "main"]
     assert_symptom(finding, "clEnqueueReadBuffer", -5, "probes/far_write.c")
     assert finding["device"] == printed(result)["device"]
+    assert "--all" in finding["next"]
     assert_mentions(result, "CL_OUT_OF_RESOURCES", 1024, 64, "offset", 1 << 41, 4096,
                     f"far_write.c:{line_of('probes/far_write.c', 'created')}")
     assert result.status == 1 and "clEnqueueReadBuffer returned -5" in result.stderr

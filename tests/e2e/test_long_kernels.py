@@ -63,6 +63,7 @@ def test_a_quick_fault_on_such_a_device_is_not_put_down_to_the_limit(run):
 def test_a_hang_is_written_while_the_program_is_blocked(run, device):
     finding = assert_blames(endless_countdown(run, device | IMPATIENT), "hang", COUNTDOWN, "culprit", *HANG)
     assert finding["culprit"]["kernel"] == "count_down"
+    assert "--all" in finding["next"]
 
 
 @pytest.mark.parametrize("seconds", [pytest.param(0.5, marks=sanitize), 3])

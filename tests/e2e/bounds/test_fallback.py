@@ -177,5 +177,6 @@ def test_report_of_a_death_says_whether_a_twin_was_running(run, install, device)
     env = install(f"{REWRITER} | sed 's/0x0000000000000000000000001/({deadly})/'") | device
     twin = run(launch("0x0000000000000000000000001"), env).finding("device-fault", "likely")
     assert "checked twin was running" in str(twin["details"]) and "without --bounds" in str(twin["details"])
+    assert "--all" in twin["next"]
     original = run(launch("_cl_abs(1L<<44)"), env).finding("device-fault")
     assert "twin" not in str(original["details"]) and "ran unchecked" in original["next"]

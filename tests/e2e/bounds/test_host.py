@@ -111,8 +111,7 @@ def test_program_sees_no_difference(run_case, name):
         result.claim(rule, count=name == "wrong_launch")
     if name == "largest_group":
         result.allow("work-group-size", "likely", "warning")
-    unchecked = result.summary["launches"] - result.summary["checked_launches"]
-    assert bool(unchecked) == ("runs unchecked" in notices(result))
+    assert ("registers" in notices(result)) == bool(result.summary["unchecked"])
 
 
 def test_original_runs_when_the_twin_does_not_fit(run):
