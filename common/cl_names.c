@@ -33,7 +33,7 @@ static const struct constant memory_flags[] = {
 static const struct constant map_flags[] = {
     C(CL_MAP_READ), C(CL_MAP_WRITE), C(CL_MAP_WRITE_INVALIDATE_REGION), {0}};
 static const struct constant signals[] = {C(SIGSEGV), C(SIGBUS), C(SIGABRT), C(SIGILL), C(SIGFPE),
-    C(SIGTRAP), C(SIGKILL), C(SIGTERM), {0}};
+    C(SIGTRAP), C(SIGKILL), C(SIGTERM), C(SIGINT), C(SIGHUP), C(SIGQUIT), C(SIGALRM), C(SIGXCPU), {0}};
 /* clang-format on */
 
 static struct phrase name_in(const struct constant *list, uint64_t value)

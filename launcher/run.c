@@ -73,8 +73,8 @@ int command_run(const struct flags *flags)
     int findings_status = collector.pattern.length ? show_findings(flags, &logs, status) : 0;
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status) ? WEXITSTATUS(status) : findings_status;
-    /* Like a shell, keep quiet about the two signals that end a program in the normal course of things. */
-    if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
+    /* A shell keeps quiet about two signals, but totals must not be the last word on such a run. */
+    if ((WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE) || logs.first)
         message_print("%s was ended by signal %d (%s)%s", flags->words[0], WTERMSIG(status),
                       strsignal(WTERMSIG(status)), WCOREDUMP(status) ? ", and dumped core" : "");
     child_die_of(WTERMSIG(status));

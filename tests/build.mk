@@ -1,5 +1,5 @@
-# make test [TESTS='PYTEST OPTIONS']: installs what is missing, builds, and runs the quick tests; then those
-# marked sanitize again, against builds of the library with ASan and UBSan, and with TSan.
+# make test [TESTS='PYTEST OPTIONS']: installs what is missing, builds, and runs the quick tests; then a few on
+# other drivers, and those marked sanitize again, against builds of the library with ASan and UBSan, and with TSan.
 COMMA := ,
 TEST_PACKAGES := $(filter-out tests/apps/%,$(wildcard tests/packages.txt tests/*/packages.txt tests/*/*/packages.txt))
 PYTEST = TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n $(if $(TEST_GPU),1,auto) $(TESTS)
@@ -15,6 +15,7 @@ endef
 test:
 	@cat $(TEST_PACKAGES) | xargs scripts/need-packages $(BUILD_PACKAGES)
 	@$(MAKE) --no-print-directory test-plain
+	@$(MAKE) --no-print-directory test-drivers-short
 	@$(MAKE) --no-print-directory test-asan
 	@$(MAKE) --no-print-directory test-tsan
 

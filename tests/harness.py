@@ -18,7 +18,12 @@ SANITIZED = bool(os.environ.get("TEST_RUNTIME"))
 # Part of the name of a real GPU's platform; without it the test driver plays the GPU.
 REAL_GPU = os.environ.get("TEST_GPU")
 
-POCL = {"PROBE_PLATFORM": "Portable"}
+# A folder with the .icd file of another real CPU driver, which then takes the place of the system's PoCL.
+OTHER_DRIVER = os.environ.get("TEST_DRIVER")
+CPU_DRIVER = Path(OTHER_DRIVER).name if OTHER_DRIVER else "pocl"
+POCL = {"PROBE_PLATFORM": {"intel": "Intel", "rusticl": "rusticl"}.get(CPU_DRIVER, "Portable")}
+if OTHER_DRIVER:
+    os.environ.update(OCL_ICD_VENDORS=str(ROOT / OTHER_DRIVER), RUSTICL_ENABLE="llvmpipe", LP_CL="1")
 
 
 # Part of the platform's name, for each personality of the test driver.
@@ -41,6 +46,13 @@ simulated_only = pytest.mark.skipif(bool(REAL_GPU), reason="needs the test drive
 needs_pocl = pytest.mark.skipif(bool(REAL_GPU) and not list(Path("/etc/OpenCL/vendors").glob("*pocl*")),
                                 reason="this GPU machine has no PoCL")
 sanitize = pytest.mark.sanitize
+each_driver = pytest.mark.each_driver
+
+
+def not_on(*drivers, reason):
+    """Skips a test on those of the drivers pocl, pocl7, intel and rusticl."""
+    return pytest.mark.skipif(CPU_DRIVER in drivers, reason=reason)
+
 
 on_both = pytest.mark.parametrize("device", [pytest.param(GPU, id="gpu"),
                                              pytest.param(POCL, id="pocl", marks=needs_pocl)])
@@ -141,6 +153,8 @@ def require_claims(result):
 
 def run_in(folder, command, env, preload=True, timeout=120, stdin=None):
     """Runs command with its logs in folder. A value of None in env unsets that variable."""
+    if OTHER_DRIVER and "libsimgpu" in str(env.get("OCL_ICD_VENDORS")):
+        pytest.skip("it runs on the test driver")
     folder.mkdir(parents=True, exist_ok=True)
     full = {name: value for name, value in os.environ.items() if not name.startswith("CLBLAME_")}
     if SANITIZED:

@@ -76,10 +76,10 @@ void enqueue_open(struct enqueue_pass *pass)
     pass->note = (struct enqueue_note){0};
     observers_before_enqueue(enqueue);
     pass->turn = options.sync && enqueue->queue ? serialize_before(enqueue_is_blocked(pass)) : 0;
-    if (enqueue->queue && enqueue->queue->device->is_cpu)
-        crash_handler_install(observers_crashing);
     /* A twin can crash before its enqueue has returned, so a launch counts as one until it is turned down. */
     pass->facts.is_twin = enqueue->launch && observers_may_replace;
+    if (enqueue->queue)
+        crash_handler_prepare(enqueue->queue, observers_crashing);
     history_begin(&pass->recording, enqueue, &pass->facts, pass->waits_for_all);
     monitor_wake();
 }

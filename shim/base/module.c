@@ -1,6 +1,7 @@
 #include "base/module.h"
 
 #include "base/host_memory.h"
+#include "base/process_copy.h"
 #include "common/hash_map.h"
 #include "common/heap.h"
 #include "common/intern.h"
@@ -8,6 +9,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 static const struct module *_Atomic modules;
 static struct hash_map runtime_paths;
@@ -46,10 +48,30 @@ static bool match_mapping(const struct mapping *mapping, void *closure)
     return false;
 }
 
+/* In a copy of the process the linker's lock may be held for ever, and nothing can change its list. */
+static bool search_without_lock(struct search *search)
+{
+    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+        struct dl_phdr_info object = {map->l_addr, map->l_name};
+        ElfW(Ehdr) header;
+        if (map == _r_debug.r_map) {
+            object.dlpi_phdr = (const void *)getauxval(AT_PHDR);
+            object.dlpi_phnum = getauxval(AT_PHNUM);
+        } else if (host_memory_read(&header, (const void *)map->l_addr, sizeof header) &&
+                   memcmp(header.e_ident, ELFMAG, SELFMAG) == 0) {
+            object.dlpi_phdr = (const void *)(map->l_addr + header.e_phoff);
+            object.dlpi_phnum = header.e_phnum;
+        }
+        if (match_object(&object, sizeof object, search))
+            return true;
+    }
+    return false;
+}
+
 const struct module *module_at(const void *address)
 {
     struct search search = {.address = (uintptr_t)address};
-    if (!dl_iterate_phdr(match_object, &search))
+    if (!(process_copy_is_this ? search_without_lock(&search) : dl_iterate_phdr(match_object, &search)))
         return NULL;
     for (const struct module *known = modules; known; known = known->next)
         if (known->start == search.found.start && known->handle == search.found.handle)
@@ -87,8 +109,9 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
 
 bool module_is_runtime(const struct module *module)
 {
-    /* CPU drivers run kernels from libraries other than the one that the dispatch table points into. */
-    static const char *const workers[] = {"libpocl", "libcpu_device", "libtask_executor", NULL};
+    /* Drivers have more libraries than the one that the dispatch table points into. */
+    static const char *const workers[] = {"libpocl", "libcpu_device",  "libtask_executor", "libintelocl",
+                                          "pipe_",   "libhsa-runtime", "libnvidia-opencl", NULL};
     return module &&
            (hash_map_get(&runtime_paths, (uintptr_t)module->path) || starts_with_any(module->name, workers));
 }

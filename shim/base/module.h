@@ -15,7 +15,8 @@ struct module {
     const struct module *next;
 };
 
-/* NULL for an address in no module, such as generated code. Takes the dynamic linker's lock. */
+/* NULL for an address in no module, such as generated code. Takes the dynamic linker's lock, except in a copy
+ * of the process. */
 const struct module *module_at(const void *address);
 
 /* Notes that a module is OpenCL's plumbing, a loader or driver, and not the program's code. */

@@ -17,6 +17,8 @@ enum activity {
 struct thread_state {
     enum activity activity;
     bool in_callback;
+    bool waiting;     /* the driver's call that it is in waits for the device */
+    bool is_programs; /* the program started it: it has called OpenCL from outside any callback */
 };
 
 extern THREAD_LOCAL struct thread_state thread_state;

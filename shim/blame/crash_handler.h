@@ -1,10 +1,18 @@
-/* On a CPU device a kernel's fault is a signal. This reports it, and then lets the signal do what it would
- * have done. */
+/* Stands in front of the handlers of the signals that end a process, and then passes each signal on. */
 #ifndef BLAME_CRASH_HANDLER_H
 #define BLAME_CRASH_HANDLER_H
 
-/* Installs the handlers, once. before_report, which may be NULL until a later call, runs just before a crash
- * is reported. */
-void crash_handler_install(void (*before_report)(void));
+#include "model/context.h"
+
+/* Acts once. */
+void crash_handler_install(void);
+
+/* Call before each command; it also installs the handlers. The hook runs before a report, in the copy of the
+ * process that writes it. */
+void crash_handler_prepare(const struct queue *queue, void (*hook)(void));
+
+/* For an exit handler. A signal that is being reported would have ended the process by now, so it waits for
+ * that. */
+void crash_handler_await_death(void);
 
 #endif

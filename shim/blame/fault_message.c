@@ -103,7 +103,7 @@ void fault_message_add_doubts(struct finding *finding, unsigned doubts)
                         "not kept may be the cause"},
         {DOUBT_UNSEEN, "work that clblame cannot see into was in flight"},
         {DOUBT_UNKNOWN_DRIVER, "clblame does not know what this driver's answers are worth after a fault"},
-        {DOUBT_DRIVER_CODE, "the crash was in the driver's own code"},
+        {DOUBT_DRIVER_CODE, "the process ended in the driver's own code, which may have had another reason"},
         {DOUBT_TRANSFER, "a transfer was unfinished, and may be the cause or a victim"},
     };
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
@@ -145,9 +145,9 @@ static void add_launch_ranges(struct finding *finding, const struct verdict *ver
 
 static const char *outcome_of(struct inquiry inquiry)
 {
-    return inquiry.crash == ABORTED_BY_DRIVER ? "died on the device, and the driver ended the process"
-           : inquiry.crash                    ? "crashed the process"
-                                              : "died on the device";
+    return inquiry_is_of_abort(inquiry) ? "died on the device, and the driver ended the process"
+           : inquiry.crash              ? "crashed the process"
+                                        : "died on the device";
 }
 
 static struct finding *describe_candidates(const struct verdict *verdict, struct inquiry inquiry)
@@ -238,6 +238,17 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
                      "run again with CLBLAME_SYNC=1 for proof, or --all (CLBLAME_ALL=1) to get the line in "
                      "the kernel");
     finding_offer_capture(finding);
+    return finding;
+}
+
+struct finding *fault_message_stack_overflow(const struct verdict *verdict)
+{
+    struct finding *finding =
+        start(RULE_PRIVATE_MEMORY, SEVERITY_ERROR, verdict->certainty, verdict->suspects);
+    finding_say(finding, " overflowed the stack of the thread that ran it");
+    finding_detail(finding, "a CPU device keeps the private memory of a whole group on one thread's stack");
+    fault_message_add_doubts(finding, verdict->doubts);
+    finding_next(finding, "use smaller private arrays or a smaller group, or raise the limit with ulimit -s");
     return finding;
 }
 

@@ -11,6 +11,7 @@
 
 /* A device-fault or watchdog finding, for a verdict with suspects. */
 struct finding *fault_message_for_verdict(const struct verdict *verdict, struct inquiry inquiry);
+struct finding *fault_message_stack_overflow(const struct verdict *verdict);
 struct finding *fault_message_refusal(const struct pending *pending);
 struct finding *fault_message_near_limit(const struct pending *pending);
 struct finding *fault_message_hang(const struct pending *pending);

@@ -34,12 +34,12 @@ struct finding *unexplained_finding(const struct memory_usage *usage, struct sym
     finding->symptom = symptom;
     if (symptom.signal)
         finding_say(finding, "the process got %s inside %s", names_signal(symptom.signal).string,
-                    symptom.site.call);
+                    symptom.site.call ? symptom.site.call : "the driver");
     else
         finding_say(finding, "%s returned %s", symptom.site.call, names_error(symptom.code).string);
     finding_say(finding, ", and no %s is at fault",
                 doubts ? "call that clblame kept" : "earlier call that clblame can see");
-    if (symptom.signal)
+    if (symptom.signal && symptom.site.call)
         finding_next(finding,
                      "check the call's handles and pointers; if they are right, an earlier kernel may have "
                      "overwritten the driver's memory, which CLBLAME_BOUNDS=1 shows");

@@ -86,7 +86,8 @@ static bool is_not_the_one(const struct pending *pending, struct inquiry inquiry
     if (!inquiry.crash)
         return inquiry.answered && pending->device->traits->shows_failure &&
                pending->progress != PROGRESS_FAILED && pending->progress != PROGRESS_UNKNOWN;
-    if (pending->device->is_cpu != (inquiry.crash != ABORTED_BY_DRIVER))
+    if (pending->device->is_cpu == inquiry_is_of_abort(inquiry) ||
+        (inquiry.crash == ABORTED_IN_OTHER_CALL && !pending->device->traits->waiter_aborts))
         return true;
     return inquiry.kernel && (signature ? strcmp(signature->name, inquiry.kernel) != 0
                                         : pending->command.kind == COMMAND_TRANSFER);
@@ -96,7 +97,8 @@ static bool is_not_the_one(const struct pending *pending, struct inquiry inquiry
 static bool is_suspect(const struct pending *pending, struct deductions *known, struct inquiry inquiry)
 {
     const struct position *position = &pending->command.position;
-    if (pending->mark == MARK_LANDED || pending->progress == PROGRESS_REFUSED)
+    bool marks_hold = inquiry.crash || !pending->device->traits->marks_outlive_device;
+    if ((pending->mark == MARK_LANDED && marks_hold) || pending->progress == PROGRESS_REFUSED)
         return false;
     known->busy_queue = known->busy_queue ? known->busy_queue : position->queue;
     known->several_busy |= known->busy_queue != position->queue;
@@ -158,13 +160,26 @@ static void set_transfers_aside(struct evidence *evidence, struct inquiry inquir
         verdict->doubts |= DOUBT_TRANSFER;
 }
 
+static bool may_be_drivers_own_fault(const struct pending *suspect, struct inquiry inquiry)
+{
+    const struct traits *traits = suspect->device->traits;
+    switch (inquiry.crash) {
+    case CRASHED_IN_DRIVER:
+        return suspect->command.kind != COMMAND_TRANSFER;
+    case ABORTED_ON_DRIVER_THREAD:
+        return !traits->loss_aborts;
+    case ABORTED_IN_WAIT:
+        return !traits->waiter_aborts;
+    default:
+        return inquiry.crash == ABORTED_IN_OTHER_CALL;
+    }
+}
+
 static unsigned doubts_about(const struct pending *suspect, struct inquiry inquiry)
 {
     return (suspect->command.kind == COMMAND_OPAQUE ? DOUBT_UNSEEN : 0) |
            (suspect->device->traits->known || inquiry.serial ? 0 : DOUBT_UNKNOWN_DRIVER) |
-           (inquiry.crash == CRASHED_IN_DRIVER && suspect->command.kind != COMMAND_TRANSFER
-                ? DOUBT_DRIVER_CODE
-                : 0);
+           (may_be_drivers_own_fault(suspect, inquiry) ? DOUBT_DRIVER_CODE : 0);
 }
 
 struct verdict verdict_from(struct evidence *evidence, struct inquiry inquiry)

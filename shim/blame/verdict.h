@@ -14,10 +14,18 @@ struct inquiry {
         NO_CRASH,
         CRASHED_IN_KERNEL, /* a kernel of a CPU device crashed the process */
         CRASHED_IN_DRIVER, /* the code of a CPU device's driver did */
-        ABORTED_BY_DRIVER, /* the driver of another device ended the process, as it does after a fault */
+        /* The driver of another device called abort(), as some do after a fault. */
+        ABORTED_ON_DRIVER_THREAD,
+        ABORTED_IN_WAIT,
+        ABORTED_IN_OTHER_CALL,
     } crash;
     const char *kernel; /* the name of the kernel that crashed, if that is known */
 };
+
+static inline bool inquiry_is_of_abort(struct inquiry inquiry)
+{
+    return inquiry.crash >= ABORTED_ON_DRIVER_THREAD;
+}
 
 enum doubt {
     DOUBT_NO_ANSWER = 1,       /* the driver stopped answering, which is the only sign of a fault */
@@ -25,7 +33,7 @@ enum doubt {
     DOUBT_UNSEEN = 4,          /* work that history cannot follow was in flight */
     DOUBT_TRANSFER = 8,        /* a transfer may have been running too */
     DOUBT_UNKNOWN_DRIVER = 16, /* its evidence has not been studied */
-    DOUBT_DRIVER_CODE = 32,    /* the crash was not in a kernel */
+    DOUBT_DRIVER_CODE = 32,    /* the driver crashed or aborted, which need not be for a fault */
 };
 
 struct verdict {

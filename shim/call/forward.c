@@ -30,6 +30,7 @@ bool forward_call(struct call *call)
     enum result_kind kind = function_table[call->id].result;
     current_call.suspect = call->suspect;
     thread_state.activity = ACTIVITY_FORWARD;
+    thread_state.waiting = call->flags & WAITS || call_word(call, ROLE_BLOCKING);
     errno = call->error_number;
     if (kind == RESULT_POINTER)
         invoke_for_pointer(call);
@@ -37,5 +38,6 @@ bool forward_call(struct call *call)
         forward_answer(call, (cl_int)invoke_table[call->id](call->real, call->words));
     call->error_number = errno;
     thread_state.activity = ACTIVITY_OWN;
+    thread_state.waiting = false;
     return call->code == CL_SUCCESS && (kind != RESULT_POINTER || call->result);
 }

@@ -167,7 +167,7 @@ struct filed *retries_file(struct call *call, struct finding *finding)
     if (attempt.goal == GOAL_LAUNCH && is_lack_of_memory(finding->rule))
         attempt.goal = GOAL_COMMAND;
     /* Programs often abort on a failure, with an assertion or an exception. */
-    crash_handler_install(NULL);
+    crash_handler_install();
     return open_failure_file(finding, attempt, outlook);
 }
 

@@ -48,6 +48,7 @@ bool dispatch_call(struct call *call)
         format_call_trace(call);
 
     outer.thread.activity = ACTIVITY_PROGRAM;
+    outer.thread.is_programs |= !outer.thread.in_callback;
     current_call_leave(outer);
     errno = call->error_number;
     return watched;

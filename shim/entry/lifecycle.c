@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/process_copy.h"
 #include "base/thread.h"
+#include "blame/crash_handler.h"
 #include "blame/device_loss.h"
 #include "capture/capture.h"
 #include "common/coverage.h"
@@ -133,6 +134,7 @@ static int write_summary(void *status)
 
 static void finish(int status)
 {
+    crash_handler_await_death();
     thread_state.activity = ACTIVITY_OWN;
     /* A signal handler may call exit while its thread holds one of our locks, which is then never dropped. */
     int outcome =

@@ -144,7 +144,9 @@ static bool needs_mark(const struct queue_history *history, const struct open_co
 {
     const struct command *command = recording->command;
     enum mark_use use = history->device->traits->marks;
-    if (!command || use == MARKS_NEVER || !recording->queue->in_order)
+    /* Where each command is flushed, its mark is what makes the driver look for a fault in the same batch. */
+    if (!command || use == MARKS_NEVER ||
+        !(recording->queue->in_order || history->device->traits->flushes_each))
         return false;
     return use == MARKS_ALWAYS || (command->facts.kind != COMMAND_TRANSFER &&
                                    (history->siblings->busy > 1 || command->beside_user_event));
@@ -160,7 +162,7 @@ static void add_mark(struct queue_history *history, const struct queue *queue, s
     bool enqueued = marks_enqueue(marks, &number);
     lock_take(&history->lock);
     history->marks = marks;
-    command->marked = enqueued;
+    command->marked = enqueued && queue->in_order;
     command->mark = number;
     lock_drop(&history->lock);
     history->marking = false;
@@ -201,6 +203,8 @@ void history_end(struct open_command *recording, enum outcome outcome, cl_event 
         return;
     if (outcome == OUTCOME_ENQUEUED && needs_mark(history, recording))
         add_mark(history, recording->queue, command);
+    if (outcome == OUTCOME_ENQUEUED && command && history->device->traits->flushes_each)
+        history->driver->clFlush(recording->queue->object.handle);
 
     lock_take(&history->lock);
     if (command)

@@ -1,6 +1,7 @@
 #include "history/poll.h"
 
 #include "base/process.h"
+#include "base/thread.h"
 #include "common/clock.h"
 
 enum { STRIDE = 32 };
@@ -64,7 +65,9 @@ static cl_int wait_for(struct queue_history *history, const struct command *comm
 {
     cl_event event = command->event;
     lock_drop(&history->lock);
+    thread_state.waiting = true;
     cl_int error = history->driver->clWaitForEvents(1, &event);
+    thread_state.waiting = false;
     lock_take(&history->lock);
     return error;
 }

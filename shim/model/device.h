@@ -17,7 +17,7 @@ struct device {
     const struct traits *traits;
     struct limits limits;
     struct memory_usage usage;
-    atomic_bool announced;
+    atomic_bool announced, had_command;
 };
 
 /* For a sub-device, the device that it is a part of. NULL when out of memory. */

@@ -65,6 +65,28 @@ struct region memory_image_region(const struct memory *image, const size_t origi
                         extent[0] * pixel, extent[1], row, extent[2], slice});
 }
 
+struct nearest {
+    uintptr_t address;
+    uint64_t distance;
+    struct memory *memory;
+};
+
+static void keep_if_nearer(void *value, void *closure)
+{
+    struct memory *memory = value;
+    struct nearest *nearest = closure;
+    uint64_t distance = memory_distance(nearest->address, (uintptr_t)memory->object.handle, memory->size);
+    if (distance < nearest->distance)
+        *nearest = (struct nearest){nearest->address, distance, memory};
+}
+
+struct memory *memory_nearest(const void *address)
+{
+    struct nearest nearest = {(uintptr_t)address, UINT64_MAX};
+    hash_map_each(&anchors, keep_if_nearer, &nearest);
+    return nearest.memory;
+}
+
 /* Removes the first map that has this pointer, or with no pointer all that were made through memory. */
 static void remove_maps(struct memory *memory, const void *pointer)
 {

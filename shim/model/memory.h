@@ -80,6 +80,8 @@ extern atomic_bool memory_unseen_allocations;
 
 /* The live SVM or USM allocation that holds an address. */
 struct memory *memory_containing(const void *address);
+/* The one whose bytes lie closest to an address, or NULL if there is none. It looks at them all. */
+struct memory *memory_nearest(const void *address);
 
 /* Bytes of a memory object, counted in its root; or, if `memory` is NULL, addresses of the host's memory. */
 struct place {
@@ -100,6 +102,12 @@ void memory_note_mapped(struct memory *memory, struct write_map map);
 void memory_note_unmapped(struct memory *memory, const void *pointer);
 /* Copies out a write map that bars the device from using this object. */
 bool memory_find_write_map(struct memory *memory, struct write_map *found);
+
+/* How far an address lies outside a range; 0 inside it. */
+static inline uint64_t memory_distance(uintptr_t address, uintptr_t start, uint64_t size)
+{
+    return address < start ? start - address : address - start < size ? 0 : address - start - size + 1;
+}
 
 /* 0 for a format that is not a valid one. */
 size_t memory_pixel_bytes(cl_image_format format);

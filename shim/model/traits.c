@@ -9,19 +9,27 @@ static const struct traits nvidia = {.known = true,
                                      .keeps_order = true,
                                      .waits_show_failure = true};
 
-static const struct traits cpu = {.known = true,
-                                  .shows_start = true,
-                                  .shows_end = true,
-                                  .shows_failure = true,
-                                  .waits_show_failure = true,
-                                  .answers_in_copy = true};
+#define CPU_TRAITS                                                                \
+    .known = true, .shows_start = true, .shows_end = true, .shows_failure = true, \
+    .waits_show_failure = true, .answers_in_copy = true
+
+static const struct traits pocl_cpu = {CPU_TRAITS, .overflows_stack = true};
+
+static const struct traits intel_cpu = {CPU_TRAITS};
 
 static const struct traits amd = {.known = true, .marks = MARKS_ALWAYS, .loss_aborts = true};
 
-static const struct traits intel_gpu = {
-    .known = true, .marks = MARKS_ALWAYS, .waits_show_failure = true, .only_waits_find_loss = true};
+static const struct traits intel_gpu = {.known = true,
+                                        .marks = MARKS_ALWAYS,
+                                        .waits_show_failure = true,
+                                        .only_waits_find_loss = true,
+                                        .waiter_aborts = true};
 
-static const struct traits rusticl = {.known = true, .marks = MARKS_ALWAYS, .shows_start = true};
+static const struct traits rusticl = {.known = true,
+                                      .marks = MARKS_ALWAYS,
+                                      .flushes_each = true,
+                                      .marks_outlive_device = true,
+                                      .shows_start = true};
 
 static const struct traits unknown = {.only_waits_find_loss = true, .answers_in_copy = true};
 
@@ -29,9 +37,9 @@ static const struct {
     const char *platform; /* part of its name */
     const struct traits *on_cpu, *on_other;
 } drivers[] = {
-    {"Portable Computing Language", &cpu, &unknown},
+    {"Portable Computing Language", &pocl_cpu, &unknown},
     {"AMD Accelerated Parallel Processing", &unknown, &amd},
-    {"Intel(R) OpenCL", &cpu, &intel_gpu},
+    {"Intel(R) OpenCL", &intel_cpu, &intel_gpu},
     {"rusticl", &rusticl, &rusticl},
 };
 

@@ -15,6 +15,9 @@ struct traits {
     bool known; /* without this, proof takes CLBLAME_SYNC */
     enum mark_use marks;
 
+    bool flushes_each;         /* so that a failed batch holds one command */
+    bool marks_outlive_device; /* the host does the copying, so a mark lands behind a dead launch too */
+
     bool shows_start;     /* a command that is CL_QUEUED or CL_SUBMITTED has not started */
     bool shows_end;       /* a command that is CL_RUNNING, or has failed, has not finished */
     bool shows_failure;   /* the command that killed the device has a failed status */
@@ -26,6 +29,8 @@ struct traits {
 
     bool only_waits_find_loss; /* status queries go on as if the device lived */
     bool loss_aborts;     /* a fault ends the process, so a command that fails has left the device alive */
+    bool waiter_aborts;   /* a wait that finds a fault may call abort() */
+    bool overflows_stack; /* it starts a group whose private memory does not fit its thread's stack */
     bool answers_in_copy; /* it can be asked for statuses in a copy of the crashed process */
 };
 

@@ -59,6 +59,11 @@ static const struct stack *keep(void *const *addresses, int depth, int script_de
     return (const struct stack *)kept;
 }
 
+const struct stack *stack_from(void *const *addresses, int depth)
+{
+    return keep(addresses, depth, 0, false);
+}
+
 static const struct stack *unwind(const struct here *here, bool for_report)
 {
     const struct script_frame *script[MOST_SCRIPT_FRAMES];

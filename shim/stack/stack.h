@@ -13,6 +13,9 @@ static inline const struct stack *stack_here(struct here *here)
     return here->stack;
 }
 
+/* Keeps return addresses that were found in another way. */
+const struct stack *stack_from(void *const *addresses, int depth);
+
 /* Like stack_here, and worth more effort: it also gets the Python frames of a blocking call. */
 const struct stack *stack_for_report(struct here *here);
 

@@ -1,9 +1,13 @@
 """A kernel kills a GPU, and the error shows later: the launch is named, with no wrong certainty."""
+import signal
+
 import pytest
 
 from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom, suspects_of
-from harness import (ANY_CERTAINTY, GPU, assert_at, line_of, on_both, printed, probe, program, sanitize,
-                     simulated, simulated_only)
+from e2e import random_faults
+from e2e.gpus import FINISH, READ, WAIT, on_each_gpu, on_each_gpu_that_lives, on_gpus
+from harness import (ANY_CERTAINTY, GPU, GPU_PERSONALITIES, assert_at, each_driver, line_of, on_both, printed,
+                     probe, program, sanitize, simulated, simulated_only)
 
 FAULTS = "tests/programs/faults.c"
 USER_EVENTS = "tests/programs/user_events.c"
@@ -17,41 +21,45 @@ def assert_proven(result, source, tag="culprit"):
     return assert_blames(result, "device-fault", source, tag)
 
 
-def lines_in_faults(suspects):
-    return [next(frame["line"] for frame in suspect["stack"] if frame.get("file", "").endswith(FAULTS))
-            for suspect in suspects]
+def launches_of(finding):
+    return [suspect.get("launch") for suspect in suspects_of(finding)]
 
 
 @sanitize
-def test_a_late_error_at_a_read(run):
-    result = run(probe("far_write"), GPU)
-    finding = assert_proven(result, "probes/far_write.c")
-    culprit = finding["culprit"]
+@on_each_gpu
+def test_a_late_error_at_a_read(run, gpu):
+    result = run(probe("far_write"), gpu.env())
+    finding, culprit = gpu.blames(result, "probes/far_write.c")
+    assert culprit == finding["culprit"]
     assert (culprit["call"], culprit["kernel"], culprit["launch"]) == ("clEnqueueNDRangeKernel", "scatter", 1)
     assert [frame["function"] for frame in culprit["stack"][:2]] == ["scatter_rows", "main"]
-    assert_symptom(finding, "clEnqueueReadBuffer", -5, "probes/far_write.c")
+    gpu.assert_seen(finding, READ, "probes/far_write.c")
     assert finding["device"] == printed(result)["device"]
     assert "--all" in finding["next"]
-    assert_mentions(result, "CL_OUT_OF_RESOURCES", 1024, 64, "offset", 1 << 41, 4096,
+    assert_mentions(result, 1024, 64, "offset", 1 << 41, 4096,
                     f"far_write.c:{line_of('probes/far_write.c', 'created')}")
-    assert result.status == 1 and "clEnqueueReadBuffer returned -5" in result.stderr
+    if gpu.aborts:
+        assert result.status == -signal.SIGABRT
+    else:
+        assert_mentions(result, "CL_OUT_OF_RESOURCES")
+        assert result.status == 1 and "clEnqueueReadBuffer returned -5" in result.stderr
 
 
-@sanitize
-def test_the_ray_tracer(run):
+@on_each_gpu
+def test_the_ray_tracer(run, gpu):
     source = "probes/ray_tracer.c"
-    result = run(probe("ray_tracer"), GPU)
-    assert_symptom(assert_proven(result, source), "clFinish", -36, source)
+    result = run(probe("ray_tracer"), gpu.env())
+    gpu.assert_seen(gpu.blames(result, source)[0], FINISH, source)
     assert_mentions(result, "trace", "rays", "stride_y", 256, 100, 3200000, 480000,
                     *(f"ray_tracer.c:{line_of(source, tag)}" for tag in ("rays", "hits")))
 
 
+@on_each_gpu
 @pytest.mark.parametrize("variant", ["read", "null", "local", "misaligned"])
-def test_each_kind_of_fatal_access(run, variant):
-    result = run(probe("bad_access", variant), GPU)
-    finding = assert_proven(result, "probes/bad_access.c")
-    assert finding["culprit"]["call"] == "clEnqueueTask"
-    assert_symptom(finding, "clWaitForEvents", -9999, "probes/bad_access.c")
+def test_each_kind_of_fatal_access(run, gpu, variant):
+    finding, culprit = gpu.blames(run(probe("bad_access", variant), gpu.env()), "probes/bad_access.c")
+    assert culprit["call"] == "clEnqueueTask"
+    gpu.assert_seen(finding, WAIT, "probes/bad_access.c")
 
 
 def test_a_null_buffer_is_a_lead(run):
@@ -73,6 +81,7 @@ def test_more_work_items_than_elements_is_a_lead(run):
     assert any("1024" in line and "1000" in line for line in finding["details"]), result.text
 
 
+@each_driver
 @on_both
 @pytest.mark.parametrize("arguments", ["far_write", "ray_tracer", "partial_upload", "bad_access read",
                                        "bad_access local", "bad_access misaligned"])
@@ -86,52 +95,77 @@ def test_an_overrun_too_near_to_fault_is_no_error_of_the_device(run, device):
     assert (result.status, result.errors, result.summary["launches"]) == (0, [], 1)
 
 
+@on_each_gpu
 @pytest.mark.parametrize("position", [1, pytest.param(2347, marks=sanitize), 10000])
-def test_one_launch_among_ten_thousand(run, position):
-    result = run(program("faults", "many", position), GPU)
-    finding = assert_proven(result, FAULTS, "many")
-    assert finding["culprit"]["launch"] == position
-    assert_symptom(finding, "clEnqueueReadBuffer", -5, FAULTS, "many-seen")
+def test_one_launch_among_ten_thousand(run, gpu, position):
+    result = run(program("faults", "many", position), gpu.quick())
+    finding, _ = gpu.blames(result, FAULTS, "many")
+    if gpu.name == "unknown":
+        first = launches_of(finding)[0]
+        assert first <= position < first + finding.get("candidate_count", 1)
+        return
+    assert launches_of(finding)[0] == position and len(launches_of(finding)) <= 2
     # The argument as it was at that launch, though the kernel has been given others since.
     assert_mentions(result, 1 << 41)
+    if gpu.name == "nvidia":
+        gpu.assert_seen(finding, READ, FAULTS, "many-seen")
 
 
 @sanitize
-def test_the_error_shows_in_another_context(run):
-    finding = assert_proven(run(program("faults", "other-context"), GPU), FAULTS, "bad-launch")
-    assert_symptom(finding, "clEnqueueReadBuffer", -5, FAULTS, "other-seen")
+@on_each_gpu
+def test_the_error_shows_in_another_context(run, gpu):
+    finding, _ = gpu.blames(run(program("faults", "other-context"), gpu.quick()), FAULTS, "bad-launch",
+                            ANY_CERTAINTY if gpu.name != "nvidia" else None)
+    gpu.assert_seen(finding, READ, FAULTS, "other-seen")
 
 
-def test_an_out_of_order_queue(run):
-    finding = run(program("faults", "out-of-order"), GPU).finding("device-fault", ("likely", "proven"))
-    assert lines_in_faults(suspects_of(finding)) == [line_of(FAULTS, "bad-launch")]
+@on_each_gpu
+def test_an_out_of_order_queue(run, gpu):
+    gpu.blames(run(program("faults", "out-of-order"), gpu.quick()), FAULTS, "bad-launch",
+               ("likely", "proven") if gpu.name == "nvidia" else ANY_CERTAINTY)
 
 
 @sanitize
+@on_each_gpu
 @pytest.mark.parametrize("variant, tag", CROWDED)
-def test_with_several_busy_queues_the_culprit_is_among_the_suspects(run, variant, tag):
-    result = run(program("faults", variant), GPU)
-    finding = result.finding("device-fault", ANY_CERTAINTY)
-    assert line_of(FAULTS, tag) in lines_in_faults(suspects_of(finding)), result.text
+def test_with_several_busy_queues_the_culprit_is_among_the_suspects(run, gpu, variant, tag):
+    gpu.blames(run(program("faults", variant), gpu.quick()), FAULTS, tag, ANY_CERTAINTY)
 
 
 @simulated_only
+@on_each_gpu
 @pytest.mark.parametrize("launch", [1, 2, 3, 4, 5, 6, 63, 130, 197, 200])
-def test_wherever_the_device_dies_among_four_queues(run, launch):
-    result = run(program("faults", "queues", "fixed"), simulated(kill_at_launch=launch))
-    finding = result.finding("device-fault", ANY_CERTAINTY)
-    assert launch in [suspect["launch"] for suspect in suspects_of(finding)]
+def test_wherever_the_device_dies_among_four_queues(run, gpu, launch):
+    result = run(program("faults", "queues", "fixed"), gpu.quick(kill_at_launch=launch))
+    assert launch in launches_of(result.finding("device-fault", ANY_CERTAINTY))
 
 
-@pytest.mark.parametrize("variant, tag", CROWDED)
-def test_sync_gives_proof(run, variant, tag):
-    assert_proven(run(program("faults", variant), GPU | SYNC), FAULTS, tag)
+@on_each_gpu
+@pytest.mark.parametrize("variant, tag", [*CROWDED, ("alone", "bad-launch"), ("out-of-order", "bad-launch")])
+def test_sync_gives_proof(run, gpu, variant, tag):
+    gpu.blames(run(program("faults", variant), gpu.quick() | SYNC), FAULTS, tag, "proven")
 
 
+@on_each_gpu
 @pytest.mark.parametrize("variant", ["many", "other-context", "queues", "threads", "older-waiting",
                                      "out-of-order", "ignores-errors"])
-def test_the_same_programs_without_a_fault(run, variant):
-    assert_clean(run(program("faults", variant, "fixed"), GPU))
+def test_the_same_programs_without_a_fault(run, gpu, variant):
+    assert_clean(run(program("faults", variant, "fixed"), gpu.quick()))
+
+
+@simulated_only
+@pytest.mark.parametrize("personality", GPU_PERSONALITIES)
+def test_random_programs_with_one_fault(tmp_path, personality):
+    certainties = {random_faults.judge(random_faults.run_seed(tmp_path / str(seed), personality, seed),
+                                       personality, seed) for seed in range(1, 49)}
+    assert "proven" in certainties
+
+
+@simulated_only
+@on_each_gpu
+def test_the_same_random_programs_without_the_fault(run, gpu):
+    for seed in range(1, 13):
+        assert_clean(run(program("random_fault", "fixed", seed), gpu.env(pocl=0, seed=seed)))
 
 
 @on_both
@@ -142,39 +176,56 @@ def test_sync_does_not_deadlock(run, device, variant):
     assert printed(result)["result"] == "1"
 
 
+@on_each_gpu
 @pytest.mark.parametrize("variant", ["direct", pytest.param("other-queue", marks=sanitize),
                                      pytest.param("callback", marks=sanitize)])
-def test_sync_still_gives_proof_afterwards(run, variant):
-    assert_proven(run(program("user_events", variant), GPU | SYNC, timeout=60), USER_EVENTS)
+def test_sync_still_gives_proof_afterwards(run, gpu, variant):
+    result = run(program("user_events", variant), gpu.quick() | SYNC, timeout=60)
+    gpu.blames(result, USER_EVENTS, certainty="proven")
 
 
+@on_each_gpu
 @pytest.mark.parametrize("options", [{}, SYNC], ids=["plain", "sync"])
-def test_a_user_event_set_to_an_error_is_no_fault(run, options):
-    result = run(program("user_events", "cancelled", "fixed"), GPU | options, timeout=60)
+def test_a_user_event_set_to_an_error_is_no_fault(run, gpu, options):
+    result = run(program("user_events", "cancelled", "fixed"), gpu.quick() | options, timeout=60)
     assert int(printed(result)["wait"]) < 0
     result.allow("api-error", severity="note")
 
 
 @simulated_only
-def test_a_cancelled_command_is_not_blamed_for_a_later_fault(run):
-    result = run(program("user_events", "cancelled"), simulated())
-    assert_proven(result, USER_EVENTS)
+@on_gpus(name for name in GPU_PERSONALITIES if name != "rusticl")  # which runs nothing after a cancellation
+def test_a_cancelled_command_is_not_blamed_for_a_later_fault(run, gpu):
+    result = run(program("user_events", "cancelled"), gpu.quick())
+    gpu.blames(result, USER_EVENTS)
     result.claim("api-error", severity="note")
 
 
+@on_each_gpu
 @pytest.mark.parametrize("variant", ["unwaited", "polled"])
-def test_a_fault_that_is_never_waited_for(run, variant):
-    result = run(program("faults", variant), GPU)
-    assert_blames(result, "device-fault", FAULTS, "bad-launch")
-    assert (result.status, result.summary["errors"]) == (0, 1)
+def test_a_fault_that_is_never_waited_for(run, gpu, variant):
+    result = run(program("faults", variant), gpu.quick())
+    gpu.blames(result, FAULTS, "bad-launch")
+    assert result.status == (-signal.SIGABRT if gpu.aborts else 0)
+    assert gpu.aborts or result.summary["errors"] == 1
 
 
 @sanitize
-def test_the_errors_after_a_fault_are_folded_into_it(run):
-    result = run(program("faults", "ignores-errors"), GPU)
-    assert_proven(result, FAULTS, "bad-launch")
+@on_each_gpu_that_lives
+def test_the_errors_after_a_fault_are_folded_into_it(run, gpu):
+    result = run(program("faults", "ignores-errors"), gpu.quick())
+    gpu.blames(result, FAULTS, "bad-launch")
     assert len(result.findings) <= 2
-    assert (result.status, printed(result)["failures"], result.summary["errors"]) == (0, "41", 1)
+    assert (result.status, result.summary["errors"]) == (0, 1)
+    assert int(printed(result)["failures"]) in ([41] if gpu.name == "nvidia" else range(20, 62))
+
+
+@simulated_only
+@pytest.mark.parametrize("wait", ["finish", "waits", "statuses", "read"])
+def test_a_launch_that_amd_refuses_late_did_not_die(run, wait):
+    result = run(program("driver_script", "good", "large-local", "good", "finish", wait),
+                 simulated(personality="amd"))
+    finding = result.finding("local-memory", ("likely", "proven"))
+    assert (finding["culprit"]["kernel"], finding["symptom"]["code"]) == ("large_local", -59)
 
 
 @simulated_only

@@ -114,6 +114,12 @@ cl_kernel clCloneKernel(cl_kernel source, cl_int *code_out)
     return copy;
 }
 
+/* Those of tests/programs/helper.c. */
+static bool takes_long(cl_kernel kernel)
+{
+    return strcmp(kernel->name, "scatter") == 0 || strcmp(kernel->name, "spin") == 0;
+}
+
 static cl_int check_without_pocl(cl_uint index, const void *value, const void *handle)
 {
     if (index == 0 && handle)
@@ -128,7 +134,9 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         return refuse(CL_INVALID_ARG_INDEX);
     if (personality.runs_nothing)
         return CL_SUCCESS;
-    if (!pocl_device && size != (index == 0 ? sizeof(cl_mem) : sizeof(cl_int)))
+    if (!pocl_device && size != (index == 0           ? sizeof(cl_mem)
+                                 : takes_long(kernel) ? sizeof(cl_long)
+                                                      : sizeof(cl_int)))
         return refuse(CL_INVALID_ARG_SIZE);
     void *handle = NULL;
     if (value && size == sizeof handle)
@@ -145,8 +153,11 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         return code;
     struct argument *argument = &kernel->arguments[index];
     *argument = (struct argument){argument->kind, true, memory, memory ? memory->base.generation : 0};
-    if (value && size == sizeof argument->number)
+    if (value && size == sizeof(cl_long))
         memcpy(&argument->number, value, size);
+    cl_int narrow;
+    if (value && size == sizeof narrow)
+        argument->number = *(cl_int *)memcpy(&narrow, value, size);
     return CL_SUCCESS;
 }
 
@@ -200,7 +211,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     case CL_KERNEL_ARG_NAME:
         return ANSWER_TEXT(index ? "count" : "data");
     case CL_KERNEL_ARG_TYPE_NAME:
-        return ANSWER_TEXT(index ? "int" : "int*");
+        return ANSWER_TEXT(!index ? "int*" : takes_long(kernel) ? "long" : "int");
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return ANSWER(cl_uint, index ? CL_KERNEL_ARG_ADDRESS_PRIVATE : CL_KERNEL_ARG_ADDRESS_GLOBAL);
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:

@@ -19,7 +19,7 @@ struct argument {
     /* A kernel does not keep its arguments alive, so the handle may since have gone to another object. */
     cl_mem memory;
     unsigned generation;
-    cl_int number;
+    cl_long number; /* the value, if it has the size of an int or a long */
     void *pointer;
 };
 

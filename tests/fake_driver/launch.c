@@ -14,9 +14,9 @@ struct work launch_work(cl_kernel kernel)
 {
     const struct argument *data = &kernel->arguments[0];
     char *bytes = data->memory ? data->memory->bytes : data->pointer;
-    cl_int count = kernel->arguments[1].number;
+    cl_long count = kernel->arguments[1].memory ? 0 : kernel->arguments[1].number;
     size_t size = count * sizeof(cl_int);
-    if (count >= FAR_COUNT || starts_with(kernel->name, "deadly"))
+    if ((count >= FAR_COUNT && strcmp(kernel->name, "spin") != 0) || starts_with(kernel->name, "deadly"))
         return (struct work){.to = (void *)((uintptr_t)bytes + size), .faults = true};
     if (count <= 0 || strcmp(kernel->name, "twice") != 0)
         return (struct work){0};

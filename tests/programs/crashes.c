@@ -1,8 +1,12 @@
-/* Crashes that are the host's own, and programs that handle SIGSEGV themselves. */
+/* Signals that end a program, whoever is at fault, and programs that handle signals themselves. */
 #include "helper.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PAGE 4096
@@ -35,7 +39,7 @@ static void handle_faults(void)
 
 static void start_long_kernel(void)
 {
-    helper_launch(probe.queue, helper_held(), NULL, NULL);
+    helper_launch(probe.queue, helper_held(), NULL, NULL); /* @held */
     helper_await_held();
 }
 
@@ -64,9 +68,77 @@ static void fault_and_recover(void)
     helper_print("recoveries", recoveries);
 }
 
+static void *crash_in_library(void *unused)
+{
+    static volatile size_t size = PAGE;
+    memset((void *)guarded, 1, size); /* @thread */
+    return unused;
+}
+
+static void (*earlier_handler)(int);
+
+static void call_earlier_handler(int number)
+{
+    if (earlier_handler != SIG_DFL && earlier_handler != SIG_IGN)
+        earlier_handler(number);
+    recoveries++;
+}
+
+static void survive_termination(void)
+{
+    start_long_kernel();
+    struct sigaction earlier;
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = call_earlier_handler}, &earlier);
+    earlier_handler = earlier.sa_handler;
+    raise(SIGTERM);
+    helper_release_held(false);
+    helper_print("recoveries", recoveries);
+}
+
+static int fault_and_stay(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)object, (void)size, (void)unused;
+    helper_release_held(true);
+    while (pause() != 0)
+        continue;
+    return 0;
+}
+
+static void *load_from_pipe(void *path)
+{
+    return dlopen(path, RTLD_NOW);
+}
+
+/* The dynamic linker has two locks. Opening a pipe for writing returns once dlopen has opened it too. */
+static void fault_while_loader_is_locked(void)
+{
+    start_long_kernel();
+    if (probe_is("in-iteration"))
+        dl_iterate_phdr(fault_and_stay, NULL);
+    mkfifo("library", 0600);
+    probe_thread(load_from_pipe, "./library");
+    if (fopen("library", "w"))
+        fault_and_stay(NULL, 0, NULL);
+}
+
+/* The kernel writes 4 GiB past the end, where these reserved pages make sure that it faults. */
+static void fault_beside_known_memory(void)
+{
+    const cl_long beyond = (cl_long)1 << 32;
+    char *host = mmap(NULL, 2 * beyond, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    mprotect(host, PAGE, PROT_READ | PROT_WRITE);
+    cl_mem buffer = clCreateBuffer(probe.context, CL_MEM_USE_HOST_PTR, PAGE, host, NULL); /* @buffer */
+    cl_kernel kernel = helper_scatter(buffer, (PAGE + beyond) / (cl_long)sizeof(float));
+    if (probe_is("svm"))
+        CHECK(clSetKernelArgSVMPointer(kernel, 0, clSVMAlloc(probe.context, 0, PAGE, PAGE))); /* @svm */
+    helper_launch(probe.queue, kernel, NULL, NULL);                                           /* @beside */
+}
+
 int main(int argc, char **argv)
 {
-    probe_parse(argc, argv, "own abort callback handler-before handler-after handler-and-kernel");
+    probe_parse(argc, argv,
+                "own abort thread terminated callback handler-before handler-after handler-and-kernel "
+                "chained in-iteration in-dlopen svm host-pointer");
     guarded = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (probe_is("handler-before") || probe_is("handler-and-kernel"))
         handle_faults();
@@ -75,17 +147,27 @@ int main(int argc, char **argv)
     if (probe_is("handler-after"))
         handle_faults();
 
-    if (probe_is("own") || probe_is("abort"))
+    if (probe_is("own") || probe_is("abort") || probe_is("thread") || probe_is("terminated"))
         start_long_kernel();
     if (probe_is("own"))
-        *guarded = 1;
+        *guarded = 1; /* @own */
     if (probe_is("abort"))
-        abort();
+        abort(); /* @abort */
+    if (probe_is("thread"))
+        pthread_join(probe_thread(crash_in_library, NULL), NULL);
+    if (probe_is("terminated"))
+        kill(getpid(), SIGTERM);
     if (probe_is("callback"))
         launch_with_crashing_callback();
     if (probe_is("handler-before") || probe_is("handler-after"))
         fault_and_recover();
     if (probe_is("handler-and-kernel"))
         helper_launch(probe.queue, helper_scatter(NULL, FAR_OFFSET), NULL, NULL);
+    if (probe_is("chained"))
+        survive_termination();
+    if (probe_is("in-iteration") || probe_is("in-dlopen"))
+        fault_while_loader_is_locked();
+    if (probe_is("svm") || probe_is("host-pointer"))
+        fault_beside_known_memory();
     return helper_end();
 }

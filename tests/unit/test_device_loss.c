@@ -24,9 +24,16 @@ static cl_int answer_failed(cl_event event, cl_event_info name, size_t size, voi
     return CL_SUCCESS;
 }
 
+static cl_int fail_wait(cl_uint count, const cl_event *events)
+{
+    (void)count, (void)events;
+    questions_under_lock += lock_depth > 0;
+    return CL_OUT_OF_RESOURCES;
+}
+
 TEST(the_driver_is_questioned_with_no_lock_held)
 {
-    static struct driver driver = {.clGetEventInfo = answer_failed};
+    static struct driver driver = {.clGetEventInfo = answer_failed, .clWaitForEvents = fail_wait};
     static struct device device = {.platform = (cl_platform_id)&device, .limits.name = "Card"};
     static struct context context = {.driver = &driver};
     static struct queue queue = {.object.context = &context, .device = &device, .in_order = true};

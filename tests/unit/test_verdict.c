@@ -9,7 +9,7 @@ enum { MOST = 200 };
 
 static const struct inquiry answered = {.answered = true}, silent = {0},
                             crashed = {true, .crash = CRASHED_IN_KERNEL},
-                            aborted = {.crash = ABORTED_BY_DRIVER};
+                            aborted = {.crash = ABORTED_ON_DRIVER_THREAD};
 static struct device device;
 static struct pending commands[MOST];
 static size_t count;

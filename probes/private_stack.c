@@ -1,0 +1,22 @@
+/* Each work-item has a private array of 64 KiB. A CPU device keeps those of a whole group on one stack. */
+#include "probe.h"
+
+#define SOURCE(count)                                     \
+    "kernel void smooth(global int *data)\n"              \
+    "{\n"                                                 \
+    "    volatile private float window[" #count "];\n"    \
+    "    window[data[0]] = get_local_id(0);\n"            \
+    "    barrier(CLK_GLOBAL_MEM_FENCE);\n"                \
+    "    data[2 + get_global_id(0)] = window[data[1]];\n" \
+    "}\n"
+
+int main(int argc, char **argv)
+{
+    probe_start(argc, argv, "");
+    size_t items = 256;
+    cl_kernel kernel = probe_kernel(probe_program(probe.fixed ? SOURCE(16) : SOURCE(16384), NULL), "smooth");
+    cl_mem data = probe_buffer((2 + items) * sizeof(cl_int));
+    CHECK(clSetKernelArg(kernel, 0, sizeof data, &data));
+    CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, 1, NULL, &items, &items, 0, NULL, NULL)); /* @culprit */
+    return probe_end();
+}
