@@ -13,13 +13,16 @@
 #include <unistd.h>
 
 static const int faults[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE};
-/* Taken only where they would end the process at once. */
+/* Taken only where the program does not handle them. LLVM's handler, which drivers bring, ends it too. */
 static const int terminations[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU};
 
 static struct earlier_handler {
     struct sigaction action;
     bool is_drivers;
-} earlier[COUNT_OF(faults)];
+} earlier[NSIG];
+
+/* Before any driver was loaded. */
+static bool was_default[NSIG];
 
 static void (*_Atomic before_report)(void);
 static atomic_bool uses_cpu;
@@ -61,16 +64,18 @@ static bool is_handled_by(int number, const void *handler)
     return sigaction(number, NULL, &now) == 0 && (const void *)now.sa_handler == handler;
 }
 
-static void report_fatal(const struct crash *crash)
+static bool report_fatal(const struct crash *crash)
 {
     dying_until = clock_now() + 2 * CRASH_REPORT_PATIENCE;
-    crash_report_write(crash);
-    dying_until = clock_now() + SECOND;
+    bool reported = crash_report_write(crash);
+    dying_until = reported ? clock_now() + SECOND : 0;
+    return reported;
 }
 
-static void pass_on(int number, const struct sigaction *action, siginfo_t *info, void *context)
+/* `sent`: the signal will not come again by itself. */
+static void pass_on(int number, bool sent, siginfo_t *info, void *context)
 {
-    bool sent = info->si_code <= 0;
+    const struct sigaction *action = &earlier[number].action;
     if (is_function(action) && action->sa_flags & SA_RESETHAND)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     if (is_function(action) && action->sa_flags & SA_SIGINFO) {
@@ -86,63 +91,99 @@ static void pass_on(int number, const struct sigaction *action, siginfo_t *info,
 }
 
 /* Whether the earlier handler goes first, because such a signal may be routine to it. It was a crash only if
- * that handler then gives up, by stepping aside. */
-static bool may_be_routine(const struct crash *crash, const struct earlier_handler *handler, int code)
+ * that handler then gives up, by putting the default action back. */
+static bool may_be_routine(const struct crash *crash, int code)
 {
+    const struct earlier_handler *handler = &earlier[crash->signal];
     bool in_program = crash->thread.activity == ACTIVITY_PROGRAM;
     if (crash->from_outside)
-        return handler->action.sa_handler != SIG_DFL;
+        return handler->action.sa_handler != SIG_DFL && !handler->is_drivers;
     if (!is_function(&handler->action) || crash->signal == SIGABRT)
         return false;
     /* PoCL steps over a kernel's division by zero. */
-    if (crash->signal == SIGFPE)
+    if (crash->signal == SIGFPE || (in_program && crash->thread.is_programs))
         return true;
     if (handler->is_drivers)
-        return in_program && !uses_cpu && !crash->thread.is_programs;
+        return in_program && !uses_cpu;
     /* A page that is there but protected may be one that the program opens on demand. */
-    return (crash->signal == SIGSEGV && code == SEGV_ACCERR && !crash_place_overflowed_stack(crash)) ||
-           (in_program && crash->thread.is_programs);
+    return crash->signal == SIGSEGV && code == SEGV_ACCERR && !crash_place_overflowed_stack(crash);
+}
+
+/* With the earlier handler's mask and flags, it runs as it would have. */
+static void stand_in_front(int number, void (*handler)(int, siginfo_t *, void *))
+{
+    struct sigaction action = earlier[number].action;
+    action.sa_flags = (is_function(&action) ? action.sa_flags : SA_RESTART) | SA_SIGINFO;
+    if (!is_function(&action) || earlier[number].is_drivers)
+        action.sa_flags |= SA_ONSTACK;
+    /* Left to pass_on: else a second worker's fault would end the process in the middle of the report. */
+    action.sa_flags &= ~SA_RESETHAND;
+    action.sa_sigaction = handler;
+    sigaction(number, &action, NULL);
+}
+
+/* Returns false if the crash is the program's, and was left to its handler. */
+static bool report_first(struct crash *crash)
+{
+    const struct earlier_handler *handler = &earlier[crash->signal];
+    crash->only_if_fatal = is_function(&handler->action) && crash->signal != SIGABRT && !crash->from_outside;
+    bool reported = is_function(&handler->action) && !handler->is_drivers ? crash_report_write(crash)
+                                                                          : report_fatal(crash);
+    /* A runtime such as Java's faults all the time, and a report is too slow for that. */
+    thread_state.is_programs |= !reported && !thread_state.in_callback;
+    crash->only_if_fatal = false;
+    return reported;
 }
 
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     int saved = errno;
-    const struct earlier_handler *handler = earlier;
-    while (faults[handler - earlier] != number)
-        handler++;
     struct crash crash = describe(number, info, context);
     bool unreported = thread_state.activity != ACTIVITY_PROGRAM || evidence_any_in_flight();
-    if (unreported && !may_be_routine(&crash, handler, info->si_code)) {
-        bool program_handles = is_function(&handler->action) && !handler->is_drivers;
-        crash.only_if_fatal = program_handles && number != SIGABRT;
-        if (!program_handles)
-            report_fatal(&crash);
-        unreported = program_handles && !crash_report_write(&crash);
-        /* A runtime such as Java's faults all the time, and a report is too slow for that. */
-        thread_state.is_programs |= unreported && !thread_state.in_callback;
-    }
+    if (unreported && !may_be_routine(&crash, info->si_code))
+        unreported = !report_first(&crash);
     if (number == SIGABRT)
         crash_report_raise_open_failures();
     errno = saved;
-    pass_on(number, &handler->action, info, context);
-    crash.only_if_fatal = false;
-    if (!(unreported || open_failure_count) || is_handled_by(number, on_fault))
-        return;
-    if (unreported)
-        report_fatal(&crash);
-    crash_report_raise_open_failures();
+    pass_on(number, info->si_code <= 0, info, context);
+
+    struct sigaction now;
+    sigaction(number, NULL, &now);
+    if (!is_function(&now)) {
+        if (unreported)
+            report_fatal(&crash);
+        crash_report_raise_open_failures();
+    } else if (now.sa_sigaction != on_fault && earlier[number].is_drivers) {
+        /* LLVM's handler has put back the one before it, which gets the fault next. */
+        earlier[number] = (struct earlier_handler){now};
+        stand_in_front(number, on_fault);
+    }
 }
 
-/* A handler that the program has put in front of this one may call it, and expects to go on. */
-static void on_termination(int number)
+/* A handler that the program has put in front of this one may call it, perhaps with one argument. */
+static void on_termination(int number, siginfo_t *info, void *context)
 {
-    if (!is_handled_by(number, on_termination))
-        return;
-    if (evidence_any_in_flight())
+    bool is_first = is_handled_by(number, on_termination);
+    if (is_first && evidence_any_in_flight())
         report_fatal(&(struct crash){
             .signal = number, .from_outside = true, .thread = thread_state, .before_report = before_report});
-    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    raise(number);
+    if (is_first || earlier[number].is_drivers)
+        pass_on(number, true, info, context);
+}
+
+static const struct earlier_handler *note_earlier(int number)
+{
+    struct earlier_handler *handler = &earlier[number];
+    sigaction(number, NULL, &handler->action);
+    handler->is_drivers =
+        is_function(&handler->action) && crash_place_is_driver(module_at(handler->action.sa_handler));
+    return handler;
+}
+
+void crash_handler_note_start(void)
+{
+    for (size_t i = 0; i < COUNT_OF(terminations); i++)
+        was_default[terminations[i]] = is_handled_by(terminations[i], SIG_DFL);
 }
 
 void crash_handler_install(void)
@@ -151,24 +192,15 @@ void crash_handler_install(void)
     if (atomic_exchange(&installed, true))
         return;
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        /* With the earlier handler's mask and flags, it runs as it would have. */
-        sigaction(faults[i], NULL, &earlier[i].action);
-        struct sigaction action = earlier[i].action;
-        earlier[i].is_drivers = is_function(&action) && crash_place_is_driver(module_at(action.sa_handler));
-        action.sa_flags = (is_function(&action) ? action.sa_flags : SA_RESTART) | SA_SIGINFO;
-        if (!is_function(&action) || earlier[i].is_drivers)
-            action.sa_flags |= SA_ONSTACK;
-        /* Left to pass_on: else a second worker's fault would end the process in the middle of the report. */
-        action.sa_flags &= ~SA_RESETHAND;
-        action.sa_sigaction = on_fault;
-        sigaction(faults[i], &action, NULL);
+        note_earlier(faults[i]);
+        stand_in_front(faults[i], on_fault);
     }
     /* The first process of a container ignores the signals that it does not handle. */
-    for (size_t i = 0; i < COUNT_OF(terminations) && getpid() != 1; i++)
-        if (is_handled_by(terminations[i], SIG_DFL))
-            sigaction(terminations[i],
-                      &(struct sigaction){.sa_handler = on_termination, .sa_flags = SA_ONSTACK | SA_RESTART},
-                      NULL);
+    for (size_t i = 0; i < COUNT_OF(terminations) && getpid() != 1; i++) {
+        const struct earlier_handler *handler = note_earlier(terminations[i]);
+        if (handler->action.sa_handler == SIG_DFL || (handler->is_drivers && was_default[terminations[i]]))
+            stand_in_front(terminations[i], on_termination);
+    }
 }
 
 void crash_handler_prepare(const struct queue *queue, void (*hook)(void))

@@ -4,6 +4,9 @@
 
 #include "model/context.h"
 
+/* Call at the program's first OpenCL call, to see its handlers before a driver's cover them. */
+void crash_handler_note_start(void);
+
 /* Acts once. */
 void crash_handler_install(void);
 

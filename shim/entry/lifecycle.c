@@ -43,6 +43,7 @@ static void note_fork(void)
 
 static void start(void)
 {
+    crash_handler_note_start();
     process_note_start();
     process_note_id();
     call_setup();

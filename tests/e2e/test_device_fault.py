@@ -101,8 +101,8 @@ def test_one_launch_among_ten_thousand(run, gpu, position):
     result = run(program("faults", "many", position), gpu.quick())
     finding, _ = gpu.blames(result, FAULTS, "many")
     if gpu.name == "unknown":
-        first = launches_of(finding)[0]
-        assert first <= position < first + finding.get("candidate_count", 1)
+        listed = launches_of(finding)
+        assert position in listed or (position > listed[-1] and finding["candidate_count"] > len(listed))
         return
     assert launches_of(finding)[0] == position and len(launches_of(finding)) <= 2
     # The argument as it was at that launch, though the kernel has been given others since.

@@ -143,6 +143,9 @@ int main(int argc, char **argv)
     if (probe_is("handler-before") || probe_is("handler-and-kernel"))
         handle_faults();
     probe_open();
+    /* Without the handler of PoCL's compiler, which ends the program when it is called. */
+    if (probe_is("chained") && helper_scatter(NULL, 0))
+        signal(SIGTERM, SIG_DFL);
     helper_warm_up();
     if (probe_is("handler-after"))
         handle_faults();

@@ -124,8 +124,10 @@ static int unwaited(bool polling)
     launch_bad_among_good(probe.queue);
     cl_event last;
     CHECK(clEnqueueMarkerWithWaitList(probe.queue, 0, NULL, &last));
+    clFlush(probe.queue);
     cl_int status = CL_QUEUED, code = CL_SUCCESS;
-    while (polling && code == CL_SUCCESS && status > CL_COMPLETE) {
+    /* On Intel's driver the status would never change. */
+    while (polling && code == CL_SUCCESS && status > CL_COMPLETE && !clblame_errors()) {
         helper_sleep(0.01);
         code = clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     }
