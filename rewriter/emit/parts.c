@@ -8,7 +8,7 @@
 
 /* In the units of sites/weight.h. A lighter run is not worth a call, and a lighter function compiles fast
  * enough as it is. */
-enum { PART_WEIGHT = 100, LEAST_WEIGHT = 32, LEAST_FUNCTION_WEIGHT = 500 };
+enum { PART_WEIGHT = 40, LEAST_WEIGHT = 20, LEAST_FUNCTION_WEIGHT = 500 };
 
 /* The pieces of a part's text, and of the text that stands in its place. */
 struct part {

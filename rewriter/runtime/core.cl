@@ -14,7 +14,7 @@
  *     {
  *         __CLB_ENTER(0)                                                                  (3)
  *         __clb_origin a_origin = __clb_argument(__clb, (size_t)a, a_lead, a_size, ID);   (4)
- *         __CLB_WRITE(&a[i], 4, __CLB_ALLOW(SITE, a_origin, ...), __clb->global_sink) = 0;  (5)
+ *         __CLB_WRITE(&a[i], 4, __CLB_ALLOW(0, SITE, a_origin, ...), __clb->global_sink) = 0;  (5)
  *     }
  *
  * 1. Where to record faults. The library passes these hidden arguments, and reads the records afterwards.
