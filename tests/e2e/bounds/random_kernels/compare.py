@@ -43,35 +43,42 @@ def complaints(result, names):
     return {name: text for about, text in said for name in re.findall(r"test_\w+", about) or names}
 
 
-def run_once(kernels, env, mode=None, wrapper=()):
-    """The outcomes of the kernels that finished, and whether the program could be built."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "kernels.cl").write_text(source_of(kernels))
-        checks = {f"CLBLAME_{mode.upper()}": 1, "XDG_CACHE_HOME": folder} if mode else {}
-        command = [*wrapper, RUN_KERNELS, "-w", "kernels.cl"]
-        try:
-            result = run_in(folder, command, env | checks, preload=bool(mode), timeout=60 + 20 * len(kernels))
-        except subprocess.TimeoutExpired as expired:
-            return hashes((expired.stdout or b"").decode()), True
-    found = hashes(result.stdout)
-    return found | complaints(result, found), "gave -11" not in result.stderr
+@dataclass(frozen=True)
+class Runner:
+    env: dict
+    mode: str = ""
+    wrapper: tuple = ()
+    idle: str = ""  # the source of more kernels, which are not launched
 
+    def run_once(self, kernels):
+        """The outcomes of the kernels that finished, and whether the program could be built."""
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "kernels.cl").write_text(source_of(kernels) + self.idle)
+            checks = {f"CLBLAME_{self.mode.upper()}": 1, "XDG_CACHE_HOME": folder} if self.mode else {}
+            try:
+                result = run_in(folder, [*self.wrapper, RUN_KERNELS, "-w", "kernels.cl"], self.env | checks,
+                                preload=bool(self.mode), timeout=60 + 10 * len(kernels))
+            except subprocess.TimeoutExpired as expired:
+                return hashes((expired.stdout or b"").decode()), True
+        found = hashes(result.stdout)
+        return found | complaints(result, found), "gave -11" not in result.stderr
 
-def outcomes(kernels, env, mode=None, wrapper=()):
-    """If the process dies, those that are left run again in halves."""
-    found, built = run_once(kernels, env, mode, wrapper)
-    left = [kernel for kernel in kernels if kernel.name not in found]
-    if left and len(kernels) == 1:
-        return {left[0].name: DIED if built else NOT_BUILT}
-    middle = 1 if found else (len(left) + 1) // 2
-    for part in filter(None, (left[:middle], left[middle:])):
-        found |= outcomes(part, env, mode, wrapper)
-    return found
+    def outcomes(self, kernels):
+        """If the process dies, those that are left run again, in smaller programs."""
+        found, built = self.run_once(kernels)
+        left = [kernel for kernel in kernels if kernel.name not in found]
+        if left and len(kernels) == 1:
+            return {left[0].name: DIED if built else NOT_BUILT}
+        # A death in a checked launch has its finding, which names the kernel.
+        middle = 1 if found else (len(left) + 1) // 2
+        for part in filter(None, (left[:middle], left[middle:])):
+            found |= self.outcomes(part)
+        return found
 
 
 def reference(kernel):
-    return outcomes([kernel], {"PROBE_PLATFORM": "Oclgrind"}, wrapper=["oclgrind"])[kernel.name]
+    return Runner({"PROBE_PLATFORM": "Oclgrind"}, wrapper=("oclgrind",)).outcomes([kernel])[kernel.name]
 
 
 @dataclass
@@ -82,30 +89,37 @@ class Comparison:
 
     def bare(self, kernels):
         if not self.kept:
-            return outcomes(kernels, self.env)
+            return Runner(self.env).outcomes(kernels)
         path = self.kept / f"{hashlib.sha256(source_of(kernels).encode()).hexdigest()}.json"
         if not path.exists():
             self.kept.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(outcomes(kernels, self.env)))
+            path.write_text(json.dumps(Runner(self.env).outcomes(kernels)))
         return json.loads(path.read_text())
 
-    def verdicts(self, kernels):
-        bare = self.bare(kernels)
+    def verdicts(self, kernels, idle=""):
+        checked = bare = self.bare(kernels)
         alive = [kernel for kernel in kernels if bare[kernel.name] not in (DIED, NOT_BUILT)]
-        checked = outcomes(alive, self.env, self.mode) if self.mode != "bare" and alive else bare
+        if alive and self.mode != "bare":
+            checked = Runner(self.env, self.mode, idle=idle).outcomes(alive)
         return {each.name: verdict(each, bare[each.name], checked.get(each.name)) for each in kernels}
 
-    def reduce(self, kernel):
-        """Takes out each statement that the verdict does not depend on."""
-        def kind():
-            return self.verdicts([kernel])[kernel.name].partition(":")[0]
+    def reduce(self, kernel, batch):
+        """Takes out each statement that the verdict does not depend on, and gives the lines that are left.
+        The checks of a large program take another form, so the rest of the batch stays if it is needed."""
+        def kind(idle):
+            return self.verdicts([kernel], idle)[kernel.name].partition(":")[0]
 
-        wanted = kind()
+        others = "".join(f"{line}\n" for each in batch if each is not kernel for line in each.tree.lines())
+        idle = "" if is_failure(kind("")) else others.replace("void test_", "void idle_")
+        wanted = kind(idle)
+        if not is_failure(wanted):
+            return ["/* fails only in its place in the batch */"]
         for block in kernel.tree.blocks():
             for at in reversed(range(len(block))):
                 statement = block.pop(at)
-                if kind() != wanted:
+                if kind(idle) != wanted:
                     block.insert(at, statement)
+        return kernel.tree.lines() + (["/* followed by the rest of its batch */"] if idle else [])
 
 
 def verdict(kernel, bare, checked):
@@ -150,8 +164,7 @@ def main():
                 if text != SAME:
                     print(f"{kernel.name}: {text}", flush=True)
                 if given.reduce and is_failure(text):
-                    comparison.reduce(kernel)
-                    print("\n".join(kernel.tree.lines()), flush=True)
+                    print("\n".join(comparison.reduce(kernel, batch)), flush=True)
     print("; ".join(f"{count} {text}" for text, count in counts.most_common()))
     return any(map(is_failure, counts))
 
