@@ -20,8 +20,14 @@ FOLDER = BUILD / "tests" / "apps"
 SECONDS = 3600
 # Even bare, PoCL 3.1 has not compiled its kernel after five minutes.
 TOO_SLOW = "pyFAI/opencl/test/test_ocl_azim_csr.py::TestOclAzimCSR::test_medfilt"
-# For each part, the rule and kernel of each real fault. docs/bounds-internals.md has the reasons.
-KNOWN = {}
+# The rule and kernel of each error. docs/bounds-internals.md has the reasons.
+KNOWN = {
+    "silx-test_projection": {("out-of-bounds", "forward_kernel_cpu")},
+    "pyFAI-test_ocl_histo": {("build-failure", None)},
+    "pyFAI-test_openCL": {("build-failure", None)},
+}
+# A kernel of these goes wrong when bare, and its twin does not. So more tests pass when checked.
+WRONG_WHEN_BARE = {"silx-codec-test_bitshuffle_lz4", "silx-sift-test_keypoints"}
 
 
 def python_parts(venv):
@@ -75,10 +81,11 @@ def bare_result(part, results):
 def problems(part, bare, checked):
     if not bare["outcomes"]:
         yield "no test ran"
-    # PoCL 3.1 miscompiles silx's LZ4 kernel, but not its twin: so only a bare run may be cut short.
-    went_further = bare["status"] < 0 and set(bare["outcomes"]) <= set(outcomes(checked.stdout))
-    if (checked.status, outcomes(checked.stdout)) != (bare["status"], bare["outcomes"]) and not went_further:
-        changed = set(outcomes(checked.stdout)) ^ set(bare["outcomes"])
+    passed = {line for line in bare["outcomes"] if line.startswith("passed")}
+    lines = outcomes(checked.stdout)
+    is_better = part.name in WRONG_WHEN_BARE and checked.status == 0 and passed <= set(lines)
+    if (checked.status, lines) != (bare["status"], bare["outcomes"]) and not is_better:
+        changed = set(lines) ^ set(bare["outcomes"])
         yield f"status {checked.status}, bare {bare['status']}; outcomes that differ: {sorted(changed)[:4]}"
     found = {(each["rule"], each["culprit"].get("kernel")): each["message"] for each in checked.errors}
     known = KNOWN.get(part.name, set())

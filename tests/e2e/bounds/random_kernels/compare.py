@@ -10,6 +10,7 @@ import argparse
 import hashlib
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -78,6 +79,8 @@ class Runner:
 
 
 def reference(kernel):
+    if not shutil.which("oclgrind"):
+        return NOT_BUILT
     return Runner({"PROBE_PLATFORM": "Oclgrind"}, wrapper=("oclgrind",)).outcomes([kernel])[kernel.name]
 
 
@@ -134,7 +137,9 @@ def verdict(kernel, bare, checked):
         return "wrong when checked"
     if right == checked:
         return BARE_IS_WRONG
-    return BOTH_ARE_WRONG if right not in (DIED, NOT_BUILT) and kernel.choices.is_exact else "different"
+    if right not in (DIED, NOT_BUILT) and kernel.choices.is_exact:
+        return BOTH_ARE_WRONG
+    return f"different: {bare} bare, {checked} checked"
 
 
 def is_failure(text):

@@ -10,7 +10,7 @@ from e2e.bounds.random_kernels.tree import MISSING_BARRIER, MISSING_INITIALIZATI
 from e2e.bounds.support import RUN_KERNELS
 
 MODES = ["bounds"]
-QUICK = range(10)
+QUICK = range(12)
 LONG = [pytest.param(range(first, first + compare.BATCH), marks=pytest.mark.slow, id=f"from-{first}")
         for first in range(25, 250, compare.BATCH)]
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--uninitialized", "--max-errors", "1000000",
