@@ -64,10 +64,13 @@ void signal_stacks_give(const struct driver *driver, const struct device *device
     for (cl_uint i = 0; queue && i < count; i++)
         driver->clEnqueueNativeKernel(queue, on_driver_thread, &count, sizeof count, 0, NULL, NULL, 0, NULL,
                                       NULL);
-    if (queue) {
-        driver->clFinish(queue);
-        driver->clReleaseCommandQueue(queue);
+    cl_event all_ended;
+    if (queue && driver->clEnqueueMarkerWithWaitList(queue, 0, NULL, &all_ended) == CL_SUCCESS) {
+        driver->clWaitForEvents(1, &all_ended);
+        driver->clReleaseEvent(all_ended);
     }
+    if (queue)
+        driver->clReleaseCommandQueue(queue);
     if (context)
         driver->clReleaseContext(context);
 }

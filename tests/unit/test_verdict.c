@@ -106,7 +106,7 @@ TEST(a_launch_that_waits_for_the_failed_one_never_started)
 {
     use_driver("NVIDIA", false);
     count = 2;
-    commands[0] = commands[1] = (struct pending){.mark = MARK_LANDED};
+    commands[0] = commands[1] = (struct pending){.device = &device, .mark = MARK_LANDED};
     const struct pending *first = add(1, PROGRESS_FAILED);
     struct pending *waiting = add(2, PROGRESS_FAILED);
     waiting->command.after = first->command.position;
