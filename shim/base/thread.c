@@ -81,7 +81,8 @@ bool thread_run_job(const char *name, thread_job job, void *argument, uint64_t p
         *running = (struct running_job){job, argument};
     if (!running || !thread_start(name, run_job, running)) {
         heap_free(running);
-        job(argument, &(atomic_uint){0});
+        atomic_uint progress = 0;
+        job(argument, &progress);
         return true;
     }
     lock_take(&running->lock);

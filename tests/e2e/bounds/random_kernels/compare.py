@@ -35,7 +35,7 @@ def hashes(stdout):
 
 def complaints(result, names):
     """What clblame has said about each of these kernels. What names none of them counts for all."""
-    said = [(each["culprit"].get("kernel", ""), f"{each['rule']}: {each['message']}")
+    said = [(each.get("culprit", {}).get("kernel", ""), f"{each['rule']}: {each['message']}")
             for each in result.findings]
     said += [(notice, f"unchecked: {notice}") for notice in result.notices
              if "unchecked" in notice or "not checked" in notice]
