@@ -201,14 +201,36 @@ static bool may_get_local_address(const struct node *function)
     return found;
 }
 
+/* runtime/core.cl has the reason, at __CLB_NEEDS_OTHER_CALLERS. */
+static void emit_other_caller(struct strbuf *out, struct node *function)
+{
+    struct strbuf arguments = {0}, origins = {0};
+    for (size_t i = 0; i < function->count; i++) {
+        struct node *parameter = function->children[i];
+        if (parameter->kind == CXCursor_ParmDecl)
+            strbuf_printf(&arguments, "%s, ", emit_name(parameter));
+        if (is_pointer_parameter(parameter))
+            strbuf_printf(&origins, ", %s", provenance_variable(parameter));
+    }
+    size_t open = parameters_open(function);
+    strbuf_printf(out,
+                  "\n#if __CLB_NEEDS_OTHER_CALLERS\n"
+                  "void __CLB_EXTERNAL(__clb_other_caller%zu)(",
+                  function->name);
+    emit_span(out, function, open + 1, tree_closing(open));
+    strbuf_add(out, ", ");
+    emit_hidden_parameters(out, function, NOT_KERNEL);
+    strbuf_printf(out, ") { (void)%s(%s__clb%s%s); }\n#endif\n", name_of(function, NOT_KERNEL),
+                  strbuf_string(&arguments), strbuf_string(&origins),
+                  returns_pointer(function) ? ", __clb_result" : "");
+}
+
 static void emit_definition(struct strbuf *out, const struct definition *definition, size_t start,
                             enum role role)
 {
     struct node *function = definition->node;
     if (role == LAUNCHED && may_choose_width())
         strbuf_add(out, weight_has_called_checks(function) ? "__CLB_NOT_VECTORIZED " : "__CLB_USUAL_WIDTH ");
-    if (clang_getCursorLinkage(function->cursor) == CXLinkage_Internal && may_get_local_address(function))
-        strbuf_add(out, "__CLB_KEEP_PARAMETERS ");
     emit_signature(out, function, start, definition->statements, role);
     if (role == LAUNCHED)
         PROTOCOL_ADD(&reply, kernel, .sites = definition->sites, .makes_calls = definition->frame.calls,
@@ -259,6 +281,8 @@ static void emit_function(struct strbuf *out, struct node *function, size_t star
     struct definition definition = rewrite_body(function);
     strbuf_add(out, strbuf_string(&definition.frame.parts));
     emit_definition(out, &definition, start, role_of(function));
+    if (clang_getCursorLinkage(function->cursor) == CXLinkage_Internal && may_get_local_address(function))
+        emit_other_caller(out, function);
     if (begin_called_copy(out, function)) {
         emit_definition(out, &definition, call_graph_start(function), CALLED);
         strbuf_printf(out, "\n#endif\n");

@@ -160,10 +160,12 @@ static void emit_part(struct strbuf *out, struct node *block, size_t first, size
                 export_variable(&part, &exports, statement->children[j]);
     }
     const char *body = emit_statements(&part, block, strbuf_string(&exports));
-    strbuf_printf(&emit_frame.parts, "__CLB_PART void __clb_part%zu(__private __clb_state *__clb%s) {\n%s}\n",
+    strbuf_printf(&emit_frame.parts,
+                  "__CLB_PART void __CLB_EXTERNAL(__clb_part%zu)(__private __clb_state *__clb%s) {\n%s}\n",
                   part.first, strbuf_string(&part.parameters), body);
-    strbuf_printf(out, "%s__CLB_CALL_PART(__clb_part%zu(__clb%s))\n%s", strbuf_string(&part.before_call),
-                  part.first, strbuf_string(&part.arguments), strbuf_string(&part.after_call));
+    strbuf_printf(out, "%s__CLB_CALL_PART(__CLB_EXTERNAL(__clb_part%zu)(__clb%s))\n%s",
+                  strbuf_string(&part.before_call), part.first, strbuf_string(&part.arguments),
+                  strbuf_string(&part.after_call));
 }
 
 /* The end of the run of statements from `first` that can make one part. A heavy statement is split within. */

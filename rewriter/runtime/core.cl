@@ -45,12 +45,20 @@
 #define __CLB_INLINE __CLB_STATIC __attribute__((always_inline))
 #define __CLB_NO_INLINE __CLB_STATIC __attribute__((noinline)) __CLB_KEEP_PARAMETERS
 /* If all calls of a static function pass the address of one local variable, the optimizer moves that into the
- * function. PoCL cannot compile it there, so such a function must seem to have other callers. */
+ * function. PoCL cannot compile it there, so such a function must seem to have other callers. The attribute is only
+ * for functions that never ask for the work-item: it keeps a copy, which would not load. The program's own functions
+ * get a second caller, which is external, and which PoCL drops later. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
+#define __CLB_NEEDS_OTHER_CALLERS 1
 #define __CLB_KEEP_PARAMETERS __attribute__((used))
 #else
+#define __CLB_NEEDS_OTHER_CALLERS 0
 #define __CLB_KEEP_PARAMETERS
 #endif
+/* A name for an external function, which no other source of a linked program has. */
+#define __CLB_JOINED_NAME(name, unit) name##_##unit
+#define __CLB_NAME_IN(name, unit) __CLB_JOINED_NAME(name, unit)
+#define __CLB_EXTERNAL(name) __CLB_NAME_IN(name, __CLB_UNIT)
 
 /* `function` for a site of each enum site_inlining: the inlined one, or its namesake that ends in _called. */
 #define __CLB_INLINING_0(function) function
@@ -79,7 +87,9 @@
 
 /* See emit/parts.h. Compilers for GPUs fuse multiplications and additions across statements, so there the
  * function is put together again. */
-#if __CLB_IS_CPU
+#if __CLB_IS_CPU && __CLB_NEEDS_OTHER_CALLERS
+#define __CLB_PART __attribute__((noinline))
+#elif __CLB_IS_CPU
 #define __CLB_PART __CLB_NO_INLINE
 #else
 #define __CLB_PART __CLB_INLINE

@@ -12,12 +12,20 @@ static void add_recent_commands(struct finding *finding)
     struct recent recent[HISTORY_RECENT];
     unsigned count = evidence_recent(recent);
     finding_detail(finding, count ? "the last commands, newest first:" : "no command has been enqueued");
-    for (const struct recent *one = recent; one < recent + count; one++)
+    bool has_twin = false;
+    for (const struct recent *one = recent; one < recent + count; one++) {
+        has_twin |= one->is_twin;
         if (one->kernel)
-            finding_detail_at(finding, one->stack, "  launch %" PRIu64 " of kernel \"%s\" on queue %" PRIu64,
-                              one->launch, one->kernel, one->queue);
+            finding_detail_at(finding, one->stack,
+                              "  launch %" PRIu64 " of kernel \"%s\"%s on queue %" PRIu64, one->launch,
+                              one->kernel, one->is_twin ? " (its checked twin)" : "", one->queue);
         else
             finding_detail_at(finding, one->stack, "  %s on queue %" PRIu64, one->call, one->queue);
+    }
+    if (has_twin)
+        finding_detail(finding,
+                       "a checked twin was running, or being compiled, and the driver may have failed over "
+                       "that; compare with a run without --bounds (CLBLAME_BOUNDS=0)");
 }
 
 struct finding *unexplained_finding(const struct memory_usage *usage, struct symptom symptom)

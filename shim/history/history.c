@@ -83,8 +83,9 @@ static void keep(struct queue_history *history, struct open_command *recording, 
     const struct signature *signature = launch ? launch->kernel->signature : NULL;
     uint64_t sequence = recording->position.sequence;
     history->recent[history->enqueued++ % HISTORY_RECENT] =
-        (struct recent){sequence,    launch ? launch->number : 0,     history->queue_number,
-                        facts->call, launch ? signature->name : NULL, facts->stack};
+        (struct recent){sequence,      launch ? launch->number : 0,     history->queue_number,
+                        facts->call,   launch ? signature->name : NULL, facts->stack,
+                        facts->is_twin};
     struct command *command = queue_history_add(history, launch ? signature->count : 0);
     if (!command) {
         history->skipped = (struct skipped){history->skipped.count + 1, sequence};
@@ -187,11 +188,15 @@ static void close_command(struct queue_history *history, struct command *command
 
 void history_note_original(const struct open_command *recording)
 {
-    if (!recording->command)
+    struct queue_history *history = recording->history;
+    if (!history)
         return;
-    lock_take(&recording->history->lock);
-    recording->command->facts.is_twin = false;
-    lock_drop(&recording->history->lock);
+    lock_take(&history->lock);
+    if (recording->command)
+        recording->command->facts.is_twin = false;
+    for (struct recent *one = history->recent; one < history->recent + HISTORY_RECENT; one++)
+        one->is_twin &= one->sequence != recording->position.sequence;
+    lock_drop(&history->lock);
 }
 
 void history_end(struct open_command *recording, enum outcome outcome, cl_event event,

@@ -44,6 +44,7 @@ struct recent {
     uint64_t sequence, launch, queue;
     const char *call, *kernel;
     const struct stack *stack;
+    bool is_twin;
 };
 
 /* They are reused but never freed, so any thread may walk the list of them. */

@@ -56,7 +56,7 @@ def test_a_program_from_spir_v(run, tmp_path):
 
 def test_the_source_of_an_upload_is_gone(run):
     result = run(program("freed_source"), POCL)
-    finding = assert_blames(result, "host-memory", "tests/programs/freed_source.c", certainty="likely")
+    finding = assert_blames(result, "pending-transfer", "tests/programs/freed_source.c")
     assert finding["symptom"]["signal"] == "SIGSEGV"
     assert_clean(run(program("freed_source", "fixed"), POCL))
 

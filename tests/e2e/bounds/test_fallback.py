@@ -180,3 +180,12 @@ def test_report_of_a_death_says_whether_a_twin_was_running(run, install, device)
     assert "--all" in twin["next"]
     original = run(launch("_cl_abs(1L<<44)"), env).finding("device-fault")
     assert "twin" not in str(original["details"]) and "ran unchecked" in original["next"]
+
+
+@simulated_only
+def test_report_names_a_twin_that_the_driver_dies_of_before_it_starts(run, install):
+    missing = '({ __asm__ volatile(".long no_such_symbol - ."); 0; })'
+    env = install(f"{REWRITER} | sed 's/0x{1:060}/{missing:<62}/'") | POCL
+    result = run([BUILDS, "options", f"-DINDEX=0x{1:060}", "source", PUT, "build", "all", "launch", 0], env)
+    details = str(result.finding("unexplained", "likely")["details"])
+    assert "(its checked twin)" in details and "without --bounds" in details

@@ -86,6 +86,19 @@ kernel void test_local_array_in_a_static_helper(ARGUMENTS)
     out[get_global_id(0)] = sum_around(tile, lane) - 3 * sum_around(tile, in[lane]);
 }
 
+static int sum_in_group(local const int *cells, int at)
+{
+    return sum_around(cells, at + get_group_id(0)) + cells[get_local_id(0)];
+}
+
+kernel void test_static_helper_that_asks_for_the_group(ARGUMENTS)
+{
+    local int tile[16];
+    tile[get_local_id(0)] = get_global_id(0);
+    MEET();
+    out[get_global_id(0)] = sum_in_group(tile, 1) - 3 * sum_in_group(tile, in[0]);
+}
+
 kernel void test_counted_loop_behind_barriers(ARGUMENTS)
 {
     local uint tile[16];
