@@ -1,7 +1,7 @@
 """Times the first run of generated kernels with many accesses, bare and with CLBLAME_BOUNDS, on cold caches.
 
-A time is that of the whole process and the rewriter, in CPU seconds, so it has the first launch too, where PoCL
-does most of its compiling. The checked run also builds the original.
+A time is that of the whole process and the rewriter, in CPU seconds, so it has the first launch too, where
+PoCL does most of its compiling. The checked run also builds the original.
 """
 from __future__ import annotations
 

@@ -61,7 +61,8 @@ static bool survey_mapping(const struct mapping *mapping, void *closure)
         survey->stack_end = mapping->end;
     }
     const struct module *module = *mapping->path ? module_at((const void *)mapping->start) : NULL;
-    if (module_is_runtime(module) && module->start == mapping->start && survey->count < MOST_DRIVER_RANGES)
+    if (module && module_is_runtime(module) && module->start == mapping->start &&
+        survey->count < MOST_DRIVER_RANGES)
         survey->drivers[survey->count++] = module;
     return true;
 }

@@ -292,5 +292,6 @@ void poll_after_error(cl_platform_id platform, atomic_uint *answers)
 
 void poll_after_crash(void)
 {
-    question_all(NULL, true, &(atomic_uint){0});
+    atomic_uint unused = 0;
+    question_all(NULL, true, &unused);
 }

@@ -39,7 +39,8 @@ def test_no_innocent_launch_is_named_where_several_may_run(run, variant, tag):
 
 
 def test_random_programs_with_one_fault(tmp_path):
-    certainties = {random_faults.judge(random_faults.run_seed(tmp_path / str(seed), "real", seed), "real", seed)
+    certainties = {random_faults.judge(random_faults.run_seed(tmp_path / str(seed), "real", seed),
+                                       "real", seed)
                    for seed in range(1, 9)}
     assert "proven" in certainties
 
@@ -47,10 +48,11 @@ def test_random_programs_with_one_fault(tmp_path):
 @not_on("pocl", "rusticl", reason="it takes no SPIR-V")
 def test_a_program_from_spir_v(run, tmp_path):
     bitcode, module = tmp_path / "scatter.bc", tmp_path / "scatter.spv"
-    subprocess.run(["clang-14", "-c", "-emit-llvm", "-target", "spir64", "-xcl", "-o", bitcode, "-"], check=True,
-                   input=b"kernel void scatter(global float *out, long offset) { out[offset] = 1; }")
+    subprocess.run(["clang-14", "-c", "-emit-llvm", "-target", "spir64", "-xcl", "-o", bitcode, "-"],
+                   check=True, input=b"kernel void scatter(global float *out, long offset) { out[offset] = 1; }")
     subprocess.run(["llvm-spirv-14", bitcode, "-o", module], check=True)
-    assert_blames(run(program("from_il"), POCL | {"IL_FILE": module}), "device-fault", "tests/programs/from_il.c")
+    result = run(program("from_il"), POCL | {"IL_FILE": module})
+    assert_blames(result, "device-fault", "tests/programs/from_il.c")
     assert_clean(run(program("from_il", "fixed"), POCL | {"IL_FILE": module}))
 
 

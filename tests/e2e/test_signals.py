@@ -14,7 +14,8 @@ pytestmark = [simulated_only, needs_pocl, not_on("rusticl", reason="its kernels 
 # Those that end the process for a fault, and one that does not.
 on_each = pytest.mark.parametrize("device", [
     pytest.param(POCL, id="cpu", marks=each_driver), pytest.param(AMD, id="amd"),
-    pytest.param(simulated(personality="intel-abort"), id="intel-abort"), pytest.param(simulated(), id="nvidia")])
+    pytest.param(simulated(personality="intel-abort"), id="intel-abort"),
+    pytest.param(simulated(), id="nvidia")])
 on_cpu_and_amd = pytest.mark.parametrize("device", [pytest.param(POCL, id="cpu", marks=each_driver),
                                                     pytest.param(AMD, id="amd")])
 

@@ -32,7 +32,8 @@ def mistyped(table):
         #define CORE(f, ours) _Static_assert(__builtin_types_compatible_p(__typeof__(f), ours), "@" #f);
         #define EXPORTED CORE
         #define EXTENSION(name, ours)
-        #define FN(f, scope, handler, flags, result, type, ...) scope(f, type(EACH(AS_PARAMETER, __VA_ARGS__)))
+        #define FN(f, scope, handler, flags, result, type, ...) \
+            scope(f, type(EACH(AS_PARAMETER, __VA_ARGS__)))
         {table}
         """, "-fsyntax-only")
     wrong = set(re.findall(r"@(cl\w+)", done.stderr))

@@ -40,7 +40,8 @@ def test_overload_hides_built_in_functions_only_where_the_driver_does(answers, a
 def test_call_that_is_not_understood_is_listed(call):
     source = f"void vendor_function(int *); kernel void k(global int *p) {{ int own[2]; {call}; }}"
     name = call.partition("(")[0]
-    assert output_of(source, "--list-checks") == f"<source>:1: not checked: what {name} does with its pointer\n"
+    listed = output_of(source, "--list-checks")
+    assert listed == f"<source>:1: not checked: what {name} does with its pointer\n"
 
 
 def long_kernel(last_statement):
@@ -73,7 +74,8 @@ def test_long_kernel(run, device, tmp_path):
     assert "__clb_part" in output_of(path.read_text(), "--twin", options=kernels()[1])
     result = run(kernels(path), device | CHECKED)
     assert_all_checked(result)
-    found = sorted((each["access"]["kind"], each["access"]["argument"]) for each in result.allow("out-of-bounds"))
+    found = sorted((each["access"]["kind"], each["access"]["argument"])
+                   for each in result.allow("out-of-bounds"))
     assert found == [("read", "in"), ("write", "own")]
     path.write_text(long_kernel(""))
     assert result.stdout == run(kernels(path), device, preload=False).stdout
