@@ -59,6 +59,11 @@ enum { CLB_AREA_HEADER = 96, CLB_MOST_SPILLS = 8192, CLB_NO_SPILL = CLB_MOST_SPI
 enum clb_kind {
     CLB_KIND_OUT_OF_BOUNDS,
     CLB_KIND_MISALIGNED,
+    /* These four are described in race_abi.h. */
+    CLB_KIND_RACE,
+    CLB_KIND_SAME_VALUE,
+    CLB_KIND_RACE_GAP,
+    CLB_KIND_DIVERGENCE,
     CLB_KIND_COUNT,
 };
 

@@ -24,7 +24,7 @@ struct symptom {
 
 /* A bad access inside a kernel. */
 struct access {
-    const char *kind; /* "read", "write" or "atomic"; NULL if the finding has no access */
+    const char *kind; /* "read", "write", "atomic" or "barrier"; NULL if the finding has no access */
     const char *file, *source, *argument;
     unsigned line;
     int64_t offset;
@@ -50,7 +50,7 @@ struct finding {
     struct site culprit;
     uint64_t distance; /* commands enqueued between the culprit and the symptom */
     struct symptom symptom;
-    struct access access;
+    struct access access, other_access;
     unsigned candidate_count, related_count;
     struct site *candidates;  /* the oldest; they belong to the finding */
     uint64_t candidate_total; /* with those that are not listed */

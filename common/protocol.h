@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 6
+#define PROTOCOL_VERSION 7
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -109,8 +109,10 @@ struct protocol_called_kernel {
 struct protocol_site {
     int64_t kind;  /* enum site_kind */
     int64_t space; /* enum clb_space, or 0 if no memory is accessed */
+    int64_t is_volatile;
     int64_t alignment, line;
     const char *function, *file;
+    const char *call;  /* the built-in function, if it is one */
     const char *text;  /* of the line */
     const char *macro; /* the place of the macro that makes the access */
     const char *guard; /* the place and text of the condition that let it through */

@@ -25,7 +25,7 @@ $(BUILD)/obj/rewriter/%.o: rewriter/%.c
 
 # These embed the device runtime.
 $(filter $(addprefix $(BUILD)/obj/rewriter/,emit/twin.o emit/shadows.o passes/%),$(REWRITER_OBJECTS)): \
-	 common/device_abi.h $(wildcard rewriter/runtime/*.cl)
+	 common/device_abi.h common/race_abi.h $(wildcard rewriter/runtime/*.cl)
 
 $(REWRITER): $(REWRITER_OBJECTS) $(COMMON_ARCHIVE)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(REWRITER_OBJECTS) $(REWRITER_LIBRARIES) -o $@

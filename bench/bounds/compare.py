@@ -33,6 +33,7 @@ class Suite:
     build: Path
     platform: str
     scratch: Path
+    mode: str
 
     def run(self, side: int, seconds: float, variables: dict[str, str], under: Sequence[str] = ()) -> Sample:
         log = self.scratch / "log.jsonl"
@@ -51,9 +52,11 @@ class Suite:
     def checked(self, side: int, seconds: float, **variables: str) -> Sample:
         """A run that gave up on its checks would look very fast, so it ends the benchmark."""
         library = str(self.build / "libclblame.so")
-        sample = self.run(side, seconds, {"LD_PRELOAD": library, "CLBLAME_BOUNDS": "1", **variables})
+        variables = {"LD_PRELOAD": library, f"CLBLAME_{self.mode.upper()}": "1", **variables}
+        sample = self.run(side, seconds, variables)
         summary = sample.record("summary")
-        if summary["errors"] or not 0 < summary["launches"] == summary["checked_launches"]:
+        is_checked = 0 < summary["launches"] == summary["checked_launches"] and not summary["unchecked"]
+        if summary["errors"] or not is_checked:
             said = (record["message"] for record in sample.records if "message" in record)
             sys.exit("\n".join(["not every launch was checked and found correct:", *said]))
         return sample
@@ -128,6 +131,7 @@ def main() -> None:
     parser.add_argument("--side", type=int, default=2048, help="of the square of elements; 8192 suits a GPU")
     parser.add_argument("--oclgrind-side", type=int, default=512, help="the same, against Oclgrind")
     parser.add_argument("--seconds", type=float, default=0.3, help="for each kernel in each round")
+    parser.add_argument("--mode", default="bounds", help="a flag of clblame without its dashes")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--second-queue", action="store_true",
                         help="open one, so that the first 32 launches of each kernel mark their footprints")
@@ -135,7 +139,7 @@ def main() -> None:
     if given.second_queue:
         os.environ["HOST_SECOND_QUEUE"] = "1"
     with tempfile.TemporaryDirectory() as scratch:
-        suite = Suite(given.build.resolve(), given.platform, Path(scratch))
+        suite = Suite(given.build.resolve(), given.platform, Path(scratch), given.mode)
         if "bare" in given.sections:
             against_bare(suite, given.side, given.seconds, given.rounds)
         if "oclgrind" in given.sections:

@@ -98,6 +98,7 @@ static void emit_second_result(struct strbuf *out, const struct site *site, cons
 static void emit_group_copy(struct strbuf *out, const struct node *call, const char *allowed)
 {
     hold_arguments(out, call, call->count - 2);
+    strbuf_add(out, pass_start_copy(sites_at(call, 0)));
     strbuf_printf(out, "%s(__clb_a0, __clb_a1, __clb_a2 && (%s) ? (size_t)__clb_a2 : 0, %s%s); }) ",
                   sites_callee(call), allowed, is_strided(call) ? "__clb_a3, " : "",
                   emit_to_string(tree_last_child(call)));

@@ -263,6 +263,7 @@ static struct definition rewrite_body(struct node *function)
     struct strbuf text = {0};
     emit_frame = (struct frame_needs){0};
     parts_begin_function(definition.body);
+    pass_enter_function(&text, function);
     joins_emit_block(&text, definition.body, definition.statements);
     emit_tokens(&text, definition.body->last, definition.body->last + 1);
     definition.text = strbuf_string(&text);

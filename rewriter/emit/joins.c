@@ -4,6 +4,7 @@
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/parts.h"
 #include "rewriter/sites/call_graph.h"
+#include "rewriter/sites/jumps.h"
 #include "rewriter/sites/lvalue.h"
 
 /* A block that is being written. Its jumps of one kind, from a token on, go through the join at its end. */
@@ -114,6 +115,7 @@ static void emit_join(struct strbuf *out, const struct join *join)
 static bool has_jump(const struct node *node, const struct join *join)
 {
     bool found = node->kind == join->jump && node->first > join->from &&
+                 !jumps_is_within(join->block, node->gathered_by) &&
                  (node->count || node != tree_last_child(join->block)) &&
                  tree_jump_target(node, join->jump) == tree_jump_target(join->block, join->jump);
     for (size_t i = 0; !found && i < node->count; i++)

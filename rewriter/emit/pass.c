@@ -43,6 +43,24 @@ void pass_enter_kernel(struct strbuf *out, struct node *kernel)
             passes[i].enter_kernel(out, kernel);
 }
 
+void pass_enter_function(struct strbuf *out, struct node *function)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        if (passes[i].enter_function)
+            passes[i].enter_function(out, function);
+}
+
+const char *pass_enclose(struct strbuf *out, struct node *node)
+{
+    const char *all = NULL;
+    for (size_t i = 0; i < pass_count; i++) {
+        const char *closing = passes[i].enclose ? passes[i].enclose(out, node) : NULL;
+        if (closing)
+            all = all ? format("%s%s", closing, all) : closing;
+    }
+    return all;
+}
+
 void pass_emit_runtimes(struct strbuf *out)
 {
     for (size_t i = 0; i < pass_count; i++)
@@ -58,6 +76,17 @@ const char *pass_check_site(struct site *site, struct site_operands operands)
             all = all ? format("(%s && %s)", all, one) : one;
     }
     return all;
+}
+
+const char *pass_start_copy(struct site *destination)
+{
+    struct strbuf all = {0};
+    for (size_t i = 0; i < pass_count; i++) {
+        const char *one = passes[i].start_copy ? passes[i].start_copy(destination) : NULL;
+        if (one)
+            strbuf_printf(&all, "%s; ", one);
+    }
+    return strbuf_string(&all);
 }
 
 bool pass_rewrite_node(struct strbuf *out, struct node *node)

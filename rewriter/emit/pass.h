@@ -33,6 +33,9 @@ struct pass {
 
     /* The rest is optional too. */
     const char *state; /* members for __clb_state */
+    /* Gives an expression, or NULL, that each work-item evaluates at an asynchronous copy, even at one that
+     * is empty or not allowed. */
+    const char *(*start_copy)(struct site *destination);
     /* Before anything is written. */
     void (*prepare)(struct node *root, bool will_be_linked);
     /* Asked of each pointer argument and local variable of a kernel. See shadows.h. */
@@ -41,6 +44,10 @@ struct pass {
     bool (*needs_area)(struct node *kernel);
     /* Writes statements for the start of a launched kernel, where its shadows are ready. */
     void (*enter_kernel)(struct strbuf *out, struct node *kernel);
+    /* Likewise for the start of any function's body. */
+    void (*enter_function)(struct strbuf *out, struct node *function);
+    /* May write something in front of a node that is evaluated, and gives what has to follow it, or NULL. */
+    const char *(*enclose)(struct strbuf *out, struct node *node);
 };
 
 /* The passes run in the order in which they are enabled. */
@@ -52,11 +59,17 @@ void pass_prepare(struct node *root, bool will_be_linked);
 /* Defines __CLB_PASS_STATE. */
 void pass_emit_state(struct strbuf *out);
 void pass_enter_kernel(struct strbuf *out, struct node *kernel);
+void pass_enter_function(struct strbuf *out, struct node *function);
+const char *pass_enclose(struct strbuf *out, struct node *node);
 void pass_emit_runtimes(struct strbuf *out);
 /* The checks of all the passes as one expression, or NULL if there is none. */
 const char *pass_check_site(struct site *site, struct site_operands operands);
+/* As statements. */
+const char *pass_start_copy(struct site *destination);
 bool pass_rewrite_node(struct strbuf *out, struct node *node);
 
+/* Stands between two paths, for a string with the text of both files. */
+#define EMBED_NEXT "\"\n.incbin \""
 /* Defines `name` as a string with the text of a file. */
 #define EMBED_FILE(name, path)                                                              \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \

@@ -72,10 +72,13 @@ static void visit(struct strbuf *out, struct node *node)
     }
     if (node->follows_join && emit_is_evaluated())
         strbuf_add(out, "__CLB_JOIN ");
+    const char *outer_closing = emit_is_evaluated() ? pass_enclose(out, node) : NULL;
     const char *closing = emit_is_evaluated() ? provenance_begin_handover(out, node) : NULL;
     emit_value(out, node);
     if (closing)
         strbuf_add(out, closing);
+    if (outer_closing)
+        strbuf_add(out, outer_closing);
 }
 
 static bool uses_may_alias(struct tokens tokens)

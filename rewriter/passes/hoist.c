@@ -36,6 +36,8 @@ static bool may_synchronize(const struct node *call)
 /* False if the body cannot be written twice. */
 static bool read_body(struct loop *loop, struct node *node)
 {
+    if (node->gathered_by)
+        return false;
     switch (node->kind) {
     case CXCursor_ForStmt:
     case CXCursor_WhileStmt:
@@ -225,21 +227,13 @@ static void emit_copy(struct strbuf *out, const struct loop *loop, bool covered)
     strbuf_printf(out, "; } ");
 }
 
-static bool ends_before_semicolon(const struct node *statement)
-{
-    while (clang_isStatement(statement->kind) && statement->kind != CXCursor_CompoundStmt &&
-           statement->count && tree_last_child(statement)->last == statement->last)
-        statement = tree_last_child(statement);
-    return statement->kind != CXCursor_CompoundStmt && statement->kind != CXCursor_NullStmt;
-}
-
 bool hoist_loop(struct strbuf *out, struct node *node)
 {
     struct loop loop = {.node = node};
     if (node->kind != CXCursor_ForStmt || !emit_is_evaluated() || !recognize(&loop))
         return false;
     /* libclang's range stops short of a closing semicolon, which must not part an "if" from its "else". */
-    bool is_open = ends_before_semicolon(node);
+    bool is_open = tree_ends_before_semicolon(node);
     strbuf_printf(out, "%s{ %s; if (%s", is_open ? "if (1) " : "",
                   loop.start ? emit_to_string(loop.start) : "",
                   loop.covered[0]->inlining == INLINE_ON_GPU ? "!__CLB_IS_CPU && " : "");

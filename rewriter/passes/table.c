@@ -4,8 +4,10 @@
 #include "rewriter/emit/shadows.h"
 #include "rewriter/passes/bounds.h"
 #include "rewriter/passes/compact.h"
+#include "rewriter/passes/divergence.h"
 #include "rewriter/passes/footprint.h"
 #include "rewriter/passes/hoist.h"
+#include "rewriter/passes/races.h"
 
 EMBED_FILE(bounds_runtime, "rewriter/runtime/bounds.cl");
 EMBED_FILE(footprint_runtime, "rewriter/runtime/footprint.cl");
@@ -21,9 +23,7 @@ static const struct pass footprint_pass = {PROTOCOL_CHECK_FOOTPRINT, footprint_r
 
 /* Bounds comes first, so that the others see only accesses that are inside their objects. */
 static const struct pass *const passes[] = {
-    &bounds_pass,
-    &footprint_pass,
-    &shadows_pass,
+    &bounds_pass, &footprint_pass, &shadows_pass, &races_pass, &divergence_pass,
 };
 
 void table_enable_passes(unsigned checks)

@@ -35,6 +35,8 @@ static unsigned add_site(const struct site *site)
         length++;
     PROTOCOL_ADD(&reply, site, .kind = site->kind, .space = site->space, .alignment = site->alignment,
                  .line = token->place->line, .function = tree_text(site->function->name),
+                 .is_volatile = site->space && clang_isVolatileQualifiedType(site->type),
+                 .call = site->node->kind == CXCursor_CallExpr ? sites_callee(site->node) : "",
                  .file = token->place->file, .text = format("%.*s", length, text),
                  .macro = token->macro ? format("%s:%d", token->macro->file, token->macro->line) : "",
                  .guard = describe_guard(guard_of(site->node)));

@@ -220,7 +220,7 @@ static void find_builtin(struct node *call)
         add_bytes(call, 0, SITE_WRITE);
         if (has_pointer(call, 1))
             add_bytes(call, 1, SITE_READ);
-    } else if (is_one_of(name, "barrier work_group_barrier sub_group_barrier")) {
+    } else if (is_one_of(name, "barrier work_group_barrier sub_group_barrier wait_group_events")) {
         add((struct site){SITE_BARRIER, FORM_BARRIER, call, .token = call->first});
     }
 }

@@ -15,9 +15,9 @@ enum site_form {
     FORM_ATOMIC,        /* a compare-and-exchange has a second site, for the expected value */
     FORM_SECOND_RESULT, /* the pointer of sincos, frexp and so on */
     FORM_GROUP_COPY,    /* an asynchronous copy has two sites: the destination, then the source */
-    FORM_BYTES, /* __builtin_memset; __builtin_memcpy and __builtin_memmove have two sites, likewise */
-    FORM_BARRIER,
-    FORM_EXIT, /* a return in a kernel, or the end of its body */
+    FORM_BYTES,   /* __builtin_memset; __builtin_memcpy and __builtin_memmove have two sites, likewise */
+    FORM_BARRIER, /* or the wait for a copy */
+    FORM_EXIT,    /* a return in a kernel, or the end of its body */
 };
 
 /* Where the checks of a site should be inlined; see weight.h. Elsewhere each should be one call. */
@@ -48,6 +48,8 @@ struct site {
     size_t argument;      /* the position of the pointer */
     struct node *pointer; /* that argument, before any conversion to the type of the parameter */
     size_t stride;        /* for a vector move, the bytes for each unit of its offset */
+
+    bool has_deed; /* passes/races.c has declared its variable */
 
     /* Set while the twin is written. */
     unsigned number;         /* in the site table, plus one */

@@ -137,6 +137,14 @@ struct node *tree_last_child(const struct node *node)
     return node->children[node->count - 1];
 }
 
+bool tree_ends_before_semicolon(const struct node *statement)
+{
+    while (clang_isStatement(statement->kind) && statement->kind != CXCursor_CompoundStmt &&
+           statement->count && tree_last_child(statement)->last == statement->last)
+        statement = tree_last_child(statement);
+    return statement->kind != CXCursor_CompoundStmt && statement->kind != CXCursor_NullStmt;
+}
+
 bool tree_is_loop(const struct node *node)
 {
     if (node->kind == CXCursor_DoStmt)

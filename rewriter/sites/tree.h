@@ -18,6 +18,11 @@ struct node {
     struct node *parent, **children;
     size_t count;
 
+    size_t alias_class;             /* plus one; see aliases.h */
+    unsigned char order;            /* see passes/race_order.h */
+    void *plan;                     /* see passes/meetings.h */
+    const struct node *gathered_by; /* of a jump: the outermost statement at whose end it stops on its way */
+
     /* Of a declaration. What is true of a function is kept in its first declaration. */
     size_t name;
     bool address_taken, is_kernel, is_called, is_needed, synchronizes;
@@ -47,6 +52,8 @@ struct tokens tree_tokens_of(const struct node *node);
 size_t tree_closing(size_t open);
 struct node *tree_last_child(const struct node *node);
 
+/* Whether a semicolon behind a statement's range still belongs to it. */
+bool tree_ends_before_semicolon(const struct node *statement);
 /* "do { } while (0)" is none. */
 bool tree_is_loop(const struct node *node);
 /* The function, loop or switch that a return, break, continue or case would refer to, in the place of node.

@@ -9,6 +9,7 @@ void checked_launch_free(struct checked_launch *checked)
     footprint_drop(checked->footprint);
     twin_unpin(checked->twin);
     heap_free(checked->allocations);
+    heap_free(checked->shared);
     heap_free(checked);
 }
 

@@ -17,6 +17,13 @@ struct svm_allocation {
     const struct stack *created;
 };
 
+/* The bytes of a pointer argument, within the memory that it shares with others. */
+struct shared_argument {
+    unsigned group; /* the same for those that overlap */
+    unsigned uses;  /* CLB_MAY_READ and so on */
+    uint64_t start, size;
+};
+
 struct checked_launch {
     struct twin *twin; /* pinned */
     struct result_space space;
@@ -33,6 +40,7 @@ struct checked_launch {
     struct work work;
     unsigned allocation_count;
     struct svm_allocation *allocations; /* in order of address */
+    struct shared_argument *shared;     /* one for each argument, if some overlap and races are looked for */
     struct argument_note notes[];
 };
 

@@ -11,6 +11,7 @@ struct scratch {
     cl_mem buffer;
     uint64_t bytes;
     unsigned launches; /* since it was cleared; 0 if its contents are not defined */
+    uint64_t position; /* its user's own */
     enum scratch_purpose purpose;
     struct queue *queue; /* pinned */
     struct scratch *next;

@@ -41,5 +41,7 @@ struct shadow_check {
  * by `most_launches`. NULL if there is no room. */
 struct scratch *shadow_check_scratch(struct shadow_binding *binding, enum scratch_purpose purpose,
                                      uint64_t bytes, unsigned most_launches);
+/* Clears that buffer and its position in front of this launch. */
+bool shadow_check_clear(struct shadow_binding *binding, struct scratch *scratch);
 
 #endif

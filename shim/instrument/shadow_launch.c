@@ -1,6 +1,7 @@
 #include "instrument/shadow_launch.h"
 
 #include "common/heap.h"
+#include "instrument/race_check.h"
 #include "instrument/shadow_memory.h"
 #include "report/log.h"
 #include "report/unchecked.h"
@@ -8,7 +9,7 @@
 #include <limits.h>
 
 /* In the order of the rewriter's passes. */
-static const struct shadow_check *const checks[MOST_SHADOW_CHECKS + 1] = {NULL};
+static const struct shadow_check *const checks[MOST_SHADOW_CHECKS + 1] = {&race_check};
 
 /* No GPU's compute unit has more local memory than this for all its groups, or runs more groups at once. */
 enum { MOST_UNIT_BYTES = 256 << 10, MOST_UNIT_GROUPS = 32 };

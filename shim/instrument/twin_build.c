@@ -48,6 +48,17 @@ static bool list_kernels(struct twin *twin)
     return twin->kernels != NULL;
 }
 
+/* NVIDIA's compiler takes as many registers as it likes, and the driver then refuses a large group. Checks
+ * with shadows need many, so there the twin gets the share of a work-item in the largest group: 64K over
+ * 1,024. */
+static const char *register_limit(const struct twin *twin, const struct rewritten_source *source)
+{
+    bool is_wanted = twin->target.device->is_nvidia && source->shadow_count;
+    return is_wanted && !strstr(strbuf_string(&source->options), "-cl-nv-maxrregcount")
+               ? " -cl-nv-maxrregcount=64"
+               : "";
+}
+
 static cl_program compile_source(const struct twin *twin, unsigned index, bool to_link, struct strbuf *error)
 {
     struct strbuf source = {0};
@@ -62,8 +73,11 @@ static cl_program compile_source(const struct twin *twin, unsigned index, bool t
             strbuf_printf(&source, "#define __CLB_CALLS_%s\n", called.name);
     const struct rewritten_source *rewritten = &twin->sources[index];
     strbuf_add(&source, rewritten->twin.code);
-    cl_program program =
-        private_build_compile(&twin->target, &source, strbuf_string(&rewritten->options), to_link, error);
+    struct strbuf flags = {0};
+    strbuf_printf(&flags, "%s%s", strbuf_string(&rewritten->options), register_limit(twin, rewritten));
+    source.cut |= flags.cut;
+    cl_program program = private_build_compile(&twin->target, &source, strbuf_string(&flags), to_link, error);
+    strbuf_free(&flags);
     strbuf_free(&source);
     return program;
 }

@@ -73,11 +73,11 @@ static void add_symptom(struct strbuf *out, const struct symptom *symptom)
     strbuf_add(out, "}");
 }
 
-static void add_access(struct strbuf *out, const struct access *access)
+static void add_access(struct strbuf *out, const char *key, const struct access *access)
 {
     if (!access->kind)
         return;
-    strbuf_add(out, ",\"access\":{");
+    strbuf_printf(out, ",\"%s\":{", key);
     json_write_string(out, "kind", access->kind);
     json_write_string(out, "file", access->file);
     json_write_number(out, "line", access->line);
@@ -110,7 +110,8 @@ void render_json(struct strbuf *out, const struct finding *finding, unsigned id)
     add_sites(out, "candidates", finding->candidates, finding->candidate_count);
     json_write_number(out, "candidate_count", finding->candidate_total);
     add_sites(out, "related", finding->related, finding->related_count);
-    add_access(out, &finding->access);
+    add_access(out, "access", &finding->access);
+    add_access(out, "other_access", &finding->other_access);
     json_write_lines(out, "details", &finding->details);
     json_write_string(out, "next",
                       finding->next.length ? finding->next.bytes : rule_table[finding->rule].advice);

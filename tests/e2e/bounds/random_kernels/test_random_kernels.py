@@ -9,7 +9,7 @@ from e2e.bounds.random_kernels.program import Kernel, faulty_kernels, source_of
 from e2e.bounds.random_kernels.tree import MISSING_BARRIER, MISSING_INITIALIZATION, RACE
 from e2e.bounds.support import RUN_KERNELS
 
-MODES = ["bounds"]
+MODES = ["bounds", pytest.param("races", marks=pytest.mark.slow)]
 QUICK = range(12)
 LONG = [pytest.param(range(first, first + compare.BATCH), marks=pytest.mark.slow, id=f"from-{first}")
         for first in range(25, 250, compare.BATCH)]

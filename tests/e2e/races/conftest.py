@@ -1,0 +1,1 @@
+from e2e.bounds.conftest import device  # noqa: F401
