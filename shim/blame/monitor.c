@@ -95,11 +95,15 @@ static void time_head(struct queue_history *history, uint64_t sequence, struct l
         start_waiting(history, &head);
 }
 
-/* A blocking call has no event to ask about. */
+/* A blocking call has no event to ask about. Where only waits find a loss, a dead device leaves statuses as
+ * they were. */
 static bool may_be_running(const struct pending *head)
 {
+    bool says_nothing = head->progress == PROGRESS_UNKNOWN ||
+                        (head->progress == PROGRESS_QUEUED && head->device->traits->only_waits_find_loss &&
+                         head->device->traits->known);
     return head->blockers == NOT_BLOCKED && !evidence_unfinished(head->command.after) &&
-           (head->progress == PROGRESS_SUBMITTED || (head->progress == PROGRESS_UNKNOWN && head->flushed));
+           (head->progress == PROGRESS_SUBMITTED || (says_nothing && head->flushed));
 }
 
 static void consider(struct guesses *guesses, struct queue_history *history, const struct pending *head,

@@ -119,7 +119,7 @@ static bool is_suspect(const struct pending *pending, struct deductions *known, 
 /* Keeps the suspects, and returns whether any command shows a failure. */
 static bool eliminate(struct evidence *evidence, struct inquiry inquiry, unsigned *doubts)
 {
-    struct deductions known = {0};
+    struct deductions known = {.busy_queue = evidence->queue_with_unlisted};
     bool failure = false;
     size_t kept = 0;
     for (size_t i = 0; i < evidence->count; i++) {

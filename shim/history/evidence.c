@@ -78,12 +78,20 @@ static void add_skipped(struct copy *copy, const struct queue_history *history, 
 
 static void add_queue(struct copy *copy, const struct queue_history *history)
 {
+    struct evidence *evidence = copy->evidence;
+    size_t first = evidence->count, missing = 0;
     copy->marked_off = last_marked_off(history);
     for (const struct command *command = history->first; command; command = command->next) {
         add_skipped(copy, history, command->skipped, command->previous);
         add(copy, describe(history, command), command->marked);
     }
     add_skipped(copy, history, history->skipped, history->last);
+    for (size_t i = first; i < evidence->count; i++)
+        missing += evidence->commands[i].mark == MARK_MISSING;
+    bool behind_marker = history->first && history->first->facts.position.follows > history->done;
+    if (history->device->traits->waits_are_exact &&
+        (behind_marker || marks_in_flight(history->marks) > missing))
+        evidence->queue_with_unlisted = evidence->queue_with_unlisted ? UINT64_MAX : history->queue_number;
 }
 
 /* Not qsort, which calls malloc, whose heap a kernel may have overwritten. */

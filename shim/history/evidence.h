@@ -27,6 +27,9 @@ struct pending {
 
 struct evidence {
     bool incomplete; /* there was work that history does not follow */
+    /* Marks and markers are commands too, and may be unfinished with no listed command in front of them. This
+     * is the number of a queue where that is so, or 0, or UINT64_MAX if there are several. */
+    uint64_t queue_with_unlisted;
     size_t count;
     struct pending commands[]; /* oldest first */
 };

@@ -91,6 +91,14 @@ bool marks_last_landed(const struct marks *marks, uint16_t *number)
     return landed && landed >> 16 == marks->tag;
 }
 
+unsigned marks_in_flight(const struct marks *marks)
+{
+    uint16_t landed;
+    if (!marks_last_landed(marks, &landed))
+        return marks ? marks->next : 0;
+    return (uint16_t)(marks->next - 1 - landed) % MARKS_NUMBERS;
+}
+
 void marks_close(const struct marks *marks)
 {
     if (marks && marks->slot)

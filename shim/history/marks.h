@@ -17,6 +17,9 @@ bool marks_enqueue(struct marks *marks, uint16_t *number);
 /* False if none has landed. It makes no driver call. */
 bool marks_last_landed(const struct marks *marks, uint16_t *number);
 
+/* How many have been enqueued, and have not landed. */
+unsigned marks_in_flight(const struct marks *marks);
+
 /* Whether `number` has landed, given that `landed` has. */
 static inline bool marks_reaches(uint16_t landed, uint16_t number)
 {

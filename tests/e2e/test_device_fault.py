@@ -162,6 +162,14 @@ def test_random_programs_with_one_fault(tmp_path, personality):
 
 
 @simulated_only
+@pytest.mark.parametrize("personality, seed", [
+    pytest.param("nvidia", 4705, id="unfinished-mark"), pytest.param("nvidia", 6372, id="unfinished-marker"),
+    pytest.param("intel", 2271, id="queued-for-ever")])
+def test_rare_random_programs(tmp_path, personality, seed):
+    assert random_faults.judge(random_faults.run_seed(tmp_path / "run", personality, seed), personality, seed)
+
+
+@simulated_only
 @on_each_gpu
 def test_the_same_random_programs_without_the_fault(run, gpu):
     for seed in range(1, 13):

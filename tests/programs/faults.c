@@ -34,7 +34,7 @@ static void launch_bad_among_good(cl_command_queue queue)
     helper_launch(queue, bad, NULL, NULL); /* @bad-launch */
     for (int i = 5; i < 10; i++)
         helper_launch(queue, good[i], NULL, NULL);
-    CHECK(clFlush(queue));
+    clFlush(queue); /* on a real card the fault may already show */
 }
 
 /* More work-items than the buffer has elements. Too near to fault: the test has the device killed. */

@@ -35,7 +35,7 @@ kernel void test_conditions(ARGUMENTS)
 #if UINT_MAX > -1
     held |= 2;
 #endif
-#if LONG_MIN < 0 && INT_MIN < -5
+#if SHRT_MIN < 0 && INT_MIN < -5
     held |= 4;
 #endif
 #if ~0u == 0xffffffffffffffff
