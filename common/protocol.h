@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 7
+#define PROTOCOL_VERSION 8
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -29,7 +29,7 @@ enum site_kind { SITE_READ, SITE_WRITE, SITE_READ_WRITE, SITE_ATOMIC, SITE_BARRI
 /* The library sends one request, with any number of the records that follow it here. */
 
 struct protocol_request {
-    int64_t checks;
+    int64_t checks;         /* with none, the reply has outlines in place of a twin */
     int64_t will_be_linked; /* with other sources */
     int64_t address_bits;
     const char *source, *options;
@@ -111,11 +111,21 @@ struct protocol_site {
     int64_t space; /* enum clb_space, or 0 if no memory is accessed */
     int64_t is_volatile;
     int64_t alignment, line;
+    int64_t index_sources; /* a bit for each argument whose contents may have gone into the address */
     const char *function, *file;
-    const char *call;  /* the built-in function, if it is one */
-    const char *text;  /* of the line */
-    const char *macro; /* the place of the macro that makes the access */
-    const char *guard; /* the place and text of the condition that let it through */
+    const char *call;        /* the built-in function, if it is one */
+    const char *text;        /* of the line */
+    const char *macro;       /* the place of the macro that makes the access */
+    const char *lower_guard; /* the place and text of the condition that let it through, before the start */
+    const char *guard;       /* and past the end */
+};
+
+/* The ways in which a host may lay a type out wrongly, the likeliest first. */
+enum host_layout { HOST_PLAIN, HOST_PACKED, HOST_NARROW, HOST_LAYOUT_COUNT };
+
+/* The size that each gives, or 0 unless it is smaller than the kernel's. */
+struct protocol_host_sizes {
+    int64_t of[HOST_LAYOUT_COUNT];
 };
 
 /* A variable, a string, or what a kernel's argument points to. */
@@ -123,7 +133,36 @@ struct protocol_object {
     int64_t argument;     /* -1 if it is none */
     int64_t element_size; /* 0 if it has no elements */
     int64_t space, line;
-    const char *file, *name;
+    struct protocol_host_sizes host_sizes; /* of an element of an argument */
+    const char *file, *fields, *name;
+};
+
+/* A kernel, with the functions that it calls. A record for each of its parameters follows. */
+struct protocol_outline {
+    int64_t parameter_count;
+    int64_t private_bytes;   /* of the arrays that a compiler has to keep in memory */
+    int64_t reinterprets;    /* it takes the bits of one type for another's */
+    int64_t computes_floats; /* it does more with them than move them */
+    const char *kernel;
+    const char *largest_array; /* its name, size and place */
+};
+
+/* What a kernel's own body does with a value, or with a pointer's elements. */
+enum parameter_use {
+    USE_NAMED = 1, /* of a value */
+    USE_AS_NUMBER = 2,
+    USE_AS_BITS = 4,
+    USE_WRITTEN = 8,
+    USE_OVERWRITTEN = 16, /* before they are read */
+    USE_OWN_ELEMENT = 32, /* each work-item below the bound uses the element with its own number */
+};
+
+struct protocol_parameter {
+    int64_t size; /* of the value, or of an element */
+    struct protocol_host_sizes host_sizes;
+    int64_t uses;
+    int64_t bound;      /* the position of the parameter that limits USE_OWN_ELEMENT, or -1 */
+    const char *fields; /* of a struct, for a person */
 };
 
 /* Something that the twin leaves unchecked. */
@@ -153,6 +192,8 @@ struct protocol_file {
     X(called_kernel, name, name)        \
     X(site, function, guard)            \
     X(object, file, name)               \
+    X(outline, kernel, largest_array)   \
+    X(parameter, fields, fields)        \
     X(gap, file, what)                  \
     X(file, path, path)
 

@@ -1,5 +1,9 @@
 /* The launch and the input buffer are rounded up to the group size, but the upload is not. The extra
- * work-items take their row numbers, which count from 1, from memory that nothing wrote. */
+ * work-items take their row numbers, which count from 1, from memory that nothing wrote.
+ *
+ * fresh:  the buffer is new.
+ * stale:  it has what an earlier, longer upload left.
+ * pieces: the upload is made in two calls. */
 #include "probe.h"
 
 #define COUNT 1000
@@ -14,7 +18,7 @@ static const char source[] =
 
 int main(int argc, char **argv)
 {
-    probe_start(argc, argv, "");
+    probe_start(argc, argv, "fresh stale pieces");
     cl_kernel kernel = probe_kernel(probe_program(source, NULL), "look_up");
     cl_uint numbers[ROUNDED];
     for (int i = 0; i < ROUNDED; i++)
@@ -24,7 +28,13 @@ int main(int argc, char **argv)
     cl_mem rows = clCreateBuffer(probe.context, CL_MEM_READ_ONLY, sizeof numbers, NULL, &code);
     probe_check(code, "clCreateBuffer");
     size_t uploaded = (probe.fixed ? ROUNDED : COUNT) * sizeof(cl_uint);
-    CHECK(clEnqueueWriteBuffer(probe.queue, rows, CL_TRUE, 0, uploaded, numbers, 0, NULL, NULL));
+    static const cl_uint old[ROUNDED];
+    size_t first = probe_is("pieces") ? 400 : 0, rest = uploaded - first;
+    if (probe_is("stale"))
+        CHECK(clEnqueueWriteBuffer(probe.queue, rows, CL_TRUE, 0, sizeof old, old, 0, NULL, NULL));
+    if (first)
+        CHECK(clEnqueueWriteBuffer(probe.queue, rows, CL_TRUE, 0, first, numbers, 0, NULL, NULL));
+    CHECK(clEnqueueWriteBuffer(probe.queue, rows, CL_TRUE, first, rest, numbers, 0, 0, 0)); /* @upload */
     probe_print("uploaded", uploaded);
     probe_print("size", sizeof numbers);
 

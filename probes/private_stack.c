@@ -14,7 +14,8 @@ int main(int argc, char **argv)
 {
     probe_start(argc, argv, "");
     size_t items = 256;
-    cl_kernel kernel = probe_kernel(probe_program(probe.fixed ? SOURCE(16) : SOURCE(16384), NULL), "smooth");
+    cl_program program = probe_program(probe.fixed ? SOURCE(16) : SOURCE(16384), NULL); /* @build */
+    cl_kernel kernel = probe_kernel(program, "smooth");
     cl_mem data = probe_buffer((2 + items) * sizeof(cl_int));
     CHECK(clSetKernelArg(kernel, 0, sizeof data, &data));
     CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, 1, NULL, &items, &items, 0, NULL, NULL)); /* @culprit */

@@ -4,8 +4,10 @@
  *
  *     preprocess/  source to tokens
  *     sites/       tokens to a tree, and the list of sites in it
+ *     outline/     the tree to a description of each kernel, if no check is asked for
  *     emit/        the tree back to source, with the checks that passes/ ask for and runtime/ carries out */
 #include "rewriter/emit/twin.h"
+#include "rewriter/outline/outline.h"
 #include "rewriter/passes/table.h"
 #include "rewriter/preprocess/driver_macros.h"
 #include "rewriter/preprocess/preprocess.h"
@@ -86,9 +88,15 @@ static enum mode read_command_line(int count, char **arguments, struct strbuf *m
 static void print_checks(struct strbuf *out)
 {
     struct protocol_site site;
-    for (size_t at = 0; PROTOCOL_NEXT(&reply, &at, &site);)
-        strbuf_printf(out, "%s:%d: %s: %s%s%s\n", site.file, (int)site.line, site.function,
-                      protocol_kind_name(site.kind), *site.guard ? ", guarded by " : "", site.guard);
+    for (size_t at = 0; PROTOCOL_NEXT(&reply, &at, &site);) {
+        strbuf_printf(out, "%s:%d: %s: %s", site.file, (int)site.line, site.function,
+                      protocol_kind_name(site.kind));
+        for (unsigned i = 0; i < 64; i++)
+            if ((uint64_t)site.index_sources >> i & 1)
+                strbuf_printf(out, ", indexed by argument %u", i);
+        strbuf_printf(out, "%s%s%s%s\n", *site.lower_guard ? ", guarded below by " : "", site.lower_guard,
+                      *site.guard ? ", guarded by " : "", site.guard);
+    }
     struct protocol_gap gap;
     for (size_t at = 0; PROTOCOL_NEXT(&reply, &at, &gap);)
         strbuf_printf(out, "%s:%d: not checked: %s\n", gap.file, (int)gap.line, gap.what);
@@ -111,6 +119,10 @@ static struct strbuf rewrite(const struct request *request, enum mode mode)
     if (mode == LIST_SITES) {
         sites_print(&text);
         return text;
+    }
+    if (!request->checks) {
+        outline_write(root);
+        return reply;
     }
     table_enable_passes(request->checks);
     twin_write(request, root);

@@ -1,6 +1,7 @@
 """Runs a program bare or under clblame, and reads back what it logged."""
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,6 +67,15 @@ def probe(name, *arguments):
 
 def program(name, *arguments):
     return [BUILD / "tests" / "programs" / name, *arguments]
+
+
+def with_stack_of_8_mib(command):
+    return ["sh", "-c", 'ulimit -s 8192 && exec "$@"', "sh", *command]
+
+
+def without_rewriter(folder):
+    """The environment for a copy of the library, which looks for its rewriter in that folder."""
+    return {"LD_PRELOAD": PRELOAD.replace(str(LIBRARY), shutil.copy(LIBRARY, folder))}
 
 
 def printed(result):

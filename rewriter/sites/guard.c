@@ -1,26 +1,56 @@
 /* The search goes outwards from the access, through conditions and the early exits in front of it. */
 #include "rewriter/sites/guard.h"
 
-#include "rewriter/sites/lvalue.h"
+#include "rewriter/sites/index_terms.h"
 
-static bool mentions(const struct node *node, const struct word *name)
+enum { MOST_CONDITIONS = 32 };
+
+struct search {
+    enum guard_side side;
+    struct index_terms index;
+    unsigned conditions;
+    const struct node *condition; /* the one being read */
+    uint32_t nearer, limited; /* the terms that have a limit: from the conditions before it, and from all */
+    const struct node *suspect, *culprit;
+    bool has_more_suspects;
+};
+
+static void read_comparison(struct search *search, const struct node *comparison, bool holds)
 {
-    for (size_t at = node->first; at <= node->last; at++)
-        if (tree_tokens.items[at].word == name)
-            return true;
-    return false;
+    bool rises = tree_is_binary(comparison, "< <=") == holds,
+         is_strict = tree_is_binary(comparison, "< >") == holds;
+    bool is_above = search->side == GUARD_ABOVE, has_others, limit_has_others;
+    const struct node *limit = comparison->children[rises == is_above];
+    uint32_t terms = index_terms_in(&search->index, comparison->children[rises != is_above], &has_others);
+    if (has_others || !(terms & ~search->nearer) ||
+        (!is_above && index_terms_in(&search->index, limit, &limit_has_others)))
+        return;
+    search->limited |= terms;
+    /* In y * width + x, the test x < width is right, and x <= width is wrong. */
+    if (is_above && index_terms_has_stride(&search->index, limit, terms)) {
+        search->culprit = is_strict ? search->culprit : search->condition;
+        return;
+    }
+    search->has_more_suspects |= search->suspect && search->suspect != search->condition;
+    search->suspect = search->condition;
 }
 
-static bool compares_part_of(const struct node *node, const struct node *access, bool is_compared)
+static void read_part(struct search *search, const struct node *part, bool holds)
 {
-    if (node->kind == CXCursor_DeclRefExpr)
-        return is_compared && type_is_integer(node->type) &&
-               mentions(access, tree_tokens.items[node->first].word);
-    is_compared |= tree_is_binary(node, "< <= > >=");
-    for (size_t i = 0; i < node->count; i++)
-        if (compares_part_of(node->children[i], access, is_compared))
-            return true;
-    return false;
+    if (tree_is_binary(part, "< <= > >=")) {
+        read_comparison(search, part, holds);
+        return;
+    }
+    for (size_t i = 0; i < part->count; i++)
+        read_part(search, part->children[i], holds != tree_is_unary(part, "!"));
+}
+
+static void read_condition(struct search *search, const struct node *condition, bool holds)
+{
+    search->conditions++;
+    search->condition = condition;
+    search->nearer = search->limited;
+    read_part(search, condition, holds);
 }
 
 /* The condition under which node runs its other parts, or NULL. */
@@ -46,11 +76,6 @@ static bool is_early_exit(const struct node *statement)
            last->kind == CXCursor_ContinueStmt;
 }
 
-static bool guards(const struct node *condition, const struct node *access)
-{
-    return condition && condition->last < access->first && compares_part_of(condition, access, false);
-}
-
 /* The early exits of a block are linked on first use, since a block can have thousands of accesses. */
 static const struct node *last_early_exit(struct node *block)
 {
@@ -64,15 +89,33 @@ static const struct node *last_early_exit(struct node *block)
     return block->earlier_exit;
 }
 
-const struct node *guard_of(const struct node *access)
+static void read_conditions(struct search *search, const struct node *access)
 {
-    for (struct node *outer = access->parent; outer; outer = outer->parent) {
-        if (guards(condition_of(outer), access))
-            return condition_of(outer);
+    for (const struct node *part = access; part->parent; part = part->parent) {
+        struct node *outer = part->parent;
+        const struct node *condition = condition_of(outer);
+        bool is_else = outer->kind != CXCursor_ForStmt && outer->count == 3 && part == outer->children[2];
+        if (condition && condition->last < access->first)
+            read_condition(search, condition, !is_else && !tree_is_binary(outer, "||"));
         for (const struct node *before = outer->kind == CXCursor_CompoundStmt ? last_early_exit(outer) : NULL;
-             before; before = before->earlier_exit)
-            if (before->last < access->first && guards(before->children[0], access))
-                return before->children[0];
+             before && search->conditions < MOST_CONDITIONS; before = before->earlier_exit)
+            if (before->last < access->first)
+                read_condition(search, before->children[0], false);
     }
-    return NULL;
+}
+
+const struct node *guard_of(const struct node *access, enum guard_side side)
+{
+    struct search search = {side, {access}};
+    if (!index_terms_add(&search.index, access))
+        return NULL;
+    if (!search.index.count) {
+        search.index = (struct index_terms){access, .has_parameters = true};
+        if (!index_terms_add(&search.index, access) || !search.index.count)
+            return NULL;
+    }
+    read_conditions(&search, access);
+    bool is_whole =
+        search.index.has_parameters || (size_t)__builtin_popcount(search.limited) == search.index.count;
+    return search.culprit ? search.culprit : is_whole && !search.has_more_suspects ? search.suspect : NULL;
 }

@@ -5,7 +5,10 @@
 
 #include "rewriter/sites/tree.h"
 
-/* The nearest condition that leads to the access and compares one of its integer variables, or NULL. */
-const struct node *guard_of(const struct node *access);
+enum guard_side { GUARD_ABOVE, GUARD_BELOW };
+
+/* The condition that leads to the access and limits its index on that side. NULL if a part of the index has
+ * no limit, or if several conditions could be at fault. */
+const struct node *guard_of(const struct node *access, enum guard_side side);
 
 #endif

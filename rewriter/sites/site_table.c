@@ -2,6 +2,8 @@
 
 #include "rewriter/reply.h"
 #include "rewriter/sites/guard.h"
+#include "rewriter/sites/index_source.h"
+#include "rewriter/sites/type_layout.h"
 #include "rewriter/support.h"
 
 enum { LONGEST_QUOTE = 200 };
@@ -39,7 +41,9 @@ static unsigned add_site(const struct site *site)
                  .call = site->node->kind == CXCursor_CallExpr ? sites_callee(site->node) : "",
                  .file = token->place->file, .text = format("%.*s", length, text),
                  .macro = token->macro ? format("%s:%d", token->macro->file, token->macro->line) : "",
-                 .guard = describe_guard(guard_of(site->node)));
+                 .index_sources = (int64_t)index_source_of(site),
+                 .lower_guard = describe_guard(guard_of(site->node, GUARD_BELOW)),
+                 .guard = describe_guard(guard_of(site->node, GUARD_ABOVE)));
     return next_number(&site_count);
 }
 
@@ -65,7 +69,8 @@ static unsigned add_object(struct node *node, int argument)
     const struct place *place = tree_tokens.items[token].place;
     PROTOCOL_ADD(&reply, object, .argument = argument, .element_size = has_elements ? type_size(element) : 0,
                  .space = has_elements ? lvalue_pointee_space(node) : type_space(node->type),
-                 .line = place->line, .file = place->file,
+                 .line = place->line, .file = place->file, .host_sizes = type_layout_host_sizes(element),
+                 .fields = argument >= 0 ? type_layout_fields(element) : "",
                  .name = node->kind == CXCursor_StringLiteral ? "string" : tree_text(token));
     return next_number(&object_count);
 }

@@ -99,6 +99,18 @@ static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent_cursor
     return CXChildVisit_Continue;
 }
 
+static void mark_changed(const struct node *node)
+{
+    const struct node *operand = tree_is_unary(node, "&") ? node->children[0] : tree_changed_by(node);
+    operand = operand ? tree_strip(operand) : NULL;
+    while (operand && operand->count == 1 && token_is(&tree_tokens.items[operand->last - 1], "."))
+        operand = tree_strip(operand->children[0]);
+    if (operand && operand->kind == CXCursor_DeclRefExpr && tree_declaration(operand))
+        tree_declaration(operand)->is_changed = true;
+    for (size_t i = 0; i < node->count; i++)
+        mark_changed(node->children[i]);
+}
+
 struct node *tree_build(CXTranslationUnit unit, struct tokens tokens, const size_t *offsets)
 {
     tree_tokens = tokens;
@@ -108,6 +120,7 @@ struct node *tree_build(CXTranslationUnit unit, struct tokens tokens, const size
     struct node *root = allocate(sizeof *root);
     root->kind = CXCursor_TranslationUnit;
     clang_visitChildren(clang_getTranslationUnitCursor(unit), add_child, root);
+    mark_changed(root);
     return root;
 }
 
@@ -229,6 +242,14 @@ struct node *tree_changed_by(const struct node *node)
     bool changes = node->kind == CXCursor_CompoundAssignOperator || tree_is_binary(node, "=") ||
                    tree_is_unary(node, "++ --");
     return changes ? node->children[0] : NULL;
+}
+
+int tree_parameter_position(const struct node *parameter)
+{
+    int position = 0;
+    for (struct node *const *one = parameter->parent->children; *one != parameter; one++)
+        position += (*one)->kind == CXCursor_ParmDecl;
+    return position;
 }
 
 struct node *tree_declaration(const struct node *node)

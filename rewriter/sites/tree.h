@@ -6,9 +6,15 @@
 #include "rewriter/preprocess/lexer.h"
 
 #include <clang-c/Index.h>
+#include <stdint.h>
 
 /* The name under which the tokens are handed to libclang. */
 #define TREE_FILE_NAME "program.cl"
+
+/* For index_source.c. Each has a bit for each parameter of a kernel. */
+struct buffer_set {
+    uint64_t pointed_to, read_from;
+};
 
 struct node {
     CXCursor cursor;
@@ -26,6 +32,8 @@ struct node {
     /* Of a declaration. What is true of a function is kept in its first declaration. */
     size_t name;
     bool address_taken, is_kernel, is_called, is_needed, synchronizes;
+    bool is_changed; /* something assigns to the variable, a field or a lane, or takes its address */
+    struct buffer_set buffers;
     struct node *definition;
     unsigned object;     /* its id, once it has one */
     const char *renamed; /* what to write in place of its name, or of a whole call */
@@ -79,6 +87,7 @@ struct node *tree_changed_by(const struct node *node);
 /* The variable, or the first declaration of the function, that a name or call refers to. NULL for what the
  * program has not declared. */
 struct node *tree_declaration(const struct node *node);
+int tree_parameter_position(const struct node *parameter);
 struct node *tree_initializer(const struct node *variable);
 bool tree_constant(const struct node *node, long long *value);
 

@@ -5,6 +5,7 @@
 #include "api/handlers.h"
 #include "api/observers.h"
 #include "base/host_memory.h"
+#include "model/upload.h"
 
 enum { MEM_LOCATION_HOST_NV = 1 };
 
@@ -24,7 +25,9 @@ void buffers_check(struct checker *checker, const void *subject)
     }
     bool fits = !roomiest->allocation || request->size <= roomiest->allocation;
     if (request->host && request->flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR) && fits)
-        check_host_range(checker, request->host, request->size, false, request->kind == KIND_IMAGE);
+        check_host_use(checker, (struct host_use){request->host, 0, request->size,
+                                                  .has_gaps = request->kind == KIND_IMAGE,
+                                                  .is_lent = request->flags & CL_MEM_USE_HOST_PTR});
 }
 
 void buffers_create(struct call *call, const struct creation *creation, call_checks checks)
@@ -42,6 +45,9 @@ void buffers_create(struct call *call, const struct creation *creation, call_che
     if (known && request.image.sized_by_parent)
         memory_ask_image_size(creation->context, call_result(call), &request);
     struct memory *memory = known ? memory_new(creation->context, call_result(call), &request) : NULL;
+    if (memory && request.kind == KIND_BUFFER && request.host && request.flags & CL_MEM_COPY_HOST_PTR)
+        upload_note(memory,
+                    (struct upload){.size = request.size, .sample = sample_take(request.host, request.size)});
     if (call_publish(call, call_result(call), memory))
         observers_memory_created(memory);
 }

@@ -8,6 +8,7 @@
 #include "blame/monitor.h"
 #include "call/callbacks.h"
 #include "common/options.h"
+#include "model/upload.h"
 
 void enqueue_note_wait(void)
 {
@@ -130,6 +131,8 @@ void enqueue_close(struct enqueue_pass *pass, bool accepted)
         history_has_blind_spot = true;
     if (accepted && enqueue->written.memory)
         memory_note_written(enqueue->written.memory, enqueue->written.start, enqueue->written.end);
+    if (accepted && enqueue->upload)
+        upload_note(enqueue->written.memory, *enqueue->upload);
     if (accepted && enqueue->launch)
         launch_note_writes(enqueue->launch);
     if (options.sync && enqueue->queue)

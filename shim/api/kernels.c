@@ -1,5 +1,6 @@
 /* Creates kernels, and sets their arguments. */
 #include "api/handlers.h"
+#include "api/observers.h"
 #include "base/host_memory.h"
 #include "call/retries.h"
 
@@ -64,8 +65,13 @@ void api_clone_kernel(struct call *call)
                      original ? kernel_new(original->program, call_result(call), original) : NULL);
 }
 
-static void check(struct checker *checker, const void *setting)
+static void check(struct checker *checker, const void *subject)
 {
+    const struct setting *setting = subject;
+    const struct signature *signature = setting->kernel->signature;
+    if (checker->failure == CL_INVALID_ARG_SIZE && setting->index < signature->count &&
+        signature->at[setting->index].kind == DECLARED_VALUE && !signature->at[setting->index].size)
+        observers_outline_kernel((struct kernel *)setting->kernel, 0, true);
     check_setting(checker, setting);
 }
 

@@ -2,6 +2,7 @@
 #include "api/enqueue.h"
 #include "api/handlers.h"
 #include "api/images.h"
+#include "api/observers.h"
 #include "base/host_memory.h"
 #include "common/heap.h"
 #include "model/kernel_source.h"
@@ -42,6 +43,28 @@ static void check_missing(struct checker *checker, const struct kernel *kernel)
     strbuf_free(&names);
 }
 
+static bool check_layout(struct checker *checker, const struct launch *launch)
+{
+    const struct outline *outline = launch->facts->outline;
+    bool is_settled = true;
+    for (unsigned i = 0, count = outline ? outline->signature->count : 0; is_settled && i < count; i++) {
+        if (outline->at[i].concern == CONCERN_ELEMENTS)
+            is_settled = check_elements(checker, launch, i);
+        else if (outline->at[i].concern == CONCERN_VALUE && launch->arguments[i].passed == PASSED_VALUE)
+            is_settled = check_passed_value(checker, launch, i);
+    }
+    return is_settled;
+}
+
+static void check_with_outline(struct checker *checker, const struct launch *launch,
+                               bool (*one_check)(struct checker *, const struct launch *))
+{
+    if (one_check(checker, launch))
+        return;
+    observers_outline_kernel(launch->kernel, launch->queue->device_index, true);
+    one_check(checker, launch);
+}
+
 static void check(struct checker *checker, const void *subject)
 {
     const struct launch *launch = subject;
@@ -57,7 +80,13 @@ static void check(struct checker *checker, const void *subject)
         if (memory && (memory->root->write_maps || context_is_concurrent(memory->object.context)))
             kernel_source_read(launch->kernel);
     }
-    check_inputs(checker, launch);
+    if (!launch->facts->outline)
+        observers_outline_kernel(launch->kernel, launch->queue->device_index, false);
+    checker->limits = NULL;
+    check_with_outline(checker, launch, check_inputs);
+    check_with_outline(checker, launch, check_layout);
+    checker->limits = &launch->queue->device->limits;
+    check_with_outline(checker, launch, check_private_memory);
     EACH_LIMITS (checker, &launch->queue->device->limits) {
         check_work(checker, launch);
         check_resources(checker, launch);

@@ -45,6 +45,12 @@ void observers_memory_wanted(const struct context *context, uint64_t bytes)
     CALL_EACH(memory_wanted, (context, bytes));
 }
 
+void observers_outline_kernel(struct kernel *kernel, unsigned device_index, bool in_detail)
+{
+    if (!kernel->object.retired && device_index < kernel->program->recipe_count)
+        CALL_EACH(outline_kernel, (kernel, device_index, in_detail));
+}
+
 void observers_memory_created(struct memory *memory)
 {
     CALL_EACH(memory_created, (memory));

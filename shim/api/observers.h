@@ -14,6 +14,7 @@ void observers_program_compiled(struct program *program);
 void observers_program_built(struct program *program);
 void observers_program_binary(struct program *program, const struct program_binary *binary);
 void observers_memory_wanted(const struct context *context, uint64_t bytes);
+void observers_outline_kernel(struct kernel *kernel, unsigned device_index, bool in_detail);
 void observers_memory_created(struct memory *memory);
 void observers_before_enqueue(const struct enqueue *enqueue);
 /* It stops at the first that replaces the command. */

@@ -3,6 +3,7 @@
 #include "api/handlers.h"
 #include "api/images.h"
 #include "base/host_memory.h"
+#include "model/upload.h"
 
 struct side_roles {
     enum role memory, offset, origin, row, slice;
@@ -88,12 +89,35 @@ static call_checks describe_transfer(struct enqueue_pass *pass, struct call *cal
     return understood ? check : NULL;
 }
 
+/* Once the program has read without waiting, an upload's bytes may be yet to come. */
+static atomic_bool has_unwaited_reads;
+
+static struct upload read_upload(struct call *call, const struct enqueue_pass *pass,
+                                 const struct transfer *transfer)
+{
+    struct memory *target = transfer->target.memory;
+    if (transfer->uses_host && transfer->source.present && !pass->enqueue.blocking && !has_unwaited_reads)
+        has_unwaited_reads = true;
+    if (!transfer->uses_host || transfer->boxed || !target || target->root != target || target->host)
+        return (struct upload){0};
+    uint64_t start = transfer->target.origin[0], size = transfer->region[0];
+    if ((start && start != upload_last(target).size) || size > target->size - start)
+        return (struct upload){0};
+    bool is_final = !has_unwaited_reads && !pass->enqueue.wait_count && !blockers_unset_count;
+    bool samples = !start && is_final && upload_wants_sample(target) && !memory_containing(transfer->host);
+    return (struct upload){stack_for_report(&call->here), start + size,
+                           samples ? sample_take(transfer->host, size) : (struct sample){0}};
+}
+
 void api_transfer(struct call *call)
 {
     struct enqueue_pass pass;
     struct transfer transfer;
     struct movement movement;
-    enqueue_run(&pass, call, describe_transfer(&pass, call, &transfer, &movement), &transfer);
+    call_checks checks = describe_transfer(&pass, call, &transfer, &movement);
+    struct upload upload = checks ? read_upload(call, &pass, &transfer) : (struct upload){0};
+    pass.enqueue.upload = upload.size ? &upload : NULL;
+    enqueue_run(&pass, call, checks, &transfer);
 }
 
 void api_map(struct call *call)

@@ -1,38 +1,14 @@
 #include "base/heap_block.h"
 
+#include "base/malloc_header.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
-enum { PREVIOUS_IN_USE = 1, MAPPED = 2, FLAGS = 7 };
-
-/* What lies in front of a block. `previous_size` is valid only while the block before it is free. */
-struct header {
-    size_t previous_size, size_and_flags;
-};
 
 struct block_start {
     struct header header;
     size_t link, cache_key; /* the program's bytes, until the block is freed */
 };
-
-#define SMALLEST sizeof(struct block_start)
-
-/* These bytes may be another thread's, which can unmap them at any moment, so the kernel copies them. */
-static bool fetch(void *into, uintptr_t from, size_t size)
-{
-    struct iovec local = {into, size}, remote = {(void *)from, size};
-    return syscall(SYS_process_vm_readv, getpid(), &local, 1UL, &remote, 1UL, 0UL) == (long)size;
-}
-
-/* 0 for what cannot be the header of a block in an arena. */
-static size_t size_in(struct header header)
-{
-    size_t size = header.size_and_flags & ~(size_t)FLAGS;
-    return size >= SMALLEST && size % sizeof header == 0 && !(header.size_and_flags & MAPPED) ? size : 0;
-}
 
 /* The random word that free puts into a block which it keeps in a thread's cache; 0 under another allocator.
  */

@@ -53,11 +53,11 @@ static void add_leads(struct finding *finding, const struct pending *pending,
             finding_detail(finding, "lead: %s is a NULL buffer", label.string);
         if (note->passed != PASSED_OBJECT || note->kind != KIND_BUFFER)
             continue;
-        if (note->host && is_unmapped((struct host_range){note->host, note->size}))
+        if (!note->has_short_upload && note->host && is_unmapped((struct host_range){note->host, note->size}))
             finding_detail(finding,
                            "lead: %s uses host memory (CL_MEM_USE_HOST_PTR) that is no longer mapped",
                            label.string);
-        if (note->written && note->written < note->size)
+        if (!finding_add_short_upload(finding, label, note) && note->written && note->written < note->size)
             finding_detail(finding, "lead: only the first %s of %s were written, of %s",
                            phrase_bytes(note->written).string, label.string, phrase_bytes(note->size).string);
         if (declared->size && note->size && items > note->size / declared->size)

@@ -1,6 +1,8 @@
 /* Whether each argument suits its declaration, and is still the one that this thread set. */
 #include "check/checks.h"
 
+#include "check/misfit.h"
+
 #include "base/thread.h"
 
 static struct finding *raise_setting(struct checker *checker, const struct setting *setting,
@@ -24,6 +26,22 @@ static struct finding *raise_setting(struct checker *checker, const struct setti
     return finding;
 }
 
+/* For a type of the program's own, whose size only the kernel's outline has. */
+static void explain_refused_size(struct checker *checker, const struct setting *setting,
+                                 const struct declaration *declared)
+{
+    const struct outline *outline = setting->kernel->facts->outline;
+    const struct protocol_parameter *parameter =
+        outline && outline->details ? &outline->details->at[setting->index] : NULL;
+    if (!parameter || (uint64_t)parameter->size == setting->size)
+        return;
+    struct finding *finding =
+        raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, ONLY_IF_REFUSED);
+    finding_say(finding, "is a value of type %s, which takes %s, but was given %s", declared->type,
+                phrase_bytes(parameter->size).string, phrase_bytes(setting->size).string);
+    misfit_add_value(finding, parameter, setting->size);
+}
+
 static void check_value(struct checker *checker, const struct setting *setting,
                         const struct declaration *declared)
 {
@@ -41,6 +59,8 @@ static void check_value(struct checker *checker, const struct setting *setting,
         finding_say(raise_setting(checker, setting, SEVERITY_ERROR, CL_INVALID_ARG_SIZE, 0),
                     "is a value of type %s, which takes %s, but was given %s", declared->type,
                     phrase_bytes(declared->size).string, phrase_bytes(setting->size).string);
+    } else if (checker->failure == CL_INVALID_ARG_SIZE) {
+        explain_refused_size(checker, setting, declared);
     }
 }
 

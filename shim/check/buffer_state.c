@@ -13,25 +13,61 @@ static bool may_be_written_here(const struct launch *launch, const struct memory
     return false;
 }
 
-static void raise_unwritten(struct checker *checker, const struct launch *launch, unsigned index)
+/* The mirror image of an output that is CL_MEM_READ_ONLY. */
+static bool has_write_only_input(const struct launch *launch)
+{
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
+        const struct memory *memory = argument_memory(&launch->arguments[i]);
+        if (memory && memory->flags & CL_MEM_WRITE_ONLY && memory->contents)
+            return true;
+    }
+    return false;
+}
+
+static void say_misflagged(struct finding *finding, const struct launch *launch, unsigned index)
 {
     const struct signature *signature = launch->kernel->signature;
     const struct memory *memory = argument_memory(&launch->arguments[index]);
-    struct site creation = {
-        .call = memory->object.call, .stack = memory->object.created, .kernel = signature->name};
-    struct finding *finding = checker_raise(
-        checker, (struct violation){RULE_UNWRITTEN_BUFFER, SEVERITY_WARNING, .culprit = creation});
-    if (!finding)
-        return;
-    finding_say(finding, "nothing has written %s, of %s, which is read-only %s of kernel \"%s\"",
+    bool is_sure = launch_source_writes(launch, index);
+    finding_say(finding,
+                "%s, of %s, was created CL_MEM_READ_ONLY and never filled, but %s %s of kernel \"%s\"",
                 object_describe(&memory->object).string, phrase_bytes(memory->size).string,
+                is_sure ? "is written as" : "seems to be an output, as",
                 signature_label(signature, index).string, signature->name);
-    finding_detail(finding, "its contents are undefined, which matters if the kernel reads it");
-    if (launch_may_write(launch, index))
-        finding_detail(finding,
-                       "the kernel has no other output; if it writes this one, that too is undefined "
-                       "for CL_MEM_READ_ONLY");
+    finding_detail(
+        finding,
+        "the flags say what kernels do, not the host; a kernel's write to such a buffer is undefined");
+    finding_next(
+        finding,
+        "change its flags to CL_MEM_WRITE_ONLY or CL_MEM_READ_WRITE; the host can read it either way");
+}
+
+static bool check_unwritten(struct checker *checker, const struct launch *launch, unsigned index)
+{
+    const struct signature *signature = launch->kernel->signature;
+    const struct memory *memory = argument_memory(&launch->arguments[index]);
+    const struct outline *outline = launch->facts->outline;
+    bool may_be_output = !signature->at[index].read_only && memory->flags & CL_MEM_READ_ONLY;
+    if (may_be_output && outline && !outline->was_asked)
+        return false;
+    struct finding *finding =
+        checker_raise(checker, (struct violation){RULE_UNWRITTEN_BUFFER, SEVERITY_WARNING,
+                                                  .culprit = checker_creation_site(launch, index)});
+    if (!finding)
+        return true;
+    bool is_only_read = outline && outline->details && outline->details->at[index].uses & USE_AS_NUMBER;
+    if (may_be_output &&
+        (launch_source_writes(launch, index) ||
+         (!is_only_read && (launch_may_write(launch, index) || has_write_only_input(launch))))) {
+        say_misflagged(finding, launch, index);
+    } else {
+        finding_say(finding, "nothing has written %s, of %s, which is read-only %s of kernel \"%s\"",
+                    object_describe(&memory->object).string, phrase_bytes(memory->size).string,
+                    signature_label(signature, index).string, signature->name);
+        finding_detail(finding, "its contents are undefined, which matters if the kernel reads it");
+    }
     finding_relate(finding, "used", finding_launch_site(launch));
+    return true;
 }
 
 static bool is_empty(const struct work *work)
@@ -65,11 +101,11 @@ static void raise_mapped(struct checker *checker, const struct launch *launch, u
     finding_next(finding, "call clEnqueueUnmapMemObject before the launch");
 }
 
-void check_inputs(struct checker *checker, const struct launch *launch)
+bool check_inputs(struct checker *checker, const struct launch *launch)
 {
     /* Behind a user event, the write or the unmap may yet come, on another queue. */
     if (launch->blocked || checker->failure || is_empty(&launch->work))
-        return;
+        return true;
     for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
         struct memory *memory = argument_memory(&launch->arguments[i]);
         struct write_map map;
@@ -78,7 +114,8 @@ void check_inputs(struct checker *checker, const struct launch *launch)
         if (memory_find_write_map(memory, &map))
             raise_mapped(checker, launch, i, map);
         else if (memory->size && !memory_written_bytes(memory) && !object_unseen_calls &&
-                 !may_be_written_here(launch, memory))
-            raise_unwritten(checker, launch, i);
+                 !may_be_written_here(launch, memory) && !check_unwritten(checker, launch, i))
+            return false;
     }
+    return true;
 }

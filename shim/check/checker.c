@@ -117,6 +117,13 @@ struct site checker_argument_site(const struct launch *launch, unsigned index)
                          .kernel = launch->kernel->signature->name};
 }
 
+struct site checker_creation_site(const struct launch *launch, unsigned index)
+{
+    const struct object *object = launch->arguments[index].object;
+    return (struct site){
+        .call = object->call, .stack = object->created, .kernel = launch->kernel->signature->name};
+}
+
 struct site checker_build_site(const struct launch *launch)
 {
     const struct program *program = launch->kernel->program;

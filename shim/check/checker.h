@@ -68,6 +68,8 @@ struct phrase checker_device(const struct checker *checker);
 struct site checker_site(struct checker *checker);
 /* The call that set an argument of a launch. */
 struct site checker_argument_site(const struct launch *launch, unsigned index);
+/* The call that created the object of such an argument. */
+struct site checker_creation_site(const struct launch *launch, unsigned index);
 /* The call that built a launch's kernel. */
 struct site checker_build_site(const struct launch *launch);
 
@@ -81,6 +83,14 @@ static inline uint64_t capped_multiply(uint64_t a, uint64_t b)
 {
     uint64_t product;
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+static inline uint64_t checker_work_items(const struct work *work)
+{
+    uint64_t items = 1;
+    for (unsigned i = 0; work->has_global && i < work->dimensions; i++)
+        items = capped_multiply(items, work->global[i]);
+    return items;
 }
 
 #endif

@@ -13,11 +13,23 @@ void check_arguments(struct checker *checker, const struct launch *launch);
 /* work_size.c: work-size, work-group-size */
 void check_work(struct checker *checker, const struct launch *launch);
 
-/* resources.c: local-memory, private-memory, constant-memory, image-count, and the arguments' total size */
+/* resources.c: local-memory, constant-memory, image-count, and the arguments' total size */
 void check_resources(struct checker *checker, const struct launch *launch);
 
+/* The next checks that return a bool give false if they need the details of the kernel's outline, for which
+ * the rewriter has not been asked yet. They are then run again. */
+
+/* private_memory.c: private-memory */
+bool check_private_memory(struct checker *checker, const struct launch *launch);
+
 /* buffer_state.c: unwritten-buffer, and buffers still mapped */
-void check_inputs(struct checker *checker, const struct launch *launch);
+bool check_inputs(struct checker *checker, const struct launch *launch);
+
+/* values.c: kernel-arg, for an argument with CONCERN_VALUE */
+bool check_passed_value(struct checker *checker, const struct launch *launch, unsigned index);
+
+/* layout.c: data-layout, for an argument with CONCERN_ELEMENTS */
+bool check_elements(struct checker *checker, const struct launch *launch, unsigned index);
 
 /* released.c: released-object. `launch` is set if the object is one of its arguments. With USE_UNSURE, the
  * handle may belong to a newer object, or the argument may have been set again, out of clblame's sight. */
@@ -60,9 +72,10 @@ void check_describe_usage(struct finding *finding, const struct memory_usage *us
 /* leaks.c: leak. The first is for each new object, the second for the last release of a context. */
 void check_leak(const struct object *object);
 void check_lingering(const struct context *context, unsigned lingering);
+void check_leaks_at_exit(void);
 struct finding *check_describe_leak(const struct allocation_site *made_at, enum severity severity);
 
-/* transfers.c: transfer-range, host-memory */
+/* transfers.c: transfer-range */
 struct transfer {
     struct side {
         bool present;          /* a memory object is on this side, known or not */
@@ -76,11 +89,20 @@ struct transfer {
     size_t pattern_size;
 };
 void check_transfer(struct checker *checker, const struct transfer *transfer);
-void check_host_range(struct checker *checker, const void *host, uint64_t size, bool written, bool has_gaps);
 /* The bytes that one side touches, from its object's start or the host pointer. */
 void check_side_span(const struct transfer *transfer, const struct side *side, uint64_t *start,
                      uint64_t *end);
 /* The same bytes, without the gaps between them. */
 struct place check_side_place(const struct transfer *transfer, const struct side *side);
+
+/* host_arrays.c: host-memory */
+struct host_use {
+    const void *pointer; /* as the program gave it */
+    uint64_t offset, size;
+    bool written;
+    bool has_gaps; /* the driver skips some of the bytes */
+    bool is_lent;  /* with CL_MEM_USE_HOST_PTR, so that the driver may never touch them */
+};
+void check_host_use(struct checker *checker, struct host_use use);
 
 #endif

@@ -10,6 +10,8 @@ enum {
     BULKY_ROUNDS = 16,      /* enough when the site holds a quarter of the device */
     MANY_HEAVY = 64,        /* contexts and queues, whatever the rounds */
     MANY_UNWAITED = 100000, /* anything, in a program that never waits */
+    MANY_EVENTS = 10000,    /* whatever the rounds */
+    MANY_EVENTS_AT_EXIT = 100,
     MANY_LINGERING = 4,
 };
 
@@ -19,11 +21,11 @@ static bool is_growing(const struct allocation_site *made_at)
     if (made_at->kind == KIND_CONTEXT || made_at->kind == KIND_QUEUE)
         return live >= MANY_HEAVY;
     bool bulky = made_at->usage && made_at->usage->capacity && made_at->bytes >= made_at->usage->capacity / 4;
-    return live >= MANY_UNWAITED || (live >= MANY && rounds >= MANY_ROUNDS) ||
-           (bulky && rounds >= BULKY_ROUNDS);
+    return live >= (made_at->kind == KIND_EVENT ? MANY_EVENTS : MANY_UNWAITED) ||
+           (live >= MANY && rounds >= MANY_ROUNDS) || (bulky && rounds >= BULKY_ROUNDS);
 }
 
-struct finding *check_describe_leak(const struct allocation_site *made_at, enum severity severity)
+static struct finding *describe_holder(const struct allocation_site *made_at, enum severity severity)
 {
     struct finding *finding = finding_new(RULE_LEAK, severity, CERTAINTY_LIKELY,
                                           (struct site){.call = made_at->call, .stack = made_at->stack});
@@ -31,6 +33,12 @@ struct finding *check_describe_leak(const struct allocation_site *made_at, enum 
                 phrase_count(made_at->live, object_kind_name(made_at->kind)).string);
     if (made_at->bytes)
         finding_say(finding, " with %s", phrase_bytes(made_at->bytes).string);
+    return finding;
+}
+
+struct finding *check_describe_leak(const struct allocation_site *made_at, enum severity severity)
+{
+    struct finding *finding = describe_holder(made_at, severity);
     finding_say(finding, ", and keeps creating more");
     if (made_at->rounds > 1)
         finding_detail(finding, "the number rose in %" PRIu64 " rounds of launching and waiting",
@@ -44,6 +52,22 @@ void check_leak(const struct object *object)
     if (made_at && made_at->stack && !made_at->leaking && is_growing(made_at) &&
         !atomic_exchange(&made_at->leaking, true))
         report_file(check_describe_leak(made_at, SEVERITY_WARNING));
+}
+
+/* A window of recent events, each released when the next comes, has long stopped growing. */
+void check_leaks_at_exit(void)
+{
+    for (const struct allocation_site *made_at = allocation_site_first(); made_at; made_at = made_at->next) {
+        uint64_t live = made_at->live;
+        bool is_steady = made_at->since_peak < live / 4 && made_at->peak - live < live / 4;
+        if (made_at->kind != KIND_EVENT || live < MANY_EVENTS_AT_EXIT || !is_steady || !made_at->stack ||
+            made_at->leaking)
+            continue;
+        struct finding *finding = describe_holder(made_at, SEVERITY_WARNING);
+        finding_say(finding, " at exit, and their number rose to the end");
+        finding_next(finding, "release each event when it is done with, or pass NULL where none is needed");
+        report_file(finding);
+    }
 }
 
 struct census {

@@ -3,12 +3,6 @@
 
 #include <inttypes.h>
 
-enum {
-    /* No query gives a limit on private memory. This is NVIDIA's, and the largest known. */
-    PRIVATE_LIMIT = 512 * 1024,
-    PRIVATE_SUSPICIOUS = 16 * 1024,
-};
-
 enum counted { READ_IMAGES, WRITE_IMAGES, SAMPLERS, CONSTANT_ARGUMENTS, COUNTED_KINDS };
 
 struct demand {
@@ -99,31 +93,23 @@ static void check_local(struct checker *checker, const struct launch *launch, co
         finding_next(finding, "make the kernel's local arrays smaller");
 }
 
-static void check_private(struct checker *checker, const struct launch *launch)
+static const struct memory *constant_at(const struct launch *launch, unsigned index)
 {
-    uint64_t size = launch->facts->private_memory;
-    if (size < PRIVATE_SUSPICIOUS || checker->limits->from_file)
-        return;
-    struct finding *finding = checker_raise(
-        checker,
-        (struct violation){RULE_PRIVATE_MEMORY, SEVERITY_WARNING, .culprit = checker_build_site(launch),
-                           .flags = EXHAUSTS | (size >= PRIVATE_LIMIT ? MAY_CRASH : ONLY_IF_REFUSED)});
-    finding_say(finding, "kernel \"%s\" needs %s of private memory for each work-item on %s",
-                launch->kernel->signature->name, phrase_bytes(size).string, checker_device(checker).string);
-    finding_detail(finding,
-                   "OpenCL states no limit; NVIDIA's is %d bytes, and less when the card's memory is short",
-                   PRIVATE_LIMIT);
-    finding_relate(finding, "launched", finding_launch_site(launch));
+    bool is_constant = launch->kernel->signature->at[index].kind == DECLARED_CONSTANT;
+    return is_constant ? argument_memory(&launch->arguments[index]) : NULL;
 }
 
-static void check_constant_sizes(struct checker *checker, const struct launch *launch)
+/* Returns whether each is within the limit. */
+static bool check_constant_sizes(struct checker *checker, const struct launch *launch)
 {
     const struct signature *signature = launch->kernel->signature;
     uint64_t limit = checker->limits->constant_buffer;
-    for (unsigned i = 0; limit && i < signature->count; i++) {
-        const struct memory *memory = argument_memory(&launch->arguments[i]);
-        if (signature->at[i].kind != DECLARED_CONSTANT || !memory || memory->size <= limit)
+    bool all_fit = true;
+    for (unsigned i = 0; i < signature->count; i++) {
+        const struct memory *memory = constant_at(launch, i);
+        if (!memory || memory->size <= limit)
             continue;
+        all_fit = false;
         struct finding *finding = checker_raise(
             checker, (struct violation){RULE_CONSTANT_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS,
                                         .culprit = checker_argument_site(launch, i), .variant = i});
@@ -134,6 +120,48 @@ static void check_constant_sizes(struct checker *checker, const struct launch *l
         finding_detail_at(finding, memory->object.created, "%s was created",
                           object_describe(&memory->object).string);
     }
+    return all_fit;
+}
+
+/* A buffer that is passed twice counts once. */
+static uint64_t constant_share(const struct launch *launch, unsigned index)
+{
+    const struct memory *memory = constant_at(launch, index);
+    for (unsigned i = 0; memory && i < index; i++)
+        if (constant_at(launch, i) == memory)
+            return 0;
+    return memory ? memory->size : 0;
+}
+
+static void check_constant_total(struct checker *checker, const struct launch *launch)
+{
+    const struct signature *signature = launch->kernel->signature;
+    uint64_t limit = checker->limits->constant_buffer, total = 0;
+    unsigned tipping = 0;
+    for (unsigned i = 0; i < signature->count; i++) {
+        tipping = total <= limit ? i : tipping;
+        total = capped_add(total, constant_share(launch, i));
+    }
+    if (total <= limit)
+        return;
+    struct finding *finding =
+        checker_raise(checker, (struct violation){RULE_CONSTANT_MEMORY, SEVERITY_WARNING, .flags = EXHAUSTS,
+                                                  .culprit = checker_argument_site(launch, tipping),
+                                                  .variant = signature->count});
+    finding_say(finding,
+                "the constant arguments of kernel \"%s\" have %s together; %s allows %s "
+                "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)",
+                signature->name, phrase_bytes(total).string, checker_device(checker).string,
+                phrase_bytes(limit).string);
+    for (unsigned i = 0; finding && i < signature->count; i++)
+        if (constant_share(launch, i))
+            finding_detail_at(finding, constant_at(launch, i)->object.created, "%s: %s, created",
+                              signature_label(signature, i).string,
+                              phrase_bytes(constant_share(launch, i)).string);
+    finding_detail(finding,
+                   "OpenCL states the limit for each buffer, but some devices have only that much for all");
+    finding_relate(finding, "launched", finding_launch_site(launch));
+    finding_next(finding, "declare the largest as global const instead");
 }
 
 static void check_count(struct checker *checker, const struct launch *launch, enum counted kind,
@@ -185,13 +213,13 @@ void check_resources(struct checker *checker, const struct launch *launch)
     const struct limits *limits = checker->limits;
     struct demand demand = add_up(launch);
     check_local(checker, launch, &demand);
-    check_private(checker, launch);
     check_parameters(checker, launch, &demand);
     const uint64_t allowed[] = {limits->read_images, limits->write_images, limits->samplers,
                                 limits->constant_arguments};
     for (enum counted kind = 0; kind < COUNTED_KINDS; kind++)
         if (allowed[kind] && demand.counts[kind] > allowed[kind])
             check_count(checker, launch, kind, demand.counts[kind], allowed[kind]);
-    if (demand.counts[CONSTANT_ARGUMENTS])
-        check_constant_sizes(checker, launch);
+    unsigned constants = limits->constant_buffer ? demand.counts[CONSTANT_ARGUMENTS] : 0;
+    if (constants && check_constant_sizes(checker, launch) && constants > 1)
+        check_constant_total(checker, launch);
 }

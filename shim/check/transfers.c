@@ -1,8 +1,6 @@
 /* The ranges that a read, write, copy, fill or map touches, in its objects and on the host. */
 #include "check/checks.h"
 
-#include "base/host_memory.h"
-
 #include <inttypes.h>
 
 static const struct image_shape *image_of(const struct side *side)
@@ -180,31 +178,6 @@ static void explain_refusal(struct checker *checker, const struct transfer *tran
     }
 }
 
-void check_host_range(struct checker *checker, const void *host, uint64_t size, bool written, bool has_gaps)
-{
-    size_t offset = 0;
-    /* The host's page tables need not show an SVM or USM allocation. */
-    if (!size || memory_containing(host))
-        return;
-    enum host_memory_fault fault =
-        host ? host_memory_check(host, size < SIZE_MAX ? size : SIZE_MAX, written, checker->failure, &offset)
-             : HOST_MEMORY_UNMAPPED;
-    if (fault == HOST_MEMORY_FINE)
-        return;
-    bool may_be_on_device = host && !offset && memory_unseen_allocations;
-    bool certain = fault != HOST_MEMORY_PROTECTED && !(has_gaps && offset) && !may_be_on_device;
-    struct finding *finding = checker_raise(
-        checker, (struct violation){RULE_HOST_MEMORY, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                    CL_INVALID_VALUE, .flags = EXHAUSTS | MAY_CRASH});
-    finding_say(finding, "the driver is to %s %s of host memory at %s, but ", written ? "write" : "read",
-                phrase_bytes(size).string, host ? phrase_printf("%p", host).string : "NULL");
-    const char *state = fault == HOST_MEMORY_UNMAPPED ? "mapped" : written ? "writable" : "readable";
-    if (offset)
-        finding_say(finding, "only the first %s are %s", phrase_bytes(offset).string, state);
-    else
-        finding_say(finding, "that address is not %s", state);
-}
-
 void check_transfer(struct checker *checker, const struct transfer *transfer)
 {
     bool fits = check_side(checker, transfer, &transfer->source);
@@ -215,8 +188,9 @@ void check_transfer(struct checker *checker, const struct transfer *transfer)
         const struct side *host = transfer->source.present ? &transfer->target : &transfer->source;
         uint64_t start, end;
         check_side_span(transfer, host, &start, &end);
-        check_host_range(checker, transfer->host ? (const void *)((uintptr_t)transfer->host + start) : NULL,
-                         end - start, host == &transfer->target, host->row || host->slice);
+        check_host_use(checker, (struct host_use){transfer->host, start, end - start,
+                                                  .written = host == &transfer->target,
+                                                  .has_gaps = host->row || host->slice});
     }
     if (checker->failure == CL_INVALID_VALUE)
         explain_refusal(checker, transfer);

@@ -7,6 +7,7 @@
 #include "blame/crash_handler.h"
 #include "blame/device_loss.h"
 #include "capture/capture.h"
+#include "check/checks.h"
 #include "common/coverage.h"
 #include "common/heap.h"
 #include "common/options.h"
@@ -15,6 +16,7 @@
 #include "hazard/observer.h"
 #include "history/history.h"
 #include "instrument/observer.h"
+#include "instrument/outlines.h"
 #include "instrument/source_store.h"
 #include "report/log.h"
 #include "report/open_failure.h"
@@ -29,7 +31,8 @@
 _Atomic enum stage lifecycle_stage;
 
 static const struct observer *const all_observers[] = {&source_store_observer, &instrument_observer,
-                                                       &capture_observer, &hazard_observer, NULL};
+                                                       &capture_observer,      &hazard_observer,
+                                                       &outlines_observer,     NULL};
 
 static struct lock lock;
 static uint64_t inherited_launches;
@@ -123,6 +126,9 @@ static int write_summary(void *status)
     struct totals totals = {call_count_total(), history_launches() - inherited_launches};
     if (lifecycle_stage == STAGE_WATCHING)
         device_loss_file_held();
+    /* A program that gives up has no reason to tidy up. */
+    if (lifecycle_stage == STAGE_WATCHING && (*(int *)status & 0xff) == 0)
+        check_leaks_at_exit();
     observers_exiting(&totals, lifecycle_stage == STAGE_WATCHING);
     open_failure_settle((*(int *)status & 0xff) == 0);
     if (heap_failures())

@@ -2,6 +2,7 @@
 
 #include "common/hash_map.h"
 #include "common/intern.h"
+#include "instrument/overrun_cause.h"
 #include "instrument/shadow_launch.h"
 #include "report/log.h"
 #include "report/report.h"
@@ -163,8 +164,8 @@ static void file_fault(const struct checked_launch *checked, const struct fault 
                    (unsigned)site->line, site->text);
     if (*site->macro)
         finding_detail(finding, "through the macro at %s", site->macro);
-    if (*site->guard && !fault->misaligned)
-        finding_detail(finding, "let through by the test at %s", site->guard);
+    if (!fault->misaligned && record->extent)
+        overrun_cause_add(finding, checked, &(struct overrun_site){site, &fault->object, record, count});
     if (fault->nearest && !fault->misaligned && !fault->is_null)
         finding_detail(finding, "the pointer was kept in memory or made from an integer, so the object named "
                                 "is the nearest that it could be from");

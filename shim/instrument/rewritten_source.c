@@ -14,15 +14,12 @@
 enum { MOST_ROUNDS = 12 };
 
 static struct build_place write_request(struct strbuf *request, const struct build_target *target,
-                                        const struct strbuf *recipe, size_t at)
+                                        const struct strbuf *recipe, size_t at, unsigned checks)
 {
     cl_uint bits = 64;
     target->driver->clGetDeviceInfo(target->handle, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
     struct recipe_item item;
     recipe_next(recipe, &at, &item);
-    unsigned checks = PROTOCOL_CHECK_BOUNDS | (options.races ? PROTOCOL_CHECK_RACES : 0) |
-                      (options.uninitialized ? PROTOCOL_CHECK_UNINITIALIZED : 0) |
-                      (target->is_concurrent ? PROTOCOL_CHECK_FOOTPRINT : 0);
     PROTOCOL_ADD(request, request, .checks = checks,
                  .will_be_linked = recipe_count(recipe, RECIPE_SOURCE, NULL) > 1, .address_bits = bits,
                  .source = item.text, .options = item.name);
@@ -77,17 +74,16 @@ static bool has_own_version(const struct strbuf *reply, struct strbuf *why)
     return false;
 }
 
-static bool rewrite_until_answered(struct rewritten_source *rewritten, const struct build_target *target,
-                                   struct strbuf *request, struct strbuf *why)
+static bool rewrite_until_answered(struct strbuf *reply, const struct build_target *target,
+                                   const char *build_options, struct strbuf *request, struct strbuf *why)
 {
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        strbuf_free(&rewritten->reply);
-        if (!rewriter_process_run(request, &rewritten->reply, why) ||
-            !has_own_version(&rewritten->reply, why))
+        strbuf_free(reply);
+        if (!rewriter_process_run(request, reply, why) || !has_own_version(reply, why))
             return false;
-        if (!PROTOCOL_FIRST(&rewritten->reply, &(struct protocol_question){0}))
+        if (!PROTOCOL_FIRST(reply, &(struct protocol_question){0}))
             return true;
-        if (!macro_query_answer(target, strbuf_string(&rewritten->options), &rewritten->reply, request, why))
+        if (!macro_query_answer(target, build_options, reply, request, why))
             return false;
     }
     strbuf_add(why, "its conditions on the driver's macros are nested too deeply");
@@ -128,8 +124,14 @@ static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
     return rewritten->shadows && rewritten->sites && rewritten->objects && rewritten->kernels;
 }
 
-bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
-                           const struct strbuf *recipe, size_t at, struct strbuf *why)
+/* A refusal of an outline is stored too, or else every run would wait for it. */
+static bool is_worth_storing(const struct strbuf *reply, unsigned checks)
+{
+    return protocol_is_whole(reply) && (!checks || !PROTOCOL_FIRST(reply, &(struct protocol_refusal){0}));
+}
+
+bool rewritten_source_ask(struct strbuf *reply, const struct build_target *target,
+                          const struct strbuf *recipe, size_t at, unsigned checks, struct strbuf *why)
 {
     struct recipe_item source;
     recipe_next(recipe, &(size_t){at}, &source);
@@ -140,18 +142,30 @@ bool rewritten_source_make(struct rewritten_source *rewritten, const struct buil
         return false;
     }
     struct strbuf request = {0}, key = {0};
-    strbuf_add(&rewritten->options, source.name);
-    struct build_place place = write_request(&request, target, recipe, at);
+    struct build_place place = write_request(&request, target, recipe, at, checks);
     bool ready = write_key(&key, target, &request, why);
     PROTOCOL_ADD(&request, folder, .path = place.folder);
-    bool cached = ready && cache_load(&key, place.folder, &rewritten->reply);
-    ready = cached || (ready && rewrite_until_answered(rewritten, target, &request, why));
-    ready = ready && has_files_of_build(&rewritten->reply, place, why) && read_reply(rewritten, why);
-    if (ready && !cached)
-        cache_store(&key, &rewritten->reply);
+    bool cached = ready && cache_load(&key, place.folder, reply);
+    ready = cached || (ready && rewrite_until_answered(reply, target, source.name, &request, why));
+    ready = ready && has_files_of_build(reply, place, why);
+    if (ready && !cached && is_worth_storing(reply, checks))
+        cache_store(&key, reply);
     strbuf_free(&request);
     strbuf_free(&key);
     return ready;
+}
+
+bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
+                           const struct strbuf *recipe, size_t at, struct strbuf *why)
+{
+    struct recipe_item source;
+    recipe_next(recipe, &(size_t){at}, &source);
+    strbuf_add(&rewritten->options, source.name);
+    unsigned checks = PROTOCOL_CHECK_BOUNDS | (options.races ? PROTOCOL_CHECK_RACES : 0) |
+                      (options.uninitialized ? PROTOCOL_CHECK_UNINITIALIZED : 0) |
+                      (target->is_concurrent ? PROTOCOL_CHECK_FOOTPRINT : 0);
+    return rewritten_source_ask(&rewritten->reply, target, recipe, at, checks, why) &&
+           read_reply(rewritten, why);
 }
 
 void rewritten_source_free(struct rewritten_source *rewritten)

@@ -15,8 +15,11 @@ struct rewritten_source {
     unsigned site_count, object_count, kernel_count, shadow_count;
 };
 
-/* Rewrites the source whose item is at `at` in the recipe.
- * False, with the reason in `why`, if the program has no twin. The struct must be freed either way. */
+/* Gets the reply, which may be a refusal, for the source whose item is at `at` in the recipe. */
+bool rewritten_source_ask(struct strbuf *reply, const struct build_target *target,
+                          const struct strbuf *recipe, size_t at, unsigned checks, struct strbuf *why);
+/* Rewrites that source. False, with the reason in `why`, if the program has no twin. The struct must be freed
+ * either way. */
 bool rewritten_source_make(struct rewritten_source *rewritten, const struct build_target *target,
                            const struct strbuf *recipe, size_t at, struct strbuf *why);
 void rewritten_source_free(struct rewritten_source *rewritten);

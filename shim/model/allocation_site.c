@@ -42,6 +42,8 @@ struct allocation_site *allocation_site_note_creation(const char *call, const st
         }
     }
     uint64_t live = ++site->live, round = round_now;
+    atomic_store_explicit(&site->since_peak, live > site->peak ? 0 : site->since_peak + 1,
+                          memory_order_relaxed);
     if (live > site->peak) {
         site->peak = live;
         site->rounds += atomic_exchange(&site->last_round, round) != round;

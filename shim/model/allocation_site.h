@@ -26,6 +26,7 @@ struct allocation_site {
     struct memory_usage *usage;
     _Atomic uint64_t live, bytes;
     _Atomic uint64_t peak, rounds, last_round; /* rounds of work in which live passed its peak */
+    _Atomic uint64_t since_peak;               /* creations since then; threads may lose a few */
     atomic_bool leaking;                       /* reported as a leak */
     atomic_bool keeps_contexts;                /* its objects keep released contexts alive */
     struct allocation_site *next;

@@ -77,6 +77,9 @@ static void read_device(const struct driver *driver, struct device *device)
     device->version = ask_string(driver, handle, CL_DEVICE_VERSION);
     device->driver_version = ask_string(driver, handle, CL_DRIVER_VERSION);
     device->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    if (device->is_cpu)
+        driver->clGetDeviceInfo(handle, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof device->compute_units,
+                                &device->compute_units, NULL);
     enum support limited =
         device->is_cpu ? SUPPORT_UNKNOWN : ask_support(driver, handle, KERNEL_EXEC_TIMEOUT_NV);
     device->is_nvidia = limited != SUPPORT_UNKNOWN;

@@ -11,9 +11,10 @@ struct device {
     cl_device_id handle;
     cl_platform_id platform;
     const char *platform_name, *version, *driver_version;
-    bool is_cpu;         /* its kernels run inside this process */
-    bool is_nvidia;      /* its driver knows the next query */
-    bool run_time_limit; /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV */
+    bool is_cpu;           /* its kernels run inside this process */
+    bool is_nvidia;        /* its driver knows the next query */
+    bool run_time_limit;   /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV */
+    cl_uint compute_units; /* of a CPU */
     const struct traits *traits;
     struct limits limits;
     struct memory_usage usage;

@@ -54,6 +54,7 @@ struct enqueue {
     /* A transfer or a map. The host range is empty if it has gaps. */
     struct memory_range read, written;
     struct host_range host;
+    const struct upload *upload;     /* if it is one, into `written` */
     const struct movement *movement; /* also of an unmap, or a copy by address */
 
     /* A launch of a known kernel, whose arguments say what it may read and write. */

@@ -20,13 +20,14 @@ static void drop_argument(struct argument *argument)
 static void clean_kernel(struct object *object, bool last)
 {
     struct kernel *kernel = (struct kernel *)object;
-    (void)last;
     lock_take(&object->lock);
     for (unsigned i = 0; i < kernel->signature->count; i++) {
         drop_argument(&kernel->arguments[i]);
         kernel->arguments[i] = (struct argument){0};
     }
     strbuf_free(&kernel->exec_info);
+    for (unsigned i = 0; !last && i < object->context->device_count; i++)
+        kernel->facts[i].outline = NULL;
     lock_drop(&object->lock);
 }
 

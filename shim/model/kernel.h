@@ -33,6 +33,7 @@ struct argument {
 struct kernel_facts {
     uint64_t local_memory, private_memory;
     size_t work_group, required_group[3];
+    struct outline *_Atomic outline; /* from the first launch until the kernel is retired */
 };
 
 struct kernel {

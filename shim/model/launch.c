@@ -1,5 +1,6 @@
 #include "model/launch.h"
 
+#include "model/upload.h"
 #include "stack/symbols.h"
 
 #include <inttypes.h>
@@ -9,11 +10,12 @@ void launch_take_notes(const struct launch *launch, struct argument_note *notes)
 {
     for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
         const struct argument *argument = &launch->arguments[i];
-        const struct memory *memory = argument_memory(argument);
+        struct memory *memory = argument_memory(argument);
         const struct object *object = argument->object;
         struct argument_note *note = &notes[i];
         note->passed = object ? PASSED_OBJECT : argument->passed;
         note->size = memory ? memory->size : argument->size;
+        note->has_short_upload = memory && memory->contents == CONTENTS_SHORT_UPLOAD;
         if (!object) {
             memcpy(note->value, argument->start, sizeof note->value);
             continue;
@@ -24,6 +26,11 @@ void launch_take_notes(const struct launch *launch, struct argument_note *notes)
         note->created = object->created;
         note->name = object->name;
         note->host = memory ? memory->host : NULL;
+        if (note->has_short_upload) {
+            struct upload upload = upload_last(memory);
+            note->written = upload.size;
+            note->upload = upload.stack;
+        }
     }
 }
 
@@ -31,6 +38,12 @@ static bool is_output(const struct launch *launch, unsigned index)
 {
     const struct memory *memory = argument_memory(&launch->arguments[index]);
     return memory && !launch->kernel->signature->at[index].read_only && !(memory->flags & CL_MEM_READ_ONLY);
+}
+
+bool launch_source_writes(const struct launch *launch, unsigned index)
+{
+    const struct outline *outline = launch->facts->outline;
+    return outline && outline->details && outline->details->at[index].uses & USE_WRITTEN;
 }
 
 /* Programs such as hashcat clear their CL_MEM_READ_ONLY buffers with a kernel, which has no other output. */
@@ -41,7 +54,7 @@ bool launch_may_write(const struct launch *launch, unsigned index)
         return !signature->at[index].read_only;
     for (unsigned i = 0; i < signature->count; i++)
         if (is_output(launch, i))
-            return false;
+            return launch_source_writes(launch, index);
     return true;
 }
 

@@ -27,19 +27,25 @@ struct launch {
 /* What a report says of an argument. It points to nothing that can be freed. */
 struct argument_note {
     unsigned char passed, kind;
-    uint64_t size; /* of the value, or of the object */
+    bool has_short_upload; /* `written` is then its size */
+    uint64_t size;         /* of the value, or of the object */
     union {
         unsigned char value[ARGUMENT_INLINE_BYTES];
         struct {
             uint64_t number, written;
             const struct stack *created;
             const char *name;
-            const void *host; /* with CL_MEM_USE_HOST_PTR */
+            union {
+                const void *host;           /* with CL_MEM_USE_HOST_PTR */
+                const struct stack *upload; /* if has_short_upload */
+            };
         };
     };
 };
 
 void launch_take_notes(const struct launch *launch, struct argument_note *notes);
+/* Whether the outline, if it has details, shows a write through this argument. */
+bool launch_source_writes(const struct launch *launch, unsigned index);
 /* Whether the kernel may write the memory of this argument, which has some. */
 bool launch_may_write(const struct launch *launch, unsigned index);
 /* Notes that the kernel may have written each buffer that it could. */

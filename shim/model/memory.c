@@ -185,6 +185,10 @@ void memory_note_written(struct memory *memory, uint64_t start, uint64_t end)
     struct memory *root = memory->root;
     start += memory->offset;
     end += memory->offset;
+    if (root->contents) {
+        root->contents = CONTENTS_UNKNOWN;
+        root->sample_kind = SAMPLE_ANYTHING;
+    }
     if (start >= root->written_start && end <= root->written_end)
         return;
     lock_take(&root->object.lock);

@@ -4,6 +4,7 @@
 
 #include "model/context.h"
 #include "model/region.h"
+#include "model/sample.h"
 
 /* Vendors' flags that change what the standard ones mean. */
 #define MEM_UNRESTRICTED_SIZE_INTEL ((cl_mem_flags)1 << 23)
@@ -31,6 +32,19 @@ struct write_map {
     struct write_map *next;
 };
 
+enum contents {
+    CONTENTS_UNKNOWN,
+    CONTENTS_UPLOADED,
+    CONTENTS_SHORT_UPLOAD, /* what follows it was never written, or is left from a longer one */
+};
+
+/* A write from the start of a buffer, with those that have continued it; see upload.h. */
+struct upload {
+    const struct stack *stack; /* of its last clEnqueueWriteBuffer; NULL if it came with the creation */
+    uint64_t size;
+    struct sample sample;
+};
+
 struct memory {
     struct object object; /* for KIND_ALLOCATION, the handle is the address */
     uint64_t size;        /* 0 if unknown */
@@ -46,6 +60,9 @@ struct memory {
     /* Kept in the root. Everything written lies between the first two. */
     _Atomic uint64_t written_start, written_end;
     struct write_map *_Atomic write_maps;
+    _Atomic unsigned char contents, sample_kind, upload_count;
+    uint64_t longest_upload;
+    struct upload upload; /* under the lock; current unless the contents are unknown */
 
     /* KIND_IMAGE only, and allocated only then. */
     struct image_facts {

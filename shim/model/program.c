@@ -33,6 +33,7 @@ static void clean_program(struct object *object, bool last)
         return;
     }
     drop_parts(program);
+    outline_free_list(program->outlines);
     strbuf_free(&program->source);
     for (unsigned i = 0; i < program->recipe_count; i++)
         strbuf_free(&program->recipes[i]);
@@ -56,6 +57,7 @@ void program_note_build(struct program *program, const char *call, const struct 
                         const char *build_options)
 {
     drop_arg_info_copy(program);
+    outline_free_list(atomic_exchange(&program->outlines, NULL));
     lock_take(&program->object.lock);
     program->build_call = call;
     program->built = stack;

@@ -3,6 +3,7 @@
 #define MODEL_PROGRAM_H
 
 #include "model/context.h"
+#include "model/outline.h"
 
 enum program_input { FROM_SOURCE, FROM_BINARY, FROM_IL, FROM_BUILT_IN, FROM_LINK };
 
@@ -17,6 +18,7 @@ struct program {
     bool added_argument_info;        /* clblame added -cl-kernel-arg-info, here or to an input */
     atomic_bool wants_arg_info_copy; /* see arg_info_copy.h */
     _Atomic(cl_program) arg_info_copy;
+    struct outline *_Atomic outlines;
 
     /* Kept only if program_keeps_source. */
     struct strbuf source;

@@ -149,3 +149,10 @@ struct phrase signature_label(const struct signature *signature, unsigned index)
     const char *name = index < signature->count ? signature->at[index].name : NULL;
     return name ? phrase_printf("argument %u \"%.64s\"", index, name) : phrase_printf("argument %u", index);
 }
+
+struct phrase signature_element_type(const struct declaration *declared)
+{
+    const char *type = declared->type ? declared->type : "its element";
+    int length = (int)strcspn(type, "*");
+    return phrase_printf("%.*s", length - (length && type[length - 1] == ' '), type);
+}

@@ -35,6 +35,8 @@ const struct signature *signature_read(const struct driver *driver, cl_kernel ke
 
 /* Adds "global const float *in", or "argument" if nothing is known. */
 void signature_add_declaration(struct strbuf *text, const struct declaration *declaration);
+/* The type of a pointer without its *. */
+struct phrase signature_element_type(const struct declaration *declared);
 /* argument 1 "rays" */
 struct phrase signature_label(const struct signature *signature, unsigned index);
 

@@ -7,6 +7,7 @@ static const struct traits nvidia = {.known = true,
                                      .shows_failure = true,
                                      .waits_are_exact = true,
                                      .keeps_order = true,
+                                     .checks_struct_sizes = true,
                                      .waits_show_failure = true};
 
 #define CPU_TRAITS                                                                \
@@ -15,7 +16,7 @@ static const struct traits nvidia = {.known = true,
 
 static const struct traits pocl_cpu = {CPU_TRAITS, .overflows_stack = true};
 
-static const struct traits intel_cpu = {CPU_TRAITS};
+static const struct traits intel_cpu = {CPU_TRAITS, .checks_struct_sizes = true};
 
 static const struct traits amd = {.known = true, .marks = MARKS_ALWAYS, .loss_aborts = true};
 

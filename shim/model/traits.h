@@ -32,6 +32,8 @@ struct traits {
     bool waiter_aborts;   /* a wait that finds a fault may call abort() */
     bool overflows_stack; /* it starts a group whose private memory does not fit its thread's stack */
     bool answers_in_copy; /* it can be asked for statuses in a copy of the crashed process */
+
+    bool checks_struct_sizes; /* clSetKernelArg refuses a struct of the wrong size */
 };
 
 /* `is_nvidia`: the device knows NVIDIA's queries. Never NULL. */

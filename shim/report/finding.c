@@ -126,6 +126,17 @@ void finding_describe_launch(struct finding *finding, const struct signature *si
         finding_detail(finding, "  %s not shown", phrase_count(signature->count - count, "argument").string);
 }
 
+bool finding_add_short_upload(struct finding *finding, struct phrase label, const struct argument_note *note)
+{
+    if (!note->has_short_upload || !note->upload)
+        return false;
+    finding_detail_at(finding, note->upload,
+                      "lead: only the first %s of %s were written, of %s, by its last upload",
+                      phrase_bytes(note->written).string, label.string, phrase_bytes(note->size).string);
+    finding_relate(finding, "uploaded", (struct site){.call = "clEnqueueWriteBuffer", .stack = note->upload});
+    return true;
+}
+
 void finding_offer_capture(struct finding *finding)
 {
     if (!finding || !finding->culprit.launch || options.capture)

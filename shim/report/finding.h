@@ -23,6 +23,8 @@ void finding_relate(struct finding *finding, const char *role, struct site site)
 /* Adds the sizes and arguments of a launch. */
 void finding_describe_launch(struct finding *finding, const struct signature *signature,
                              const struct work *work, const struct argument_note *notes);
+/* Adds a lead, if an argument's last upload was short. Returns whether it was. */
+bool finding_add_short_upload(struct finding *finding, struct phrase label, const struct argument_note *note);
 /* Adds to the next step the command that captures the culprit launch. */
 void finding_offer_capture(struct finding *finding);
 

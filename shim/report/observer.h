@@ -34,6 +34,8 @@ struct observer {
 
     /* Before the driver is asked for that many bytes of device memory. */
     void (*memory_wanted)(const struct context *context, uint64_t bytes);
+    /* Sets the outline in the kernel's facts, for the checks. */
+    void (*outline_kernel)(struct kernel *kernel, unsigned device_index, bool in_detail);
     void (*memory_created)(struct memory *memory);
 
     /* After the checks, and before the driver sees the command. */

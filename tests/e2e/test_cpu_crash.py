@@ -6,7 +6,8 @@ import pytest
 
 from assertions import assert_blames, assert_clean, suspects_of
 from e2e import random_faults
-from harness import ANY_CERTAINTY, POCL, each_driver, line_of, needs_pocl, not_on, probe, program
+from harness import (ANY_CERTAINTY, POCL, each_driver, line_of, needs_pocl, not_on, probe, program,
+                     with_stack_of_8_mib, without_rewriter)
 
 pytestmark = [needs_pocl, each_driver, pytest.mark.allows("work-group-size", "likely", "warning")]
 FAULTS = "tests/programs/faults.c"
@@ -49,7 +50,8 @@ def test_random_programs_with_one_fault(tmp_path):
 def test_a_program_from_spir_v(run, tmp_path):
     bitcode, module = tmp_path / "scatter.bc", tmp_path / "scatter.spv"
     subprocess.run(["clang-14", "-c", "-emit-llvm", "-target", "spir64", "-xcl", "-o", bitcode, "-"],
-                   check=True, input=b"kernel void scatter(global float *out, long offset) { out[offset] = 1; }")
+                   check=True,
+                   input=b"kernel void scatter(global float *out, long offset) { out[offset] = 1; }")
     subprocess.run(["llvm-spirv-14", bitcode, "-o", module], check=True)
     result = run(program("from_il"), POCL | {"IL_FILE": module})
     assert_blames(result, "device-fault", "tests/programs/from_il.c")
@@ -64,7 +66,9 @@ def test_the_source_of_an_upload_is_gone(run):
 
 
 @not_on("intel", "rusticl", reason="it does not keep a group's private memory on the stack")
-def test_private_arrays_that_overflow_the_stack(run):
-    result = run(["sh", "-c", 'ulimit -s 8192 && exec "$@"', "sh", *probe("private_stack")], POCL)
-    assert assert_blames(result, "private-memory", "probes/private_stack.c")["symptom"]["signal"] == "SIGSEGV"
+def test_private_arrays_that_overflow_the_stack(run, tmp_path):
+    command, source = with_stack_of_8_mib(probe("private_stack")), "probes/private_stack.c"
+    foreseen = assert_blames(run(command, POCL), "private-memory", source, "build", "likely")
+    unforeseen = assert_blames(run(command, POCL | without_rewriter(tmp_path)), "private-memory", source)
+    assert foreseen["symptom"]["signal"] == unforeseen["symptom"]["signal"] == "SIGSEGV"
     assert_clean(run(probe("private_stack", "fixed"), POCL))

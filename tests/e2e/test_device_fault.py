@@ -68,9 +68,11 @@ def test_a_null_buffer_is_a_lead(run):
 
 
 @simulated_only
-def test_a_partial_upload_is_a_lead(run):
-    result = run(probe("partial_upload"), simulated())
-    assert_proven(result, "probes/partial_upload.c")
+@pytest.mark.parametrize("variant", ["fresh", "stale"])
+def test_a_partial_upload_is_a_lead(run, variant):
+    result = run(probe("partial_upload", variant), simulated())
+    [upload] = assert_proven(result, "probes/partial_upload.c")["related"]
+    assert_at(upload, "probes/partial_upload.c", "upload")
     assert_mentions(result, printed(result)["uploaded"], printed(result)["size"])
 
 

@@ -80,6 +80,12 @@ def test_an_input_that_nothing_wrote(run, device):
     assert_mentions(result, "copy", 256)
 
 
+def test_flags_from_the_side_of_the_host_get_advice_about_flags(run):
+    finding = assert_warns(run(probe("host_side_flags"), GPU), "unwritten-buffer", "probes/host_side_flags.c")
+    assert "CL_MEM_WRITE_ONLY" in finding["next"] and "upload" not in finding["next"]
+    assert_clean(run(probe("host_side_flags", "fixed"), GPU))
+
+
 @pytest.mark.parametrize("variant", ["write", "fill", "copy", "map"])
 def test_each_way_to_write_an_input(run, variant):
     assert_clean(run(probe("unwritten_buffer", variant, "fixed"), GPU))

@@ -6,7 +6,7 @@ import pytest
 from assertions import (assert_blames, assert_clean, assert_figures, assert_mentions, assert_symptom,
                         assert_warns, severities_of)
 from harness import (GPU, POCL, line_of, needs_pocl, on_both, on_both_sanitizing_gpu, probe, program,
-                     sanitize, simulated, simulated_only)
+                     sanitize, simulated, simulated_only, with_stack_of_8_mib)
 
 SMALL_CARD = simulated(memory=64 << 20)
 
@@ -61,6 +61,34 @@ def test_private_memory(run):
     assert_symptom(finding, "clEnqueueTask", -5, source)
     assert severities_of(result, "private-memory") == ["warning", "error"]
     assert_mentions(result, 600000)
+
+
+@needs_pocl
+def test_private_memory_on_a_driver_that_does_not_report_it(run):
+    result = run(probe("private_memory"), POCL)
+    assert_warns(result, "private-memory", "probes/private_memory.c")
+    assert_mentions(result, 600000, "bins")
+
+
+@needs_pocl
+def test_a_group_of_the_drivers_choice_that_will_overflow_a_stack(run):
+    result = run(with_stack_of_8_mib(program("private_arrays", "used")), POCL)
+    assert_blames(result, "private-memory", "tests/programs/private_arrays.c", "culprit", "likely")
+    assert_mentions(result, 65536, 8 << 20, "window")
+    assert result.status == -signal.SIGSEGV
+
+
+@needs_pocl
+@pytest.mark.parametrize("arguments", [("used", 64), ("unused", 256)])
+def test_private_arrays_that_fit_a_stack(run, arguments):
+    assert_clean(run(with_stack_of_8_mib(program("private_arrays", *arguments)), POCL))
+
+
+def test_constant_arguments_that_pass_the_limit_together(run):
+    result = run(probe("constant_total"), GPU)
+    assert_warns(result, "constant-memory", "probes/constant_total.c")
+    assert_figures(result, "total", "limit")
+    assert_clean(run(probe("constant_total", "fixed"), GPU))
 
 
 @on_both
@@ -120,6 +148,14 @@ def test_a_single_buffer_that_is_too_large(run, device):
 def test_a_site_that_keeps_leaking(run, variant):
     result = run(probe("leak", variant), GPU)
     assert_warns(result, "leak", "probes/leak.c", variant)
+
+
+@pytest.mark.parametrize("launches, words",
+                         [(1000, "1000 events at exit"), (10500, "10000 events, and keeps")])
+def test_events_that_leak_in_a_program_that_never_waits(run, launches, words):
+    result = run(probe("event_leak", launches), GPU)
+    assert words in assert_warns(result, "leak", "probes/event_leak.c")["message"]
+    assert_clean(run(probe("event_leak", "fixed", launches), GPU))
 
 
 @simulated_only

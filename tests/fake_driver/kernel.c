@@ -138,6 +138,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
                                  : takes_long(kernel) ? sizeof(cl_long)
                                                       : sizeof(cl_int)))
         return refuse(CL_INVALID_ARG_SIZE);
+    if (settings.refuse_size && index + 1 == settings.refuse_size)
+        return refuse(CL_INVALID_ARG_SIZE);
     void *handle = NULL;
     if (value && size == sizeof handle)
         memcpy(&handle, value, size);

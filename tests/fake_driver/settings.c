@@ -37,6 +37,7 @@ void settings_read(const char *personality_name)
         .samplers = number("SIMGPU_SAMPLERS", 32),
         .parameter_size = number("SIMGPU_PARAMETER_SIZE", 32764),
         .kill_at_launch = number("SIMGPU_KILL_AT_LAUNCH", 0),
+        .refuse_size = number("SIMGPU_REFUSE_SIZE", 0),
         .refuse_read = number("SIMGPU_REFUSE_READ", 0),
         .refuse_svm = number("SIMGPU_REFUSE_SVM", 0),
         .seed = personality.immediate ? 0 : number("SIMGPU_SEED", personality.seed),

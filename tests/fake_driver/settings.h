@@ -7,7 +7,7 @@
 struct settings {
     cl_ulong memory, local_memory, constant_memory, group_size, parameter_size;
     cl_ulong read_images, write_images, samplers;
-    cl_ulong kill_at_launch, refuse_read, refuse_svm, seed, slack;
+    cl_ulong kill_at_launch, refuse_read, refuse_size, refuse_svm, seed, slack;
     double time_limit, hang_check;
     bool strict_constant, any_kernel_name, hang_when_dead, fresh_handles, stalled;
     bool use_pocl, late_reset, finished_waits_fail, icd2;

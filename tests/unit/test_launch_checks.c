@@ -117,10 +117,10 @@ TEST(private_memory_is_a_guess_below_the_known_limit)
 {
     struct fixture *fixture = fixture_new();
     fixture->facts.private_memory = 100000;
-    assert_string_equal(SAYS(fixture, 0, check_resources, &fixture->launch), "");
-    assert_contains(SAYS(fixture, CL_OUT_OF_RESOURCES, check_resources, &fixture->launch), "(likely)");
+    assert_string_equal(SAYS(fixture, 0, check_private_memory, &fixture->launch), "");
+    assert_contains(SAYS(fixture, CL_OUT_OF_RESOURCES, check_private_memory, &fixture->launch), "(likely)");
     fixture->facts.private_memory = 600000;
-    assert_contains(SAYS(fixture, 0, check_resources, &fixture->launch), "warning[private-memory]");
+    assert_contains(SAYS(fixture, 0, check_private_memory, &fixture->launch), "warning[private-memory]");
 }
 
 TEST(constant_buffers_images_and_the_total_size_of_arguments)
@@ -212,7 +212,7 @@ TEST(a_read_only_buffer_that_is_a_kernels_only_output_is_warned_of_once)
     struct memory *cleared = fixture_buffer(fixture, 64), *input = fixture_buffer(fixture, 64);
     cleared->flags = input->flags = CL_MEM_READ_ONLY;
     fixture_argument(fixture, DECLARED_GLOBAL, "int*", 0, 0, cleared);
-    assert_contains(SAYS(fixture, 0, check_inputs, &fixture->launch), "has no other output");
+    assert_contains(SAYS(fixture, 0, check_inputs, &fixture->launch), "seems to be an output");
     launch_note_writes(&fixture->launch);
     assert_string_equal(SAYS(fixture, 0, check_inputs, &fixture->launch), "");
 

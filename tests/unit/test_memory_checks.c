@@ -99,12 +99,15 @@ TEST(host_memory_is_judged_without_touching_it)
     size_t page = getpagesize();
     char *pages = mmap(NULL, 3 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_int_equal(munmap(pages + page, page), 0);
-    assert_string_equal(SAYS(fixture, 0, check_host_range, pages, page, false, false), "");
-    assert_contains(SAYS(fixture, 0, check_host_range, pages + page - 10, 11, false, false),
+    assert_string_equal(SAYS(fixture, 0, check_host_use, ((struct host_use){pages, 0, page, false})), "");
+    assert_contains(SAYS(fixture, 0, check_host_use, ((struct host_use){pages + page - 10, 0, 11, false})),
                     "only the first 10 bytes are mapped (proven)");
-    assert_contains(SAYS(fixture, 0, check_host_range, pages, 1, true, false), "warning[host-memory]");
-    assert_contains(SAYS(fixture, 0, check_host_range, "constant", 4, true, false), "error[host-memory]");
-    assert_contains(SAYS(fixture, 0, check_host_range, NULL, 4, false, false), "is not mapped");
+    assert_contains(SAYS(fixture, 0, check_host_use, ((struct host_use){pages, 0, 1, true})),
+                    "warning[host-memory]");
+    assert_contains(SAYS(fixture, 0, check_host_use, ((struct host_use){"constant", 0, 4, true})),
+                    "error[host-memory]");
+    assert_contains(SAYS(fixture, 0, check_host_use, ((struct host_use){NULL, 0, 4, false})),
+                    "is not mapped");
 }
 
 static const char *buffer_says(struct fixture *fixture, cl_int failure, struct memory_request request)

@@ -116,20 +116,6 @@ def test_request_that_is_not_of_this_version(message, reason):
     assert reason in subprocess.run([REWRITER], input=message, capture_output=True, check=True).stdout
 
 
-@pytest.mark.parametrize("body, guard", [
-    ("if (i <= n) p[i] = 0;", "i <= n"),
-    ("if (i > n) { return; } if (n < 9) p[i] = 0;", "i > n"),
-    ("for (; i <= n; i++) if (i & 1) p[i + 1] = 0;", "i <= n"),
-    ("n = i <= 8 ? p[i] : 0;", "i <= 8"),
-    ("if (i > n) n++; p[i] = 0;", None),
-    ("if (p[i] < i) return;", None),
-])
-def test_guard_is_the_nearest_comparison_of_the_index(body, guard):
-    source = "kernel void k(global int *p, int i, int n) { %s }" % body
-    [site] = output_of(source, "--list-checks").splitlines()
-    assert site.partition(", guarded by ")[2] == (f"<source>:1: {guard}" if guard else "")
-
-
 @pytest.mark.parametrize("mode, lines", [([], [1, 4]), (["--compile"], [1, 2, 4])])
 def test_functions_that_no_kernel_can_reach_are_left_out(mode, lines):
     source = """static int deep(global int *p) { return p[1]; }
