@@ -26,15 +26,16 @@ static void many(void)
 static void launch_bad_among_good(cl_command_queue queue)
 {
     cl_kernel good[10], bad = helper_scatter(NULL, bad_offset());
-    /* Each has its own buffer, since the queue may be out of order. */
+    /* Out of order, each needs its own buffer. Otherwise they share one, since on NVIDIA a buffer's first use
+     * fails the launch if the device is dead. */
     for (int i = 0; i < 10; i++)
-        good[i] = helper_scatter(NULL, 0);
+        good[i] = i && queue == probe.queue ? good[0] : helper_scatter(NULL, 0);
     for (int i = 0; i < 5; i++)
         helper_launch(queue, good[i], NULL, NULL);
     helper_launch(queue, bad, NULL, NULL); /* @bad-launch */
     for (int i = 5; i < 10; i++)
         helper_launch(queue, good[i], NULL, NULL);
-    clFlush(queue); /* on a real card the fault may already show */
+    CHECK(clFlush(queue));
 }
 
 /* More work-items than the buffer has elements. Too near to fault: the test has the device killed. */
