@@ -96,12 +96,19 @@ enum { CLB_GRANULES = 32768 };
 /* `slots` has the number of footprints from this bit on. */
 enum { CLB_FOOTPRINTS_SHIFT = 24 };
 
+/* The offset of the byte that is sampled in a granule of 1 << shift bytes. Its place varies from one granule
+ * to the next, so that no column of an array is always passed over. */
+#define CLB_SAMPLE(granule, shift) \
+    (((granule) << (shift)) + ((clb_u32)((granule)*2654435761u) >> 15 >> (17 - (shift))))
+
 /* The bytes of one object that a launch touched in one way. */
 struct clb_marks {
-    clb_u32 first_inverted, end;        /* 0 if there are none */
-    clb_u32 inexact, padding;           /* an access may have left out bytes, so those two are only bounds */
+    clb_u32 first_inverted, end; /* 0 if there are none */
+    clb_u32 narrowest_inverted;  /* the size of its smallest access */
+    clb_u32 inexact;             /* an access may have left out bytes, so those three are only bounds */
     clb_u32 touched[CLB_GRANULES / 32]; /* a bit for each granule: some byte of it may have been */
     clb_u32 starts[CLB_GRANULES / 32];  /* its first byte was */
+    clb_u32 samples[CLB_GRANULES / 32]; /* its sampled byte was */
 };
 
 struct clb_footprint {

@@ -2,9 +2,9 @@
  * given no footprints to fill pays one test for each access. */
 
 /* Most accesses find their bits set, and need no atomic operation. */
-__CLB_INLINE void __clb_set_bits(volatile __global clb_u32 *words, clb_u32 first, clb_u32 last)
+__CLB_INLINE void __clb_set_bits(volatile __global clb_u32 *words, clb_u32 first, clb_u32 end)
 {
-    for (clb_u32 word = first / 32; word <= last / 32; word++) {
+    for (clb_u32 word = first / 32, last = end - 1; first < end && word <= last / 32; word++) {
         clb_u32 bits = (word == first / 32 ? ~0u << first % 32 : ~0u) & (word == last / 32 ? ~0u >> (31 - last % 32) : ~0u);
         if (~words[word] & bits)
             atomic_or(&words[word], bits);
@@ -35,12 +35,16 @@ __CLB_NO_INLINE int __clb_mark(__global struct clb_results *results, clb_u32 slo
         atomic_max(&marks->first_inverted, ~first);
     if (last >= marks->end)
         atomic_max(&marks->end, last + 1);
-    __clb_set_bits(marks->touched, first >> shift, last >> shift);
-    clb_u32 first_whole = (first >> shift) + (first >> shift << shift != first);
-    if (how & 1)
+    if (~(clb_u32)bytes > marks->narrowest_inverted)
+        atomic_max(&marks->narrowest_inverted, ~(clb_u32)bytes);
+    clb_u32 low = first >> shift, high = last >> shift;
+    __clb_set_bits(marks->touched, low, high + 1);
+    if (how & 1) {
         marks->inexact = 1;
-    else if (first_whole <= last >> shift)
-        __clb_set_bits(marks->starts, first_whole, last >> shift);
+        return 1;
+    }
+    __clb_set_bits(marks->starts, low + (low << shift < first), high + 1);
+    __clb_set_bits(marks->samples, low + (CLB_SAMPLE(low, shift) < first), high + (CLB_SAMPLE(high, shift) <= last));
     return 1;
 }
 

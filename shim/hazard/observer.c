@@ -5,6 +5,7 @@
 #include "hazard/commands.h"
 #include "hazard/held.h"
 #include "hazard/messages.h"
+#include "hazard/overlap.h"
 #include "hazard/plain_launch.h"
 #include "hazard/suspicions.h"
 #include "history/history.h"
@@ -147,6 +148,7 @@ static void exiting(struct totals *totals, bool watched)
         pending_find_unawaited(&faults.transfers);
     suspicions_decide(true, &faults.races);
     bool several = order.lane_count > 1, unclear = order.was_unclear, crowded = order.shared_lanes;
+    bool sampled = overlap_trusted_samples;
     unlock_and_file(&faults);
     if (several && (unclear || history_has_blind_spot))
         log_notice(
@@ -155,6 +157,10 @@ static void exiting(struct totals *totals, bool watched)
     if (crowded || order.lost)
         log_notice(
             "queue-race may have missed some races: more commands were unordered at once than it follows");
+    if (sampled)
+        log_notice(
+            "unordered commands used interleaved parts of a large buffer, so queue-race compared only a "
+            "sample of their bytes");
 }
 
 const struct observer hazard_observer = {

@@ -1,5 +1,9 @@
 #include "hazard/overlap.h"
 
+enum { LEAST_NEAR_MISSES = 16 };
+
+bool overlap_trusted_samples;
+
 /* The bytes that one command touches in one way. Offsets are in the storage. */
 struct byte_set {
     const struct region *region;   /* all of its touch */
@@ -45,49 +49,88 @@ static bool next_run(const struct byte_set *set, uint64_t offset, struct byte_ra
 /* For a byte of one of its runs. */
 static bool surely_has(const struct byte_set *set, uint64_t byte)
 {
-    if (!set->marks)
+    const struct clb_marks *marks = set->marks;
+    if (!marks)
         return set->flags & TOUCH_CERTAIN;
     struct byte_range hull = marked_hull(set);
     uint64_t offset = byte - set->region->start, granule = offset >> set->shift;
-    return (!set->marks->inexact && (byte == hull.start || byte == hull.end - 1)) ||
-           (granule << set->shift == offset && has_bit(set->marks->starts, granule));
+    uint64_t narrowest = (clb_u32)~marks->narrowest_inverted;
+    return (!marks->inexact && (byte - hull.start < narrowest || hull.end - byte <= narrowest)) ||
+           (offset == granule << set->shift && has_bit(marks->starts, granule)) ||
+           (offset == CLB_SAMPLE(granule, set->shift) && has_bit(marks->samples, granule));
 }
 
-/* Tries the two ends of a run that both may have, and each start of a granule of the first set. */
-static bool has_witness(const struct byte_set *one, const struct byte_set *other, struct byte_range run)
+/* What is seen where two sets may both have bytes, and no byte is known to be in both. */
+struct near_misses {
+    uint64_t granules;
+    bool one_has_gap, other_has_gap;
+};
+
+/* Whether a run that both may have holds a byte that both do have. The first set has marks. */
+static bool surely_meet(const struct byte_set *one, const struct byte_set *other, struct byte_range run,
+                        struct near_misses *misses)
 {
-    uint64_t step = UINT64_C(1) << one->shift;
-    for (uint64_t byte = run.start; byte < run.end;) {
-        if (surely_has(one, byte) && surely_has(other, byte))
+    if ((surely_has(one, run.start) && surely_has(other, run.start)) ||
+        (surely_has(one, run.end - 1) && surely_has(other, run.end - 1)))
+        return true;
+    uint64_t base = one->region->start, size = UINT64_C(1) << one->shift;
+    bool other_has_all = !other->marks && other->flags & TOUCH_CERTAIN;
+    for (uint64_t granule = (run.start - base) >> one->shift; base + granule * size < run.end; granule++) {
+        const uint64_t known[] = {base + granule * size, base + CLB_SAMPLE(granule, one->shift)};
+        if (other_has_all && !one->marks->inexact && known[0] >= run.start && known[0] + size <= run.end)
             return true;
-        uint64_t next = byte + step - (byte - one->region->start) % step;
-        byte = next < run.end || byte == run.end - 1 ? next : run.end - 1;
+        misses->granules++;
+        for (size_t i = 0; i < COUNT_OF(known); i++) {
+            if (known[i] < run.start || known[i] >= run.end)
+                continue;
+            bool in_one = surely_has(one, known[i]), in_other = surely_has(other, known[i]);
+            if (in_one && in_other)
+                return true;
+            misses->one_has_gap |= !in_one;
+            misses->other_has_gap |= !in_other;
+        }
     }
     return false;
+}
+
+/* Tiles that lie side by side, and even and odd elements, share many granules without sharing a sampled byte.
+ * That tells something only if each set was asked about the same bytes, and leaves room for the other. */
+static bool are_interleaved(const struct byte_set *one, const struct byte_set *other,
+                            const struct near_misses *misses)
+{
+    if (misses->granules < LEAST_NEAR_MISSES || !misses->one_has_gap || one->marks->inexact)
+        return false;
+    if (!other->marks)
+        return other->flags & TOUCH_CERTAIN;
+    return misses->other_has_gap && !other->marks->inexact && other->shift == one->shift &&
+           other->region->start == one->region->start;
 }
 
 /* The first set has marks. */
 static enum race_grade compare(const struct byte_set *one, const struct byte_set *other,
                                struct byte_range *shared)
 {
-    enum race_grade grade = RACE_NONE;
+    struct near_misses misses = {0};
     struct byte_range a, b = {0};
-    for (uint64_t at = 0; next_run(one, at, &a); at = a.end) {
+    bool has_more = true;
+    for (uint64_t at = 0; has_more && next_run(one, at, &a); at = a.end) {
         for (uint64_t from = a.start; from < a.end; from = b.end) {
-            if (b.end <= from && !next_run(other, from, &b))
-                return grade;
+            has_more = b.end > from || next_run(other, from, &b);
             struct byte_range run = {b.start > from ? b.start : from, b.end < a.end ? b.end : a.end};
-            if (run.start >= run.end)
+            if (!has_more || run.start >= run.end)
                 break;
-            bool is_certain = has_witness(one, other, run);
-            if (is_certain || !grade)
+            if (!misses.granules)
                 *shared = run;
-            if (is_certain)
+            if (surely_meet(one, other, run, &misses)) {
+                *shared = run;
                 return RACE_CERTAIN;
-            grade = RACE_POSSIBLE;
+            }
         }
     }
-    return grade;
+    if (!are_interleaved(one, other, &misses))
+        return misses.granules ? RACE_POSSIBLE : RACE_NONE;
+    overlap_trusted_samples = true;
+    return RACE_NONE;
 }
 
 static unsigned list_sets(const struct touch *touch, const struct footprint *footprint, struct byte_set *sets)

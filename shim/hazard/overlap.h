@@ -10,4 +10,7 @@
  * them. */
 void overlap_judge(struct race *race, const struct footprint *earlier, const struct footprint *later);
 
+/* Set once two commands have been taken not to meet because no sampled byte was in both. */
+extern bool overlap_trusted_samples;
+
 #endif

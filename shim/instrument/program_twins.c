@@ -19,14 +19,14 @@
 struct slot {
     struct twin *_Atomic ready;
     struct twin *pending; /* rewritten ahead of its launch, or being built */
-    bool is_building;
+    bool is_building, is_rewritten_ahead;
 };
 
 /* The attachment of a program. */
 struct twins {
     struct attachment attachment;
     unsigned count;
-    struct slot by_device[];
+    struct slot by_device[]; /* two for each; see slot_of */
 };
 
 /* A build on its thread. If the launch gives up on it, that thread frees it and the twin. */
@@ -54,7 +54,7 @@ static void drop_twins(struct attachment *attachment)
 static struct twins *twins_of(struct program *program)
 {
     struct attachment *present = program->object.attachment;
-    unsigned count = program->object.context->device_count;
+    unsigned count = program->object.context->device_count * 2;
     struct twins *fresh = present ? NULL : heap_alloc(sizeof *fresh + count * sizeof *fresh->by_device);
     if (!fresh)
         return (struct twins *)present;
@@ -224,12 +224,24 @@ static void fill(struct slot *slot, struct twin *ready, struct twin *pending)
     lock_drop(&lock);
 }
 
+/* A twin that was made while its context had one queue marks no footprints. When another queue comes, it
+ * stays for the launches in flight and a second is made, unless that would lose the values of its variables,
+ * or would need files that may have gone. */
+static struct slot *slot_of(struct twins *twins, const struct context *context, unsigned device_index)
+{
+    struct slot *slots = &twins->by_device[2 * device_index];
+    const struct twin *first = slots[0].ready;
+    bool is_outdated = first && first->program && !first->target.is_concurrent && !first->needs.has_state &&
+                       !slots[0].is_rewritten_ahead && context_is_concurrent(context);
+    return &slots[is_outdated];
+}
+
 struct twin *program_twins_get(const struct kernel *kernel, unsigned device_index)
 {
     struct twins *twins = twins_of(kernel->program);
     if (!twins)
         return NULL;
-    struct slot *slot = &twins->by_device[device_index];
+    struct slot *slot = slot_of(twins, kernel->object.context, device_index);
     struct twin *twin;
     if (slot->ready || !claim(slot, &twin))
         return slot->ready;
@@ -275,12 +287,13 @@ static void rewrite_ahead(struct program *program)
     for (unsigned i = 0; twins && i < context->device_count; i++) {
         struct twin *twin;
         if (!has_computed_include(program, i) || !is_executable(program, context->devices[i].handle) ||
-            !claim(&twins->by_device[i], &twin))
+            !claim(&twins->by_device[2 * i], &twin))
             continue;
+        twins->by_device[2 * i].is_rewritten_ahead = true;
         twin = twin ? twin : new_with_recipe(program, i);
         if (twin)
             twin_build_rewrite(twin);
-        fill(&twins->by_device[i], NULL, twin);
+        fill(&twins->by_device[2 * i], NULL, twin);
     }
     pthread_setcancelstate(cancel_state, NULL);
 }

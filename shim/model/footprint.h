@@ -21,7 +21,7 @@ struct footprint {
 /* Set before the first call if an observer can fill them in. */
 extern bool footprints_offered;
 
-/* With one user, or NULL when out of memory. These two accept NULL. */
+/* With one user, or NULL if there are too many or memory is short. The next two accept NULL. */
 struct footprint *footprint_new(unsigned argument_count);
 struct footprint *footprint_share(struct footprint *footprint);
 void footprint_drop(struct footprint *footprint);

@@ -9,6 +9,8 @@ SUB_BUFFER_STEP = 1024
 HOST_BYTES = 4096
 OUT_OF_ORDER, READ_ONLY, MAP_READ, MAP_WRITE = 1, 4, 1, 2
 WARNING, ERROR = 1, 2
+# The forms of script.c's kernel, and two transfers.
+LOAD, STORE, UPDATE, ATOMIC, BYTE, LANE, TWO_LANES, VSTORE3, LOOP, FILL, READ = range(1, 12)
 
 
 def byte_set(start, width, rows=1, slices=1, pitch=0):
@@ -37,12 +39,12 @@ class Touch:
 
 @dataclass
 class View:
-    """A buffer or a sub-buffer."""
+    """A buffer, a sub-buffer, an image that is made from a buffer, or an SVM allocation."""
     number: int
     root: int
     offset: int
     size: int
-    read_only: bool
+    read_only: bool = False
 
     def touch(self, writes, start, *shape):
         return Touch(self.root, byte_set(self.offset + start, *shape), writes)
@@ -77,14 +79,16 @@ def grade_of(one, other):
 
 
 class Program:
-    """Most commands that would race are drawn again, so that each program is correct, or nearly."""
+    """Most commands that would race are drawn again, so that each program is correct, or nearly. If it is to
+    be checked, a launch counts with the bytes that it really touches."""
 
-    def __init__(self, seed, first_number, count):
+    def __init__(self, seed, first_number, count, is_checked=False):
+        self.is_checked = is_checked
         self.rng = rng = random.Random(seed)
         self.lines, self.commands, self.user_events, self.maps = [], [], [], []
         self.now = Node()
         self.first_number = first_number
-        self.carelessness = rng.choice([0, 0.05, 0.15])
+        self.carelessness = rng.choice([0, 0.4, 1] if is_checked else [0, 0.1, 0.3])
         self.out_of_order = [rng.random() < 0.4 for _ in range(rng.randint(1, 4))]
         for number, out_of_order in enumerate(self.out_of_order):
             self.say("queue", number, OUT_OF_ORDER * out_of_order)
@@ -95,7 +99,7 @@ class Program:
         self.end()
 
     def say(self, *words):
-        self.lines.append(" ".join(map(str, words)))
+        self.lines.append(" ".join(map(str, ["thread", *words] if self.rng.random() < 0.1 else words)))
 
     def create_buffers(self):
         self.views = []
@@ -109,6 +113,9 @@ class Program:
             size = self.rng.choice([SUB_BUFFER_STEP, SUB_BUFFER_STEP + 1, 2 * SUB_BUFFER_STEP])
             self.say("sub-buffer", number, parent.number, offset, size)
             self.views.append(View(number, parent.root, offset, size, parent.read_only))
+        self.image, self.allocation = View(6, 0, 0, BUFFER_BYTES), View(7, 7, 0, BUFFER_BYTES)
+        self.say("image", self.image.number, self.image.root, BUFFER_BYTES)
+        self.say("svm", self.allocation.number, BUFFER_BYTES)
 
     def learn(self, nodes):
         self.now = Node([self.now, *nodes])
@@ -149,9 +156,14 @@ class Program:
         """A command's name, its numbers for script.c, and its touches."""
         rng = self.rng
         name = rng.choice(["read", "write", "read-rect", "write-rect", "fill", "copy", "map", "unmap",
-                           "launch", "launch", "launch", "launch", "marker", "barrier"])
+                           "launch", "launch", "launch", "launch", "marker", "barrier",
+                           rng.choice(["read-image", "write-image"]),
+                           *rng.sample(["read-svm", "write-svm", "fill-svm", "launch-svm"], 2)])
         view, other = rng.choice(self.views), rng.choice(self.views)
+        view = {"image": self.image, "svm": self.allocation}.get(name.partition("-")[2], view)
         start, length = self.span(view.size)
+        if view is self.image:
+            start, length = start // 4 * 4, max(4, length // 4 * 4)
         mapped = any(mapped.root == view.root for mapped, *_ in self.maps)
         if name.startswith(("read", "write")):
             shape = (length, 1, 1, 0)
@@ -162,7 +174,7 @@ class Program:
             reads = name.startswith("read")
             return (name, [view.number, start, shape[0], host, *shape[1:]],
                     [view.touch(not reads, start, *shape), Touch("host", byte_set(host, length), reads)])
-        if name == "fill":
+        if name.startswith("fill"):
             return name, [view.number, start, length], [view.touch(True, start, length)]
         if name == "copy" and view.root != other.root:
             to, _ = self.span(other.size, length)
@@ -173,9 +185,13 @@ class Program:
             return name, [view.number, start, length, flags], [view.touch(flags == MAP_WRITE, start, length)]
         if name == "unmap" and self.maps:
             return self.unmap_of(*rng.choice(self.maps))
-        if name == "launch" and not mapped:
+        if name.startswith("launch") and not mapped:
+            form = LOAD if view.read_only else rng.choice([LOAD, STORE])
+            count = max(1, length // 4)
+            first = min(start // 4, view.size // 4 - count)
             whole = Touch(view.root, byte_set(view.offset, view.size), not view.read_only, certain=False)
-            return name, [view.number, 0, 0, 0, 1, rng.randrange(2)], [whole]
+            touch = view.touch(form == STORE, 4 * first, 4 * count) if self.is_checked else whole
+            return name, [view.number, form, first, 1, count, rng.randrange(2)], [touch]
         return name if name == "barrier" else "marker", [], []
 
     @staticmethod
@@ -192,7 +208,7 @@ class Program:
         self.say(name, command.number, command.queue, int(blocking), len(waits),
                  *(node.number for node in waits), *(numbers + [0] * 7)[:7])
         self.commands.append(command)
-        command.has_event = not (name == "launch" and numbers[5])
+        command.has_event = not (name.startswith("launch") and numbers[5])
         if name == "map":
             self.maps.append((self.views[numbers[0]], command))
         if name == "unmap":

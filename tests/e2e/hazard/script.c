@@ -1,5 +1,6 @@
 /* Makes the calls that random_programs.py writes to its input, one on a line: a word, and then numbers.
- * Command N is enqueued from a function site_N of its own, so that a finding says which it was. */
+ * Command N is enqueued from a function site_N of its own, so that a finding says which it was. A line
+ * that starts with "thread" is followed by a new thread. */
 #include "tests/programs/helper.h"
 
 #include <sched.h>
@@ -13,6 +14,7 @@ static cl_mem buffers[MOST];
 static cl_event events[2 * MOST];
 static void *maps[MOST];
 static char host[HOST_BYTES];
+static char *allocation; /* of SVM */
 static cl_kernel kernel;
 
 /* Each work-item makes one access of the given form; with no form, it makes none. */
@@ -33,6 +35,7 @@ static const char source[] = "void add(global int *to)\n"
                              "    case 6: ((global int4 *)data)[at / 4].y = 1; break;\n"
                              "    case 7: ((global int4 *)data)[at / 4].xz = 1; break;\n"
                              "    case 8: vstore3((int3)1, 0, data + at); break;\n"
+                             "    case 9: for (int i = at; i < at + step; i++) data[i] = 1; break;\n"
                              "    }\n"
                              "}\n";
 
@@ -62,6 +65,13 @@ static size_t number(void)
     return value;
 }
 
+/* A number that no line has given to a queue stands for the one that is there from the start. */
+static cl_command_queue read_queue(void)
+{
+    cl_command_queue queue = queues[number()];
+    return queue ? queue : probe.queue;
+}
+
 static cl_uint read_events(cl_event *list)
 {
     cl_uint count = number();
@@ -76,11 +86,20 @@ static cl_uint read_events(cl_event *list)
     sites[id]((any_function)(void (*)(void))(function), (word[14]){W(queue), __VA_ARGS__})
 #define WAITS count, W(count ? list : NULL), W(&events[id])
 
+/* With no buffer, the kernel gets the SVM allocation. */
+static void set_arguments(cl_mem buffer, const size_t *numbers)
+{
+    CHECK(buffer ? clSetKernelArg(kernel, 0, sizeof buffer, &buffer)
+                 : clSetKernelArgSVMPointer(kernel, 0, allocation));
+    for (int i = 1; i <= 3; i++)
+        CHECK(clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){(cl_int)numbers[i]}));
+}
+
 /* NUMBER QUEUE BLOCKING WAIT_COUNT WAITS... and seven more, whose meaning depends on the command. */
 static void enqueue(const char *name)
 {
     size_t id = number(), a[7];
-    cl_command_queue queue = queues[number()];
+    cl_command_queue queue = read_queue();
     word blocking = number();
     cl_event list[8];
     cl_uint count = read_events(list);
@@ -88,6 +107,7 @@ static void enqueue(const char *name)
         a[i] = number();
     size_t pitch = a[6] ? a[6] : 1, origin[3] = {a[1] % pitch, a[1] / pitch};
     size_t corner[3] = {0}, region[3] = {a[2], a[4], a[5]};
+    size_t pixel[3] = {a[1] / 4}, pixels[3] = {a[2] / 4, 1, 1};
     cl_mem buffer = buffers[a[0]];
     cl_int code = CL_SUCCESS, zero = 0;
     if (IS("read") || IS("write"))
@@ -106,10 +126,19 @@ static void enqueue(const char *name)
             (void *)ENQUEUE(clEnqueueMapBuffer, W(buffer), blocking, a[3], a[1], a[2], WAITS, W(&code));
     if (IS("unmap"))
         code = (cl_int)ENQUEUE(clEnqueueUnmapMemObject, W(buffer), W(maps[a[1]]), WAITS);
-    if (IS("launch")) {
-        CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
-        for (int i = 1; i <= 3; i++)
-            CHECK(clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){(cl_int)a[i]}));
+    if (IS("read-image") || IS("write-image"))
+        code = (cl_int)ENQUEUE(IS("read-image") ? (void *)clEnqueueReadImage : (void *)clEnqueueWriteImage,
+                               W(buffer), blocking, W(pixel), W(pixels), 0, 0, W(host + a[3]), WAITS);
+    if (IS("read-svm"))
+        code =
+            (cl_int)ENQUEUE(clEnqueueSVMMemcpy, blocking, W(host + a[3]), W(allocation + a[1]), a[2], WAITS);
+    if (IS("write-svm"))
+        code =
+            (cl_int)ENQUEUE(clEnqueueSVMMemcpy, blocking, W(allocation + a[1]), W(host + a[3]), a[2], WAITS);
+    if (IS("fill-svm"))
+        code = (cl_int)ENQUEUE(clEnqueueSVMMemFill, W(allocation + a[1]), W(&zero), 1, a[2], WAITS);
+    if (IS("launch") || IS("launch-svm")) {
+        set_arguments(IS("launch") ? buffer : NULL, a);
         code = (cl_int)ENQUEUE(clEnqueueNDRangeKernel, W(kernel), 1, 0, W(&a[4]), W(&(size_t){1}), count,
                                W(count ? list : NULL), W(a[5] ? NULL : &events[id]));
     }
@@ -133,7 +162,7 @@ static bool wait_on_host(const char *name)
     static sem_t called;
     cl_event list[8];
     if (IS("finish")) {
-        CHECK(clFinish(queues[number()]));
+        CHECK(clFinish(read_queue()));
     } else if (IS("wait")) {
         cl_uint count = read_events(list);
         CHECK(clWaitForEvents(count, list));
@@ -155,7 +184,8 @@ static bool wait_on_host(const char *name)
 static bool set_up(const char *name)
 {
     cl_int code = CL_SUCCESS;
-    if (!IS("queue") && !IS("buffer") && !IS("sub-buffer") && !IS("user-event") && !IS("set"))
+    if (!IS("queue") && !IS("buffer") && !IS("sub-buffer") && !IS("image") && !IS("svm") &&
+        !IS("user-event") && !IS("set"))
         return false;
     size_t id = number();
     if (IS("queue"))
@@ -171,6 +201,16 @@ static bool set_up(const char *name)
         region.size = number();
         buffers[id] = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
     }
+    if (IS("image")) {
+        cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, .buffer = buffers[number()]};
+        shape.image_width = number() / 4;
+        buffers[id] =
+            clCreateImage(probe.context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL, &code);
+    }
+    if (IS("svm"))
+        code = (allocation = clSVMAlloc(probe.context, CL_MEM_READ_WRITE, number(), 0))
+                   ? CL_SUCCESS
+                   : CL_INVALID_OPERATION;
     if (IS("user-event"))
         events[id] = clCreateUserEvent(probe.context, &code);
     if (IS("set"))
@@ -189,9 +229,22 @@ static void release_all(void)
         if (i < MOST && buffers[i])
             CHECK(clReleaseMemObject(buffers[i]));
     }
+    if (allocation)
+        clSVMFree(probe.context, allocation);
+    allocation = NULL;
     memset(events, 0, sizeof events);
     memset(queues, 0, sizeof queues);
     memset(buffers, 0, sizeof buffers);
+}
+
+static void *follow_line(void *text)
+{
+    const char *name = text;
+    if (IS("release"))
+        release_all();
+    else if (!set_up(name) && !wait_on_host(name))
+        enqueue(name);
+    return NULL;
 }
 
 int main(int argc, char **argv)
@@ -201,10 +254,10 @@ int main(int argc, char **argv)
     /* A download then changes the host's memory. */
     memset(host, 1, sizeof host);
     for (char name[16]; scanf("%15s", name) == 1;) {
-        if (IS("release"))
-            release_all();
-        else if (!set_up(name) && !wait_on_host(name))
-            enqueue(name);
+        if (IS("thread") && scanf("%15s", name) == 1)
+            pthread_join(probe_thread(follow_line, name), NULL);
+        else
+            follow_line(name);
     }
     return probe_end();
 }

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import pytest
 
 from assertions import assert_blames, assert_clean, assert_mentions
-from e2e.hazard.random_programs import ERROR, WARNING, races_of
+from e2e.hazard.random_programs import (ATOMIC, BYTE, ERROR, FILL, LANE, LOAD, LOOP, READ, STORE, TWO_LANES,
+                                        UPDATE, VSTORE3, WARNING, races_of)
 from harness import GPU, on_both, probe, program, sanitize
 
 BOUNDS = {"CLBLAME_BOUNDS": 1}
 # In elements of four bytes. A footprint of the first is exact; one of the second has granules of 32 bytes.
 SMALL, LARGE = 1024, 1 << 18
-# The forms of script.c's kernel, and two transfers.
-LOAD, STORE, UPDATE, ATOMIC, BYTE, LANE, TWO_LANES, VSTORE3, FILL, READ = range(1, 11)
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,8 @@ class Accesses:
         return " ".join(map(str, [name, number, queue, 0, 0, 0, *(numbers + [0] * 6)[:6]]))
 
     def bytes(self):
-        offsets = {BYTE: [1], LANE: range(4, 8), TWO_LANES: [*range(4), *range(8, 12)], VSTORE3: range(12)}
+        offsets = {BYTE: [1], LANE: range(4, 8), TWO_LANES: [*range(4), *range(8, 12)], VSTORE3: range(12),
+                   LOOP: range(4 * self.step)}
         unit = 4 if self.form in (LANE, TWO_LANES) else 1
         return {(self.first + i * self.step) // unit * unit * 4 + offset
                 for i in range(self.count) for offset in offsets.get(self.form, range(4))}
@@ -65,7 +65,12 @@ CASES = {
     "large halves": (0, LARGE, Accesses(STORE, 0, HALF + 1), Accesses(STORE, HALF + 1, HALF - 1)),
     "large overlap": (ERROR, LARGE, Accesses(STORE, 0, HALF + 99), Accesses(LOAD, HALF + 3, 1000)),
     "large columns": (0, LARGE, Accesses(STORE, 0, 512, 512), Accesses(STORE, 256, 512, 512)),
-    "large even and odd": (WARNING, LARGE, Accesses(STORE, 0, 512, 2), Accesses(STORE, 1, 512, 2)),
+    "large, one too many": (ERROR, LARGE, Accesses(STORE, 0, HALF + 3), Accesses(STORE, HALF + 2, 1000)),
+    "large even and odd": (0, LARGE, Accesses(STORE, 0, 512, 2), Accesses(STORE, 1, 512, 2)),
+    "too few to sample": (WARNING, LARGE, Accesses(STORE, 0, 8, 2), Accesses(STORE, 1, 8, 2)),
+    "neighbouring columns": (0, LARGE, Accesses(STORE, 2, 512, 512), Accesses(STORE, 3, 512, 512)),
+    "a column of all": (ERROR, LARGE, Accesses(STORE, 3, 500, 512), Accesses(LOOP, 0, 512, 512)),
+    "one element of a read": (ERROR, LARGE, Accesses(VSTORE3, 67, 3, 1000), Accesses(READ, 1000, 100)),
 }
 
 
@@ -85,12 +90,20 @@ def test_random_accesses_against_their_bytes(run, seed):
                         1 if form >= FILL else rng.choice([1, 2, 3, 8, 16]))
 
     bases = [(size, rng.randrange(size - 400)) for size in rng.choices([SMALL, LARGE], k=150)]
-    pairs = [(size, *rng.sample([draw(base, VSTORE3), draw(base, READ)], 2)) for size, base in bases]
+    pairs = [(size, *rng.sample([draw(base, LOOP), draw(base, READ)], 2)) for size, base in bases]
     for (size, one, other), grade in zip(pairs, grades(run, pairs)):
         forms = {one.form, other.form}
         races = bool(one.bytes() & other.bytes()) and forms != {ATOMIC} and not forms <= {LOAD, READ}
         is_exact = size == SMALL and TWO_LANES not in forms
         assert grade in ([ERROR * races] if is_exact else [WARNING, ERROR * races]), (size, one, other)
+
+
+def test_a_kernel_that_ran_before_there_was_a_second_queue(run):
+    low, high = Accesses(STORE, 0, 512), Accesses(STORE, 512, 512)
+    lines = ["buffer 0 0 4096", low.line(0, 0), "finish 0", "queue 1 0", low.line(1, 0),
+             high.line(2, 1), Accesses(LOAD, 511, 1).line(3, 1), "finish 0", "finish 1", "release"]
+    result = run(program("hazard_script"), GPU | BOUNDS, stdin="\n".join(lines))
+    assert {pair: grade for pair, (grade, _) in races_of(result).items()} == {(3, 1): ERROR}
 
 
 @on_both

@@ -41,10 +41,10 @@ def assert_is_reported(made, pair, grade, reported):
         (pair, made.lines)
 
 
-def compare(run, batch):
-    programs = [Program(batch * PROGRAMS + i, i * COMMANDS, COMMANDS) for i in range(PROGRAMS)]
+def compare(run, batch, is_checked):
+    programs = [Program(batch * PROGRAMS + i, i * COMMANDS, COMMANDS, is_checked) for i in range(PROGRAMS)]
     script = "\n".join(line for made in programs for line in made.lines)
-    result = run(program("hazard_script"), GPU, stdin=script)
+    result = run(program("hazard_script"), GPU | {"CLBLAME_BOUNDS": int(is_checked)}, stdin=script)
     assert result.status == 0, result.stderr + result.text
     reported = [{} for _ in programs]
     for pair, (grade, finding) in races_of(result).items():
@@ -58,10 +58,15 @@ def compare(run, batch):
 
 @pytest.mark.parametrize("batch", [pytest.param(0, marks=sanitize), *range(1, 5)])
 def test_races_are_those_of_brute_force(run, batch):
-    compare(run, batch)
+    compare(run, batch, is_checked=False)
+
+
+@pytest.mark.parametrize("batch", [5, 6])
+def test_so_are_those_of_checked_launches(run, batch):
+    compare(run, batch, is_checked=True)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("batch", range(100, 400))
 def test_many_more(run, batch):
-    compare(run, batch)
+    compare(run, batch, is_checked=batch % 2)
