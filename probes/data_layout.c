@@ -6,6 +6,7 @@
  * field:    a struct that lacks one of the kernel's fields.
  * grid:     like float3, but with an index that only a check inside the kernel can follow.
  * integers: ints, for a kernel that takes floats.
+ * lent:     the same, with CL_MEM_USE_HOST_PTR.
  * wide, round: doubles, for a kernel that takes floats; with and without a fraction. */
 #include "probe.h"
 
@@ -31,7 +32,7 @@ static const struct {
 } layouts[] = {
     {"float3", "points", 12, 16}, {"double", "precise", 4, 8}, {"padded", "bodies", 16, 32},
     {"field", "samples", 8, 12},  {"grid", "grid", 12, 16},    {"integers", "halve", 4, 4},
-    {"wide", "halve", 8, 4},      {"round", "halve", 8, 4},
+    {"lent", "halve", 4, 4},      {"wide", "halve", 8, 4},     {"round", "halve", 8, 4},
 };
 
 static void fill(char *data, size_t size)
@@ -39,17 +40,13 @@ static void fill(char *data, size_t size)
     for (int i = 0; i < COUNT; i++) {
         double wide = probe_is("wide") ? 1 / (i + 1.7) : i;
         float narrow = (float)wide;
-        memcpy(data + i * size,
-               probe.fixed            ? (void *)&narrow
-               : probe_is("integers") ? (void *)&i
-                                      : &wide,
-               size);
+        memcpy(data + i * size, probe.fixed ? (void *)&narrow : size == sizeof i ? (void *)&i : &wide, size);
     }
 }
 
 int main(int argc, char **argv)
 {
-    probe_start(argc, argv, "float3 double padded field grid integers wide round");
+    probe_start(argc, argv, "float3 double padded field grid integers lent wide round");
     size_t row = 0;
     while (!probe_is(layouts[row].variant))
         row++;
@@ -61,7 +58,8 @@ int main(int argc, char **argv)
     if (strcmp(layouts[row].kernel, "halve") == 0)
         fill(data, size);
     cl_int code, count = COUNT;
-    cl_mem in = clCreateBuffer(probe.context, CL_MEM_COPY_HOST_PTR, COUNT * size, data, &code); /* @culprit */
+    cl_mem_flags flags = probe_is("lent") ? CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY : CL_MEM_COPY_HOST_PTR;
+    cl_mem in = clCreateBuffer(probe.context, flags, COUNT * size, data, &code); /* @culprit */
     probe_check(code, "clCreateBuffer");
     cl_mem out = probe_buffer(COUNT * sizeof(float));
     cl_kernel kernel = probe_kernel(probe_program(source, NULL), layouts[row].kernel);

@@ -3,7 +3,7 @@
  * struct:  its fields have 32 bits, and the kernel's 64.
  * typedef: a float, where the kernel's "real" is a double.
  * integer: an int for a float.
- * float:   a float for an int. */
+ * float:   a float for an int. A number gives the value for these two. */
 #include "probe.h"
 
 static const char source[] =
@@ -26,8 +26,8 @@ int main(int argc, char **argv)
     cl_mem out = probe_buffer(sizeof(float));
     cl_ulong shape[2] = {2, 3};
     cl_double start = 0;
-    cl_float real = 37;
-    cl_int whole = 37;
+    cl_int whole = probe.number ? (cl_int)probe.number : 37;
+    cl_float real = (cl_float)whole;
     CHECK(clSetKernelArg(kernel, 0, sizeof out, &out));
     CHECK(clSetKernelArg(kernel, 1, is_wrong("struct") ? 2 * sizeof(cl_uint) : 16, shape)); /* @struct */
     CHECK(clSetKernelArg(kernel, 2, is_wrong("typedef") ? sizeof(cl_float) : 8, &start));   /* @typedef */

@@ -8,6 +8,21 @@ static struct place place_of(const struct call *call, enum role role)
                                 : (struct place){0};
 }
 
+static void check_host_side(struct checker *checker, const struct place *place, bool written)
+{
+    if (!place->memory && place->region.width)
+        check_heap_block(checker, (struct host_use){(const void *)(uintptr_t)place->region.start, 0,
+                                                    place->region.width, written});
+}
+
+/* An unknown address may be a device's, which the page tables need not show. */
+static void check_copy(struct checker *checker, const void *subject)
+{
+    const struct movement *movement = subject;
+    check_host_side(checker, &movement->from, false);
+    check_host_side(checker, &movement->to, true);
+}
+
 static void run_movement(struct call *call, const struct movement *movement)
 {
     struct enqueue_pass pass;
@@ -15,7 +30,7 @@ static void run_movement(struct call *call, const struct movement *movement)
                      call->flags & BY_ADDRESS ? COMMAND_OPAQUE : COMMAND_TRANSFER);
     pass.enqueue.movement = movement;
     pass.enqueue.mapped = movement->pointer;
-    enqueue_run(&pass, call, NULL, NULL);
+    enqueue_run(&pass, call, movement->kind == MOVEMENT_COPY ? check_copy : NULL, movement);
 }
 
 void api_transfer_by_address(struct call *call)

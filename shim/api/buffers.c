@@ -45,7 +45,9 @@ void buffers_create(struct call *call, const struct creation *creation, call_che
     if (known && request.image.sized_by_parent)
         memory_ask_image_size(creation->context, call_result(call), &request);
     struct memory *memory = known ? memory_new(creation->context, call_result(call), &request) : NULL;
-    if (memory && request.kind == KIND_BUFFER && request.host && request.flags & CL_MEM_COPY_HOST_PTR)
+    /* Lent memory that kernels may write is often not initialised. */
+    if (memory && request.kind == KIND_BUFFER && request.host &&
+        request.flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_READ_ONLY))
         upload_note(memory,
                     (struct upload){.size = request.size, .sample = sample_take(request.host, request.size)});
     if (call_publish(call, call_result(call), memory))

@@ -104,5 +104,7 @@ struct host_use {
     bool is_lent;  /* with CL_MEM_USE_HOST_PTR, so that the driver may never touch them */
 };
 void check_host_use(struct checker *checker, struct host_use use);
+/* The part of that which does not go by the page tables. */
+void check_heap_block(struct checker *checker, struct host_use use);
 
 #endif

@@ -37,9 +37,11 @@ static bool check_pages(struct checker *checker, struct host_use use)
 }
 
 /* It explains no refusal, since the driver cannot know of it. */
-static void check_heap_block(struct checker *checker, struct host_use use)
+void check_heap_block(struct checker *checker, struct host_use use)
 {
     static struct heap_search_time time;
+    if (checker->failure)
+        return;
     uint64_t end = capped_add(use.offset, use.size);
     struct heap_extent block = heap_extent_if_short(use.pointer, end < SIZE_MAX ? end : SIZE_MAX, &time);
     if (!block.size)
@@ -67,6 +69,6 @@ void check_host_use(struct checker *checker, struct host_use use)
 {
     /* The host's page tables need not show an SVM or USM allocation. */
     if (use.size && !memory_containing((const void *)((uintptr_t)use.pointer + use.offset)) &&
-        check_pages(checker, use) && !checker->failure)
+        check_pages(checker, use))
         check_heap_block(checker, use);
 }

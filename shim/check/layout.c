@@ -130,10 +130,19 @@ static void raise_contents(struct checker *checker, const struct launch *launch,
                  "convert the data on the host, as numpy's astype does, or change the parameter's type");
 }
 
+/* Programs fill lent memory after the creation, with no map. */
+static bool still_holds(struct memory *memory, enum sample_kind contents)
+{
+    bool holds = !memory->host || sample_take(memory->host, memory->size).kind == contents;
+    if (!holds)
+        memory->sample_kind = SAMPLE_ANYTHING;
+    return holds;
+}
+
 bool check_elements(struct checker *checker, const struct launch *launch, unsigned index)
 {
     const struct outline *outline = launch->facts->outline;
-    const struct memory *memory = argument_memory(&launch->arguments[index]);
+    struct memory *memory = argument_memory(&launch->arguments[index]);
     if (!memory || memory->object.kind != KIND_BUFFER)
         return true;
     enum sample_kind contents = strange_contents(launch, index, memory);
@@ -146,7 +155,7 @@ bool check_elements(struct checker *checker, const struct launch *launch, unsign
     const struct protocol_parameter *parameter = &outline->details->at[index];
     is_strange |=
         contents && memory->size == capped_multiply(elements_used(launch, parameter), 2 * parameter->size);
-    if (is_strange && computes_with(launch, index))
+    if (is_strange && computes_with(launch, index) && still_holds(memory, contents))
         raise_contents(checker, launch, index);
     return true;
 }

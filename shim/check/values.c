@@ -47,13 +47,21 @@ static bool seems_integer(const struct outline_parameter *parameter, struct lane
            !(lane.integer > 5000 && has_few_digits(lane.real, 1, is_single));
 }
 
-/* About one pattern in 20,000 passes. Powers of two and of ten are as likely to be meant as integers. */
+/* Such as 1920 * 1080. */
+static bool is_round_count(struct lane lane, bool is_single)
+{
+    return lane.real == (double)(int32_t)lane.real &&
+           lane.integer % (INT64_C(1) << (is_single ? 12 : 24)) == 0;
+}
+
+/* Hardly any random pattern passes. Powers of two and of ten are as likely to be meant as integers. */
 static bool seems_float(const struct outline_parameter *parameter, struct lane lane)
 {
     double magnitude = lane.real < 0 && !parameter->is_unsigned ? -lane.real : lane.real;
     uint64_t absolute = lane.integer < 0 ? -(uint64_t)lane.integer : (uint64_t)lane.integer;
+    bool is_single = parameter->lane_bytes == sizeof(float);
     return magnitude >= 1e-5 && magnitude <= 1e7 && absolute & (absolute - 1) && absolute % 100000 &&
-           has_few_digits(lane.real, 4, parameter->lane_bytes == sizeof(float));
+           (is_round_count(lane, is_single) || has_few_digits(lane.real, 4, is_single));
 }
 
 /* Whether all the lanes that were kept are 0 or of the other kind, with one of those in *odd. */

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer has an allocator 
 
 @simulated_only
 @pytest.mark.parametrize("variant, tag", [("write", "write"), ("read", "read"), ("create", "create"),
-                                          ("inside", "write"), ("large", "write"), ("thread", "write")])
+                                          ("svm", "svm"), ("inside", "write"), ("large", "write"),
+                                          ("thread", "write")])
 def test_an_array_that_is_too_short(run, variant, tag):
     result = run(probe("short_host_array", variant), MOCK)
     assert "heap block" in assert_blames(result, "host-memory", "probes/short_host_array.c", tag)["message"]

@@ -22,8 +22,8 @@ def test_a_buffer_made_for_smaller_elements(run, variant, words):
     assert_clean(run(probe("data_layout", variant, "fixed"), GPU))
 
 
-@pytest.mark.parametrize("variant, held",
-                         [("integers", "integers"), ("wide", "doubles"), ("round", "doubles")])
+@pytest.mark.parametrize("variant, held", [("integers", "integers"), ("lent", "integers"),
+                                           ("wide", "doubles"), ("round", "doubles")])
 def test_other_numbers_in_a_buffer_of_floats(run, variant, held):
     result = run(probe("data_layout", variant), GPU)
     assert f"seems to hold {held}" in assert_warns(result, "data-layout", LAYOUT)["message"]
@@ -56,9 +56,11 @@ def test_a_struct_that_the_driver_refuses_is_described(run):
     assert_mentions(result, "columns at 8 (8)")
 
 
-@pytest.mark.parametrize("variant, words", [("integer", "integer 37"), ("float", "floating-point number 37")])
-def test_an_integer_for_a_float_and_the_reverse(run, variant, words):
-    result = run(probe("value_type", variant), GPU)
+@pytest.mark.parametrize("variant, value, words", [("integer", 37, "integer 37"), ("float", 37, "number 37"),
+                                                   ("float", 640 * 480, "number 307200"),
+                                                   ("float", 65536, "number 65536")])
+def test_an_integer_for_a_float_and_the_reverse(run, variant, value, words):
+    result = run(probe("value_type", variant, value), GPU)
     assert words in assert_warns(result, "kernel-arg", VALUE, variant)["message"]
 
 

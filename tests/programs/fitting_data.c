@@ -26,6 +26,7 @@ static const char source[] =
     "                  global float *out, int n)\n"
     "{ if (I < n) out[I] = in[I].x + half_as_many[I / 2] + one->c; }\n"
     "kernel void move(global const float *in, global float *out) { out[I] = in[I]; }\n"
+    "kernel void halve(global const float *in, global float *out) { out[I] = in[I] / 2; }\n"
     "kernel void unpack(global const float *in, global float *out) { out[I] = as_int(in[I]) * 2.0f; }\n"
     "kernel void reuse(global float *scratch, global float *out) { scratch[I] = I; out[I] = scratch[I] * 2; "
     "}\n"
@@ -86,6 +87,27 @@ static void pass_data(const char *name, const void *data, size_t size)
     launch(kernel, COUNT);
 }
 
+static void fill_after_lending(void)
+{
+    static union {
+        cl_int integer;
+        cl_float real;
+    } lent[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        lent[i].integer = i;
+    cl_int code;
+    cl_mem in =
+        clCreateBuffer(probe.context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY, sizeof lent, lent, &code);
+    probe_check(code, "clCreateBuffer");
+    for (int i = 0; i < COUNT; i++)
+        lent[i].real = (cl_float)i;
+    cl_kernel kernel = probe_kernel(program, "halve");
+    SET(kernel, 0, cl_mem, in);
+    SET(kernel, 1, cl_mem, out);
+    launch(kernel, COUNT);
+    CHECK(clReleaseMemObject(in));
+}
+
 int main(int argc, char **argv)
 {
     probe_start(argc, argv, "");
@@ -93,6 +115,7 @@ int main(int argc, char **argv)
     out = probe_buffer(COUNT * sizeof(float));
     pass_values();
     use_fewer_elements();
+    fill_after_lending();
     cl_int integers[COUNT];
     cl_float pairs[COUNT][2] = {{0}};
     for (int i = 0; i < COUNT; i++) {
