@@ -1,6 +1,6 @@
-/* Work-items that touch the same memory in no order: a tile that is transposed with no barrier, a filter that
- * is given one buffer for its input and its output, or two sub-buffers that overlap, and a group as large as
- * the device allows that uses most of local memory. */
+/* Work-items that touch the same memory in no order: a tile that is transposed with no barrier; a filter that
+ * runs in place from the second round on, or on two sub-buffers that overlap; and a group as large as the
+ * device allows, which uses most of local memory. */
 #include "probe.h"
 
 static const char source[] =
@@ -44,7 +44,7 @@ int main(int argc, char **argv)
     cl_kernel kernel = probe_kernel(program, probe_is("tile")      ? "transpose"
                                              : probe_is("largest") ? "reverse"
                                                                    : "smooth");
-    cl_mem out = probe_buffer(BYTES), in = probe_is("same") && !probe.fixed ? out : probe_buffer(BYTES);
+    cl_mem out = probe_buffer(BYTES), in = probe_buffer(BYTES);
     size_t global[] = {BYTES / 16, SIDE}, local[] = {TILE, TILE};
     if (probe_is("overlap")) {
         in = part_of(out, probe.fixed ? BYTES / 2 : BYTES / 8);
@@ -64,8 +64,11 @@ int main(int argc, char **argv)
     cl_uint axes = probe_is("tile") ? 2 : 1;
     global[0] = probe_is("tile") ? SIDE : global[0];
     /* One launch is in order with the next. */
-    for (int round = 0; round < 3; round++)
+    for (int round = 0; round < 3; round++) {
         CHECK(clEnqueueNDRangeKernel(probe.queue, kernel, axes, 0, global, local, 0, 0, 0)); /* @culprit */
+        if (probe_is("same") && !probe.fixed)
+            CHECK(clSetKernelArg(kernel, 1, sizeof out, &out));
+    }
     CHECK(clFinish(probe.queue));
     if (probe_is("overlap")) {
         CHECK(clReleaseMemObject(in));

@@ -87,14 +87,26 @@ static const char *close_switch_value(const struct node *value)
         vote(&plan->condition, value, strbuf_string(&statement)), strbuf_string(&meeting), spare, spare);
 }
 
+/* The value of __clb_way from a break to the condition of a loop that is left there. No jump has that token.
+ */
+enum { WAY_OF_BREAK = 1 };
+
+static bool is_left_at_condition(const struct node *loop)
+{
+    return meetings_at(loop) && meetings_at(loop)->is_left_at_condition;
+}
+
 static const char *enclose_condition(struct strbuf *out, const struct node *node)
 {
     if (meetings_at(node)->entry_count) {
         strbuf_add(out, "({ __auto_type __clb_case = +(");
         return close_switch_value(node);
     }
-    strbuf_add(out, "({ clb_u32 __clb_holds = !!(");
-    return format("); %s; }) ", choose(&meetings_at(node)->condition, node, "__clb_holds"));
+    bool is_exit = is_left_at_condition(node->parent);
+    strbuf_printf(out, "({ clb_u32 __clb_holds = %s(", is_exit ? "!__clb_way && " : "!!");
+    return format("); %s%s; }) ",
+                  is_exit ? format("__clb_way = __clb_way == %d ? 0 : __clb_way; ", WAY_OF_BREAK) : "",
+                  choose(&meetings_at(node)->condition, node, "__clb_holds"));
 }
 
 static const char *enclose_expression(struct strbuf *out, const struct node *node)
@@ -140,7 +152,10 @@ static void add_jumps(struct gathering *gathering, const struct node *node, stru
         const struct node *next = meetings_gatherer(node, statement->parent);
         if (meetings_stays(node, statement))
             strbuf_printf(&gathering->before, "__clb_way = __clb_way == %zu ? 0 : __clb_way; ", node->first);
-        else
+        else if (is_left_at_condition(statement->parent) && jumps_target(node) == statement->parent)
+            strbuf_printf(&gathering->after, "__clb_way = __clb_way == %zu ? %d : __clb_way; ", node->first,
+                          WAY_OF_BREAK);
+        else if (!is_left_at_condition(statement->parent))
             strbuf_printf(&gathering->after, "if (__clb_way == %zu) goto %s; ", node->first,
                           next ? label_of(next) : format("__clb_back%zu", node->first));
         gathering->escape = gathering->escape || meetings_stays(node, statement) ? gathering->escape : node;
@@ -200,6 +215,10 @@ static const char *enclose(struct strbuf *out, struct node *node)
     if (meetings_gathers(node))
         return enclose_gatherer(out, node);
     const char *of_condition = is_steered(node) ? enclose_condition(out, node) : "";
+    if (is_left_at_condition(parent) && node == jumps_last_clause(parent)) {
+        strbuf_add(out, "__clb_way ? (void)0 : (void)(");
+        of_condition = ") ";
+    }
     const char *of_split =
         meetings_at(node) && meetings_at(node)->ends_split ? enclose_expression(out, node) : "";
     return *of_condition || *of_split ? format("%s%s", of_split, of_condition) : NULL;

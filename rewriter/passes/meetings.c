@@ -192,6 +192,8 @@ static void walk_loop(struct node *loop, bool is_split)
         set_choice(&plan_of(body)->staying, votes_on_jumps, in_body, NULL, behind);
     if (votes || votes_on_jumps)
         end_split_at(loop);
+    if (votes_on_jumps && condition && !behind && loop->parent->kind != CXCursor_SwitchStmt)
+        plan_of(loop)->is_left_at_condition = true;
 }
 
 static size_t count_cases(const struct node *node)

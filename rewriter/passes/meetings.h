@@ -38,6 +38,10 @@ struct plan {
     const struct node *label; /* likewise, but at this label */
     bool is_meeting_point;    /* the node is such a label */
 
+    /* The node is a loop whose condition decides whether a split is a fault. PoCL puts barriers of its own in
+     * front of that, so work-items that have jumped out also go there, and leave the loop with the others. */
+    bool is_left_at_condition;
+
     bool may_be_split;   /* the node is a meeting, or a function, that a split group may come to */
     bool has_wild_jumps; /* the node is a function with a goto or a case that no vote can follow */
     bool is_unchecked;   /* and it would need votes */

@@ -4,8 +4,13 @@
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/passes/race_order.h"
+#include "rewriter/passes/stored_value.h"
 #include "rewriter/sites/aliases.h"
 #include "rewriter/sites/site_table.h"
+
+enum { FEW_SITES = 24 };
+
+static size_t racing_sites;
 
 static bool is_shared(const struct site *site)
 {
@@ -38,62 +43,9 @@ static void enter_kernel(struct strbuf *out, struct node *kernel)
     unsigned order = race_order_of(kernel);
     if (order & ORDER_COPIES)
         strbuf_add(out, "struct __clb_copy __clb_copies[__CLB_MOST_COPIES];\n");
-    strbuf_printf(out, "__clb_begin_races(__clb, __clb_setting%d, %u, %s);\n", PROTOCOL_CHECK_RACES, order,
-                  order & ORDER_COPIES ? "__clb_copies" : "0");
-}
-
-/* OpenCL C for the deed of storing `value`, without the padding of a vector of three. */
-static const char *store_of(const char *value, CXType type)
-{
-    size_t bytes = type_size(type), word = bytes;
-    if (type_is_vector(type) && clang_getNumElements(type) == 3) {
-        word = bytes / 4;
-        bytes -= word;
-    }
-    word = word < sizeof(clb_u32) ? word : sizeof(clb_u32);
-    return format("__CLB_STORE_OF(%s, %s, %zu)", value,
-                  word == 1   ? "uchar"
-                  : word == 2 ? "ushort"
-                              : "uint",
-                  bytes / word);
-}
-
-/* The site of a plain assignment of a number or a vector to shared memory, if node is its right side. */
-static struct site *site_that_stores(const struct node *node)
-{
-    if (!tree_is_binary(node->parent, "=") || node != node->parent->children[1] || lvalue_is_pointer(node) ||
-        node->type.kind == CXType_Record)
-        return NULL;
-    const struct node *place = tree_strip(node->parent->children[0]);
-    while (lvalue_is_component(place))
-        place = lvalue_container(place);
-    struct site *site = sites_at(place, 0);
-    return site && site->form == FORM_LVALUE && is_shared(site) ? site : NULL;
-}
-
-static bool knows_stored_value(const struct site *site)
-{
-    const struct node *used = site->node;
-    while (lvalue_enclosing_part(used))
-        used = lvalue_enclosing_part(used);
-    const struct node *user = tree_with_parentheses(used)->parent;
-    return user->count == 2 && site_that_stores(user->children[1]) == site;
-}
-
-/* Clang evaluates the right side of such an assignment first, so its digest is ready for the check. */
-static const char *enclose(struct strbuf *out, struct node *node)
-{
-    struct site *site = site_that_stores(node);
-    if (!site)
-        return NULL;
-    if (!site->has_deed)
-        strbuf_printf(&emit_frame.declarations, "clb_u32 __clb_deed%u = CLB_UPDATE;\n",
-                      site_table_number(site));
-    site->has_deed = true;
-    strbuf_printf(out, "({ __CLB_VALUE_TYPE((%s)) __clb_stored = (",
-                  emit_unevaluated(node->parent->children[0]));
-    return format("); __clb_deed%u = %s; __clb_stored; }) ", site_table_number(site),
-                  store_of("__clb_stored", node->parent->type));
+    strbuf_add(out, "struct __clb_spare __clb_spare;\n");
+    strbuf_printf(out, "__clb_begin_races(__clb, __clb_setting%d, %u, %s, &__clb_spare);\n",
+                  PROTOCOL_CHECK_RACES, order, order & ORDER_COPIES ? "__clb_copies" : "0");
 }
 
 static const char *atomic_deed(const struct site *site)
@@ -116,28 +68,48 @@ static bool may_poll(const struct site *site)
            aliases_usage(aliases_class_of_site(site)).uses & CLB_MAY_USE_ATOMICS;
 }
 
+static const char *read_deed(const struct site *site)
+{
+    if (!(aliases_usage(aliases_class_of_site(site)).uses & CLB_MAY_USE_ATOMICS))
+        return "__CLB_PLAIN_LOAD";
+    if (race_order_is_guess(site))
+        return "CLB_ATOMIC_LOAD";
+    return may_poll(site) ? "(__clb->race_order & __CLB_HAS_FENCES ? CLB_ATOMIC_LOAD : CLB_LOAD)"
+                          : "CLB_LOAD";
+}
+
 static const char *deed_of(struct site *site)
 {
     if (site->kind == SITE_ATOMIC)
         return atomic_deed(site);
     if (site->kind == SITE_READ)
-        return race_order_is_guess(site) ? "CLB_ATOMIC_LOAD"
-               : may_poll(site) ? "(__clb->race_order & __CLB_HAS_FENCES ? CLB_ATOMIC_LOAD : CLB_LOAD)"
-                                : "CLB_LOAD";
-    if (site->form == FORM_LVALUE && knows_stored_value(site))
+        return read_deed(site);
+    if (site->form == FORM_LVALUE && stored_value_is_known(site))
         return format("__clb_deed%u", site_table_number(site));
     if (site->form == FORM_VECTOR_MOVE)
-        return store_of("__clb_a0", site->node->children[1]->type);
+        return stored_value_deed("__clb_a0", site->node->children[1]->type);
     if (site->form == FORM_BYTES && !sites_at(site->node, 1))
         return "__CLB_STORE_OF((uchar)__clb_a1, uchar, 1)";
     return "CLB_UPDATE";
 }
 
+static bool may_race_alone(const struct site *site)
+{
+    return CLB_MAY_RACE(aliases_usage(aliases_class_of_site(site)).uses) || site->form == FORM_GROUP_COPY;
+}
+
+static const char *inlined_part(const struct site *site)
+{
+    return !may_race_alone(site)       ? "__CLB_INLINES_NOTHING"
+           : racing_sites <= FEW_SITES ? "__CLB_INLINES_ALL"
+                                       : "__CLB_INLINES_USUAL_CASES";
+}
+
 static const char *check_bytes(struct site *site, const char *origin, const char *address, const char *bytes)
 {
-    return format("__clb_race%s(__clb, __CLB_SITE(%u), %s, %s, %s, %d, %s, %u)",
+    return format("__clb_race%s(__clb, __CLB_SITE(%u), %s, %s, %s, %d, %s, %u, %s)",
                   site->inlining == INLINE_ALWAYS ? "" : "_called", site_table_number(site), deed_of(site),
-                  address, origin, site->space, bytes, grain_of(aliases_sizes_of(site)));
+                  address, origin, site->space, bytes, grain_of(aliases_sizes_of(site)), inlined_part(site));
 }
 
 /* One check for each run of lanes. */
@@ -167,10 +139,39 @@ static const char *check_copy(struct site *site, const char *origin, const char 
                   grain_of(aliases_sizes_of(site)), aliases_class(site->node));
 }
 
+/* Clang evaluates the right side of an assignment first, so its digest is ready for the check. For a struct
+ * it starts on the left, and there the check waits for the digest. */
+static bool waits_for_digest(const struct site *site)
+{
+    return site->form == FORM_LVALUE && site->type.kind == CXType_Record && stored_value_is_known(site);
+}
+
+static const char *enclose(struct strbuf *out, struct node *node)
+{
+    struct site *site = stored_value_site(node);
+    if (!site)
+        return NULL;
+    unsigned n = site_table_number(site);
+    if (!site->has_deed)
+        strbuf_printf(&emit_frame.declarations, "clb_u32 __clb_deed%u = CLB_UPDATE;\n", n);
+    if (!site->has_deed && waits_for_digest(site))
+        strbuf_printf(&emit_frame.declarations, "struct __clb_waiting __clb_store%u = {0};\n", n);
+    site->has_deed = true;
+    strbuf_printf(out, "({ __CLB_VALUE_TYPE((%s)) __clb_stored = (",
+                  emit_unevaluated(node->parent->children[0]));
+    const char *check = !waits_for_digest(site)
+                            ? ""
+                            : format("if (__clb_store%u.is_due) %s; __clb_store%u.is_due = 0; ", n,
+                                     check_bytes(site, format("__clb_store%u.origin", n),
+                                                 format("__clb_store%u.address", n), "sizeof __clb_stored"),
+                                     n);
+    return format("); __clb_deed%u = %s; %s__clb_stored; }) ", n,
+                  stored_value_deed("__clb_stored", node->parent->type), check);
+}
+
 static const char *check_access(struct site *site, struct site_operands operands)
 {
-    bool may_race =
-        CLB_MAY_RACE(aliases_usage(aliases_class_of_site(site)).uses) || site->form == FORM_GROUP_COPY;
+    bool may_race = may_race_alone(site);
     bool through_pointer = site->pointer;
     if (!through_pointer && (!may_race || site->space == CLB_CONSTANT))
         lvalue_root(site->node, &through_pointer);
@@ -179,6 +180,9 @@ static const char *check_access(struct site *site, struct site_operands operands
     const char *origin = site->pointer ? provenance_of(site->pointer) : provenance_of_place(site->node);
     if (!origin)
         return NULL;
+    if (waits_for_digest(site))
+        return format("__clb_await_digest(&__clb_store%u, %s, %s)", site_table_number(site), operands.address,
+                      origin);
     const char *check = site->form == FORM_GROUP_COPY ? check_copy(site, origin, operands.address)
                         : site->lanes                 ? check_lanes(site, origin, operands.address)
                                       : check_bytes(site, origin, operands.address, operands.bytes);
@@ -223,6 +227,14 @@ static const char *start_copy(struct site *site)
     return format("__clb_tick(__clb, __CLB_SITE(%u), 0, 0)", site_table_number(site));
 }
 
+static void prepare(struct node *root, bool will_be_linked)
+{
+    aliases_find(root, will_be_linked);
+    size_t count;
+    for (const struct site *site = sites_all(&count); count--; site++)
+        racing_sites += is_shared(site) && may_race_alone(site);
+}
+
 EMBED_FILE(races_runtime, "common/race_abi.h" EMBED_NEXT "rewriter/runtime/race_clock.cl" EMBED_NEXT
                           "rewriter/runtime/copies.cl" EMBED_NEXT "rewriter/runtime/races.cl");
 
@@ -232,11 +244,13 @@ const struct pass races_pass = {
     .check_site = check_site,
     .start_copy = start_copy,
     .enclose = enclose,
-    .state = "clb_u64 race_setting, race_shape, global_now, global_fenced, local_now, local_fenced; "
-             "clb_u32 race_order, place, is_alone, is_full, count_shift, last_barrier, stored, acquired; "
-             "clb_u32 sub_group_start, sub_group_size, copy_count; __private struct __clb_copy *copies; "
-             "clb_u32 split, votes, witness, parting; clb_u64 has_diverged;",
-    .prepare = aliases_find,
+    .state =
+        "clb_u64 race_setting, race_shape, group_stamp; "
+        "clb_u32 global_count, global_fenced, local_count, local_fenced; "
+        "clb_u32 race_order, place, is_alone, is_full, count_shift, last_barrier, stored, acquired; "
+        "clb_u32 sub_group_start, sub_group_size, copy_count; __private struct __clb_copy *copies; "
+        "clb_u32 split, votes, witness, parting; clb_u64 has_diverged; __private struct __clb_spare *spare;",
+    .prepare = prepare,
     .shadow_need = shadow_need,
     .needs_area = needs_area,
     .enter_kernel = enter_kernel,

@@ -75,11 +75,7 @@ static struct outcome outcome_of_function(const struct node *first)
 /* What follows the body of a loop: the last clause of a "for", and the condition. */
 static struct outcome end_round(struct outcome outcome, const struct node *loop)
 {
-    const struct node *last_clause =
-        loop->kind == CXCursor_ForStmt && loop->count > 1 ? loop->children[loop->count - 2] : NULL;
-    if (last_clause && token_is(&tree_tokens.items[last_clause->last + 1], ")"))
-        outcome = then(outcome, last_clause);
-    return then(outcome, jumps_condition(loop));
+    return then(then(outcome, jumps_last_clause(loop)), jumps_condition(loop));
 }
 
 static struct outcome outcome_of_round(const struct node *loop)

@@ -62,9 +62,14 @@ __CLB_INLINE void __clb_avoid_copies(__private __clb_state *state, clb_u32 site,
         if (at >= min(address + bytes, copy->start + copy->span) || (space != CLB_GENERIC && copy->is_local != (space == CLB_LOCAL)) ||
             (copy->action == CLB_COPY_FROM && action < CLB_ATOMIC))
             continue;
-        __clb_race_record(CLB_KIND_RACE, site, action | CLB_BEFORE_WAIT | (copy->is_local ? CLB_OF_LOCAL : 0),
-                          __CLB_RACE_TAG(copy->site) << CLB_TAG_SHIFT | copy->action, origin.id, at - origin.base + origin.lead,
-                          origin.size, min(address + bytes, copy->start + copy->span) - at, __CLB_REPORTER);
+        __clb_open_record record =
+            __clb_race_record(state, CLB_KIND_RACE, site, action | CLB_BEFORE_WAIT | (copy->is_local ? CLB_OF_LOCAL : 0),
+                              __CLB_RACE_TAG(copy->site) << CLB_TAG_SHIFT | copy->action, origin.id);
+        if (record) {
+            record->offset = at - origin.base + origin.lead;
+            record->extent = origin.size;
+            record->bytes = min(address + bytes, copy->start + copy->span) - at;
+        }
     }
 }
 
@@ -74,7 +79,6 @@ __CLB_NO_INLINE int __clb_report_copies(__private __clb_state *state)
     __CLB_STAY_OUT_OF_LINE
     for (clb_u32 i = 0; i < state->copy_count && !state->has_diverged; i++)
         if (state->copies[i].action == CLB_COPY_TO)
-            __clb_race_record(CLB_KIND_DIVERGENCE, state->copies[i].site, CLB_NEVER_AWAITED, state->place, 0, 0, 0, 0,
-                              __CLB_REPORTER);
+            __clb_race_record(state, CLB_KIND_DIVERGENCE, state->copies[i].site, CLB_NEVER_AWAITED, state->place, 0);
     return 1;
 }

@@ -32,6 +32,7 @@
  *     __CLB_LOCAL_SINK       the bytes of the sink in local memory
  *     __CLB_LOOKUP           whether some pointer is read from memory, or made from an integer
  *     __CLB_UNKNOWN_OBJECTS  whether such a pointer may lead to an object that the work-item has not seen
+ * It also defines __CLB_MAY_OVERLAP, for races.cl.
  * emit/twin.c adds __clb_size, an integer as wide as an address, __CLB_ALIASING, and __CLB_PASS_STATE, which has the
  * passes' members of the state. */
 

@@ -75,7 +75,7 @@ __CLB_INLINE void __clb_lose_track(__private __clb_state *state, clb_u32 site)
 __CLB_INLINE int __clb_meet(__private __clb_state *state, clb_u32 site)
 {
     if (state->split + 1 > 1)
-        __clb_race_record(CLB_KIND_DIVERGENCE, site, CLB_SKIPPED, state->witness, state->split - 1, 0, 0, 0, __CLB_REPORTER);
+        __clb_race_record(state, CLB_KIND_DIVERGENCE, site, CLB_SKIPPED, state->witness, state->split - 1);
     return 1;
 }
 
@@ -93,7 +93,7 @@ __CLB_INLINE int __clb_compare_arguments(__private __clb_state *state, int may_b
 __CLB_INLINE int __clb_report_divergence(__private __clb_state *state)
 {
     if (state->has_diverged)
-        __clb_race_record(CLB_KIND_DIVERGENCE, (clb_u32)state->has_diverged - 1, state->has_diverged >> 48,
-                          state->has_diverged >> 32 & 0xffff, state->parting, 0, 0, 0, __CLB_REPORTER);
+        __clb_race_record(state, CLB_KIND_DIVERGENCE, (clb_u32)state->has_diverged - 1, state->has_diverged >> 48,
+                          state->has_diverged >> 32 & 0xffff, state->parting);
     return 1;
 }

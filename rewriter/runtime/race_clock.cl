@@ -29,88 +29,124 @@ enum {
 enum { __CLB_ACQUIRED_ANY, __CLB_ACQUIRED_GLOBAL, __CLB_FIRST_VOTE, __CLB_OTHER_VOTE, __CLB_VOTE_NUMBER };
 #define __CLB_GROUP_WORD(state, index) (((volatile __local struct __clb_area *)(state)->area)->passes[index])
 
+__CLB_INLINE clb_u64 __clb_group_shape(void)
+{
+    return __CLB_FULL_SIZE(0) | __CLB_FULL_SIZE(1) << CLB_SIZE_BITS | (clb_u64)__CLB_FULL_SIZE(2) << 2 * CLB_SIZE_BITS;
+}
+
+/* As with __CLB_ITEM, only PoCL keeps it in the state. */
+#if __CLB_KEEPS_ITEM
+#define __CLB_GROUP_SHAPE state->race_shape
+#else
+#define __CLB_GROUP_SHAPE __clb_group_shape()
+#endif
+
 __CLB_INLINE void __clb_begin_races(__private __clb_state *state, clb_u64 setting, clb_u32 order,
-                                    __private struct __clb_copy *copies)
+                                    __private struct __clb_copy *copies, __private struct __clb_spare *spare)
 {
     clb_u32 x = __CLB_FULL_SIZE(0), y = __CLB_FULL_SIZE(1), z = __CLB_FULL_SIZE(2);
     clb_u32 count_bits = setting & CLB_COUNT_BITS_MASK, count_shift = CLB_STAMP_SHIFT + 32 - clz(x * y * z - 1);
     clb_u64 group = ((clb_u64)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
     state->race_setting = setting;
-    state->race_shape = x | y << CLB_SIZE_BITS | (clb_u64)(z | count_bits << CLB_SIZE_BITS) << 2 * CLB_SIZE_BITS;
+    state->race_shape = __clb_group_shape();
+    state->spare = spare;
     state->race_order = order;
     state->place = (get_local_id(2) * y + get_local_id(1)) * x + get_local_id(0);
-    state->is_alone = __clb_group_size() == 1;
+    state->is_alone = order & __CLB_HAS_COPIES && __clb_group_size() == 1;
     state->count_shift = count_shift;
-    state->global_fenced = (setting >> CLB_STAMP_SHIFT << CLB_STAMP_SHIFT) + (group << count_bits << count_shift);
-    state->local_fenced = 1ul << count_shift;
-    state->global_now = state->global_fenced | (clb_u64)state->place << CLB_STAMP_SHIFT;
-    state->local_now = state->local_fenced | (clb_u64)state->place << CLB_STAMP_SHIFT;
+    state->group_stamp = (setting >> CLB_STAMP_SHIFT << CLB_STAMP_SHIFT) + (group << count_bits << count_shift);
+    state->global_count = state->global_fenced = 0;
+    state->local_count = state->local_fenced = 1;
     state->copies = copies;
     state->is_full = state->last_barrier = state->stored = state->acquired = state->sub_group_size = state->sub_group_start = 0;
     state->copy_count = state->split = state->votes = state->has_diverged = state->witness = state->parting = 0;
 }
 
-/* A work-item's own part of a record. It travels as values, since on a GPU a state whose address is passed on
- * has to be in memory. */
-#define __CLB_REPORTER state->results, state->slots, state->race_shape __CLB_ITEM_ARGUMENTS
+typedef volatile __global struct clb_record *__clb_open_record;
 
-__CLB_NO_INLINE void __clb_race_record(clb_u32 kind, clb_u32 site, clb_u32 flags, clb_u64 other, clb_u32 object,
-                                       clb_u64 offset, clb_u64 extent, clb_u32 bytes, __global struct clb_results *results,
-                                       clb_u32 slots, clb_u64 shape __CLB_ITEM_PARAMETERS)
+/* Its arguments are values, since on a GPU a state whose address is passed on has to be in memory. They are few, since
+ * its registers count against the kernel. */
+__CLB_NO_INLINE __clb_open_record __clb_start_race_record(__global struct clb_results *results, clb_u32 slots, clb_u32 kind,
+                                                          clb_u32 site __CLB_ITEM_PARAMETERS)
 {
     __CLB_STAY_OUT_OF_LINE
     /* Correct kernels have gaps, at each access of a site, and should not queue up to count them. */
-    volatile __global struct clb_record *record = (__global struct clb_record *)(results + 1) + (site & (slots - 1));
+    __clb_open_record record = (__global struct clb_record *)(results + 1) + (site & (slots - 1));
     if (kind == CLB_KIND_RACE_GAP && record->key == ((site + 1) | kind << CLB_KIND_SHIFT))
-        return;
+        return 0;
     record = __clb_claim(results, slots, kind, site);
-    if (!record)
-        return;
-    record->object = object;
-    record->misalignment = flags;
-    record->offset = offset;
-    record->extent = extent;
-    record->bytes = bytes;
-    record->detail[0] = other;
-    record->detail[1] = shape;
-    record->work_item[0] = __CLB_ITEM(0);
-    record->work_item[1] = __CLB_ITEM(1);
-    record->work_item[2] = __CLB_ITEM(2);
+    if (record) {
+        record->work_item[0] = __CLB_ITEM(0);
+        record->work_item[1] = __CLB_ITEM(1);
+        record->work_item[2] = __CLB_ITEM(2);
+    }
+    return record;
 }
 
-__CLB_INLINE int __clb_race_gap(__private __clb_state *state, clb_u32 site, clb_u32 gap, clb_u32 object)
+/* Gives the record if there is more to fill in, as __clb_claim does. */
+__CLB_INLINE __clb_open_record __clb_race_record(__private const __clb_state *state, clb_u32 kind, clb_u32 site, clb_u32 flags,
+                                                 clb_u64 other, clb_u32 object)
 {
-    __clb_race_record(CLB_KIND_RACE_GAP, site, gap, 0, object, 0, 0, 0, __CLB_REPORTER);
+    __clb_open_record record = __clb_start_race_record(state->results, state->slots, kind, site __CLB_ITEM_ARGUMENTS);
+    if (record) {
+        record->object = object;
+        record->misalignment = flags;
+        record->detail[0] = other;
+        record->detail[1] = __CLB_GROUP_SHAPE | (state->race_setting & CLB_COUNT_BITS_MASK) << 3 * CLB_SIZE_BITS;
+    }
+    return record;
+}
+
+__CLB_INLINE int __clb_race_gap(__private const __clb_state *state, clb_u32 site, clb_u32 gap, clb_u32 object)
+{
+    __clb_race_record(state, CLB_KIND_RACE_GAP, site, gap, 0, object);
     return 1;
 }
 
-/* Each barrier, copy and wait is counted. One that does not fence global memory only makes a report more exact, so
- * it may use only half of the count. A count that is full makes all of the group's accesses seem ordered. */
+/* It fits a stamp beside the places of a group of 8,192. */
+enum { __CLB_MOST_LOCAL_COUNT = (1 << 27) - 1 };
+
+/* Each barrier and copy is counted. One that does not fence global memory only makes a report more exact, so it may
+ * use only half of that count. */
 __CLB_INLINE int __clb_tick(__private __clb_state *state, clb_u32 site, clb_u32 fences, int is_barrier)
 {
-    clb_u64 step = 1ul << state->count_shift, most = (1ul << (state->race_setting & CLB_COUNT_BITS_MASK)) - 1;
-    clb_u64 count = state->global_now >> state->count_shift & most;
+    clb_u32 most = (1u << (state->race_setting & CLB_COUNT_BITS_MASK)) - 1;
     int is_needed = !is_barrier || fences & CLK_GLOBAL_MEM_FENCE;
-    int global_is_full = is_needed && count == most, local_is_full = state->local_now + step < step;
-    state->global_now += count < (is_needed ? most : most / 2) ? step : 0;
-    state->local_now += local_is_full ? 0 : step;
-    if (fences & CLK_GLOBAL_MEM_FENCE)
-        state->global_fenced = state->global_now & -step;
-    if (fences & CLK_LOCAL_MEM_FENCE)
-        state->local_fenced = state->local_now & -step;
-    state->global_fenced |= global_is_full ? ~0ul : 0;
-    state->local_fenced |= local_is_full ? ~0ul : 0;
+    state->is_full |= is_needed && state->global_count == most;
+    state->global_count += state->global_count < (is_needed ? most : most / 2);
+    state->local_count = min(state->local_count + 1, (clb_u32)__CLB_MOST_LOCAL_COUNT);
+    state->global_fenced = fences & CLK_GLOBAL_MEM_FENCE ? state->global_count : state->global_fenced;
+    state->local_fenced = fences & CLK_LOCAL_MEM_FENCE ? state->local_count : state->local_fenced;
     if (is_barrier) {
         state->last_barrier = __CLB_RACE_TAG(site);
         state->stored = 0;
     }
     state->sub_group_size = fences & CLK_LOCAL_MEM_FENCE && fences & CLK_GLOBAL_MEM_FENCE ? 0 : state->sub_group_size;
-    state->is_full |= global_is_full | local_is_full;
     return 1;
 }
 
+__CLB_INLINE int __clb_count_is_full(__private const __clb_state *state, int is_local)
+{
+    return is_local ? state->local_count == __CLB_MOST_LOCAL_COUNT : state->is_full;
+}
+
+/* The stamp of an access that is made now, in its place in a cell. */
+__CLB_INLINE clb_u64 __clb_now(__private const __clb_state *state, int is_local)
+{
+    return (is_local ? 0 : state->group_stamp) | (clb_u64)(is_local ? state->local_count : state->global_count) << state->count_shift |
+           (clb_u64)state->place << CLB_STAMP_SHIFT;
+}
+
+/* The group's cells below this are from before its last fence. A count that is full makes all of them seem so. */
+__CLB_INLINE clb_u64 __clb_fenced(__private const __clb_state *state, int is_local)
+{
+    clb_u64 count = (clb_u64)(is_local ? state->local_fenced : state->global_fenced) << state->count_shift;
+    return __clb_count_is_full(state, is_local) ? ~0ul : (is_local ? 0 : state->group_stamp) | count;
+}
+
 /* At an exit. It is not done at the barrier, so that there is no branch in front of that. */
-#define __CLB_REPORT_FULL_COUNT(site) (__clb->is_full && __clb_race_gap(__clb, site, CLB_GAP_MANY_BARRIERS, 0))
+#define __CLB_REPORT_FULL_COUNT(site) \
+    ((__clb_count_is_full(__clb, 0) | __clb_count_is_full(__clb, 1)) && __clb_race_gap(__clb, site, CLB_GAP_MANY_BARRIERS, 0))
 
 #define __CLB_SUB_GROUP_BARRIER \
     (__clb->sub_group_start = __clb->place - get_sub_group_local_id(), __clb->sub_group_size = get_sub_group_size(), 1)
@@ -122,9 +158,9 @@ __CLB_RACE_INLINE int __clb_acquire(__private __clb_state *state, clb_u32 space)
     int is_global = space != CLB_LOCAL;
     if (state->race_order & __CLB_HAS_BARRIERS && !(state->acquired >> is_global)) {
         if (!__CLB_GROUP_WORD(state, __CLB_ACQUIRED_ANY))
-            __CLB_GROUP_WORD(state, __CLB_ACQUIRED_ANY) = state->local_now;
+            __CLB_GROUP_WORD(state, __CLB_ACQUIRED_ANY) = state->local_count;
         if (is_global && !__CLB_GROUP_WORD(state, __CLB_ACQUIRED_GLOBAL))
-            __CLB_GROUP_WORD(state, __CLB_ACQUIRED_GLOBAL) = state->local_now;
+            __CLB_GROUP_WORD(state, __CLB_ACQUIRED_GLOBAL) = state->local_count;
     }
     state->acquired |= 1 << is_global;
     return 1;
@@ -133,5 +169,5 @@ __CLB_RACE_INLINE int __clb_acquire(__private __clb_state *state, clb_u32 space)
 __CLB_INLINE int __clb_has_acquired(__private const __clb_state *state, int is_global)
 {
     clb_u64 first = state->race_order & __CLB_HAS_BARRIERS ? __CLB_GROUP_WORD(state, __CLB_ACQUIRED_ANY + is_global) : 0;
-    return state->acquired >> is_global || (first && first >> state->count_shift < state->local_now >> state->count_shift);
+    return state->acquired >> is_global || (first && first < state->local_count);
 }

@@ -64,3 +64,10 @@ struct node *jumps_loop_body(const struct node *loop)
 {
     return loop->kind == CXCursor_DoStmt ? loop->children[0] : tree_last_child(loop);
 }
+
+struct node *jumps_last_clause(const struct node *loop)
+{
+    struct node *clause =
+        loop->kind == CXCursor_ForStmt && loop->count > 1 ? loop->children[loop->count - 2] : NULL;
+    return clause && token_is(&tree_tokens.items[clause->last + 1], ")") ? clause : NULL;
+}

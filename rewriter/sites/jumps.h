@@ -16,6 +16,8 @@ bool jumps_is_within(const struct node *node, const struct node *outer);
 
 /* What decides whether the other parts of node run: in if, switch, loops, ?:, && and ||. Or NULL. */
 struct node *jumps_condition(const struct node *node);
+/* The third clause of a "for", or NULL. */
+struct node *jumps_last_clause(const struct node *loop);
 struct node *jumps_loop_body(const struct node *loop);
 
 #endif

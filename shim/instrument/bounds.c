@@ -47,7 +47,7 @@ static bool has_known_device(const struct launch *launch)
 void bounds_prepare(const struct launch *launch)
 {
     if (has_known_device(launch))
-        program_twins_get(launch->kernel, launch->queue->device_index);
+        program_twins_get(launch);
 }
 
 void bounds_collect(bool at_exit)
@@ -304,7 +304,7 @@ static bool find_twin(struct attempt *attempt)
         strbuf_add(&attempt->why, "the queue's device is not one of those of its context");
         return false;
     }
-    attempt->twin = program_twins_get(launch->kernel, launch->queue->device_index);
+    attempt->twin = program_twins_get(launch);
     if (!attempt->twin || !attempt->twin->program) {
         strbuf_add(&attempt->why,
                    attempt->twin ? strbuf_string(&attempt->twin->why) : "clblame ran out of memory");

@@ -19,14 +19,14 @@
 struct slot {
     struct twin *_Atomic ready;
     struct twin *pending; /* rewritten ahead of its launch, or being built */
-    bool is_building, is_rewritten_ahead;
+    bool is_building;
 };
 
 /* The attachment of a program. */
 struct twins {
     struct attachment attachment;
     unsigned count;
-    struct slot by_device[]; /* two for each; see slot_of */
+    struct slot by_device[]; /* and then as many again, for second twins that allow for overlaps */
 };
 
 /* A build on its thread. If the launch gives up on it, that thread frees it and the twin. */
@@ -54,7 +54,7 @@ static void drop_twins(struct attachment *attachment)
 static struct twins *twins_of(struct program *program)
 {
     struct attachment *present = program->object.attachment;
-    unsigned count = program->object.context->device_count * 2;
+    unsigned count = 2 * program->object.context->device_count;
     struct twins *fresh = present ? NULL : heap_alloc(sizeof *fresh + count * sizeof *fresh->by_device);
     if (!fresh)
         return (struct twins *)present;
@@ -224,24 +224,9 @@ static void fill(struct slot *slot, struct twin *ready, struct twin *pending)
     lock_drop(&lock);
 }
 
-/* A twin that was made while its context had one queue marks no footprints. When another queue comes, it
- * stays for the launches in flight and a second is made, unless that would lose the values of its variables,
- * or would need files that may have gone. */
-static struct slot *slot_of(struct twins *twins, const struct context *context, unsigned device_index)
+static struct twin *twin_in(struct slot *slot, const struct kernel *kernel, unsigned device_index,
+                            bool may_overlap)
 {
-    struct slot *slots = &twins->by_device[2 * device_index];
-    const struct twin *first = slots[0].ready;
-    bool is_outdated = first && first->program && !first->target.is_concurrent && !first->needs.has_state &&
-                       !slots[0].is_rewritten_ahead && context_is_concurrent(context);
-    return &slots[is_outdated];
-}
-
-struct twin *program_twins_get(const struct kernel *kernel, unsigned device_index)
-{
-    struct twins *twins = twins_of(kernel->program);
-    if (!twins)
-        return NULL;
-    struct slot *slot = slot_of(twins, kernel->object.context, device_index);
     struct twin *twin;
     if (slot->ready || !claim(slot, &twin))
         return slot->ready;
@@ -249,6 +234,8 @@ struct twin *program_twins_get(const struct kernel *kernel, unsigned device_inde
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (!twin)
         twin = new_with_recipe(kernel->program, device_index);
+    if (twin)
+        twin->may_overlap |= may_overlap;
     if (twin && !build_in_time(twin, kernel->signature->name))
         twin = give_up(kernel, device_index);
     if (twin)
@@ -256,6 +243,19 @@ struct twin *program_twins_get(const struct kernel *kernel, unsigned device_inde
     fill(slot, twin, NULL);
     pthread_setcancelstate(cancel_state, NULL);
     return twin;
+}
+
+struct twin *program_twins_get(const struct launch *launch)
+{
+    struct twins *twins = twins_of(launch->kernel->program);
+    if (!twins)
+        return NULL;
+    unsigned index = launch->queue->device_index;
+    bool overlaps = options.races && launch_has_overlap(launch);
+    struct twin *first = twin_in(&twins->by_device[index], launch->kernel, index, overlaps);
+    if (!overlaps || !first || !first->program || first->may_overlap)
+        return first;
+    return twin_in(&twins->by_device[twins->count / 2 + index], launch->kernel, index, true);
 }
 
 static bool is_executable(const struct program *program, cl_device_id device)
@@ -287,13 +287,15 @@ static void rewrite_ahead(struct program *program)
     for (unsigned i = 0; twins && i < context->device_count; i++) {
         struct twin *twin;
         if (!has_computed_include(program, i) || !is_executable(program, context->devices[i].handle) ||
-            !claim(&twins->by_device[2 * i], &twin))
+            !claim(&twins->by_device[i], &twin))
             continue;
-        twins->by_device[2 * i].is_rewritten_ahead = true;
         twin = twin ? twin : new_with_recipe(program, i);
-        if (twin)
+        if (twin) {
+            /* The files may be gone when a second twin is wanted. */
+            twin->may_overlap = true;
             twin_build_rewrite(twin);
-        fill(&twins->by_device[2 * i], NULL, twin);
+        }
+        fill(&twins->by_device[i], NULL, twin);
     }
     pthread_setcancelstate(cancel_state, NULL);
 }

@@ -22,6 +22,7 @@ struct twin {
     struct strbuf why;          /* and then the reason */
     struct protocol_twin needs; /* those of all its sources together, with no code */
     uint64_t rewrite_time, compile_time;
+    bool may_overlap; /* it can find races between arguments that share memory */
     atomic_bool gaps_logged;
     unsigned source_count, kernel_count;
     struct rewritten_source *sources;

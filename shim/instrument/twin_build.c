@@ -67,6 +67,7 @@ static cl_program compile_source(const struct twin *twin, unsigned index, bool t
     strbuf_printf(&source, "#define __CLB_LOCAL_SINK %zu\n", (size_t)twin->needs.local_sink);
     strbuf_printf(&source, "#define __CLB_LOOKUP %d\n", twin->needs.needs_lookup != 0);
     strbuf_printf(&source, "#define __CLB_UNKNOWN_OBJECTS %d\n", twin->needs.has_unknown_objects != 0);
+    strbuf_printf(&source, "#define __CLB_MAY_OVERLAP %d\n", twin->may_overlap);
     struct protocol_called_kernel called;
     for (unsigned i = 0; i < twin->source_count; i++)
         for (size_t at = 0; PROTOCOL_NEXT(&twin->sources[i].reply, &at, &called);)
@@ -115,6 +116,8 @@ static bool rewrite_sources(struct twin *twin)
             return false;
     for (unsigned i = 0; i < twin->source_count; i++)
         merge_needs(&twin->needs, &twin->sources[i].twin);
+    /* A second twin would have its own program-scope variables. */
+    twin->may_overlap |= twin->needs.has_state != 0;
     return list_kernels(twin);
 }
 

@@ -34,6 +34,20 @@ void launch_take_notes(const struct launch *launch, struct argument_note *notes)
     }
 }
 
+bool launch_has_overlap(const struct launch *launch)
+{
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
+        const struct memory *one = argument_memory(&launch->arguments[i]);
+        for (unsigned j = 0; one && j < i; j++) {
+            const struct memory *other = argument_memory(&launch->arguments[j]);
+            if (other && one->root == other->root && one->offset < other->offset + other->size &&
+                other->offset < one->offset + one->size)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool is_output(const struct launch *launch, unsigned index)
 {
     const struct memory *memory = argument_memory(&launch->arguments[index]);

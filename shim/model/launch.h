@@ -46,6 +46,8 @@ struct argument_note {
 void launch_take_notes(const struct launch *launch, struct argument_note *notes);
 /* Whether the outline, if it has details, shows a write through this argument. */
 bool launch_source_writes(const struct launch *launch, unsigned index);
+/* Whether two arguments share bytes of a buffer or an allocation. */
+bool launch_has_overlap(const struct launch *launch);
 /* Whether the kernel may write the memory of this argument, which has some. */
 bool launch_may_write(const struct launch *launch, unsigned index);
 /* Notes that the kernel may have written each buffer that it could. */

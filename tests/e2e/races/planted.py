@@ -9,6 +9,7 @@ PROBE_PLATFORM chooses the platform, by part of its name.
 import argparse
 import itertools
 import re
+import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -66,6 +67,12 @@ def verdicts(kernels, device):
     return found
 
 
+def second_opinions(kernels):
+    simulated = run_kernels(kernels, {"PROBE_PLATFORM": "Oclgrind"}, OCLGRIND)
+    blamed = re.findall(r"data race.*\n\s*Kernel: (\w+)", simulated.stderr)
+    return dict.fromkeys(hashes(simulated.stdout), SILENT) | dict.fromkeys(blamed, FOUND)
+
+
 def is_right(kernel, text):
     return text == (SILENT if kernel.fault == CORRECT else FOUND)
 
@@ -78,15 +85,12 @@ def main():
     kernels, counts, wrong = list(planted(given.first, given.count)), Counter(), 0
     for batch in (kernels[start:start + BATCH] for start in range(0, len(kernels), BATCH)):
         ours = verdicts(batch, {})
-        simulated = run_kernels(batch, {"PROBE_PLATFORM": "Oclgrind"}, OCLGRIND)
-        blamed = set(re.findall(r"data race.*\n\s*Kernel: (\w+)", simulated.stderr))
+        opinions = second_opinions(batch) if shutil.which("oclgrind") else {}
         for kernel in batch:
-            text = ours[kernel.name]
-            has_run = kernel.name in hashes(simulated.stdout)
-            theirs = FOUND if kernel.name in blamed else SILENT if has_run else "died"
+            text, theirs = ours[kernel.name], opinions.get(kernel.name, "not run")
             counts[kernel.fault, text.partition(":")[0], theirs] += 1
             wrong += not is_right(kernel, text)
-            if text != theirs or not is_right(kernel, text):
+            if (opinions and text != theirs) or not is_right(kernel, text):
                 print(f"{kernel.name}, {kernel.fault}: {text}; Oclgrind: {theirs}", flush=True)
     print("| Kernel | clblame | Oclgrind | Count |\n|---|---|---|---|")
     for row, count in sorted(counts.items()):

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from e2e.races import planted
-from e2e.races.support import RACES, TWINS_ONLY, assert_correct, assert_finds_each_mistake, cases
+from e2e.races.support import RACES, TWINS_ONLY, assert_correct, assert_finds_each_mistake, cases, lines_of
 from harness import PRELOAD
 
 MISTAKES = ["common_mistakes.cl",
@@ -24,6 +24,23 @@ def test_corrections(run, device, file):
 @pytest.mark.slow
 def test_correct_code(run, device):
     assert_correct(run, device, cases("correct.cl"))
+
+
+@pytest.mark.slow
+def test_what_cannot_be_judged_is_listed(run, device):
+    result = run(cases("other_order.cl"), device | RACES | {"CLBLAME_REQUIRE_CHECKED": 1})
+    assert (result.status, result.findings) == (1, [])
+    missed = {(group["check"], *group["kernels"]): group["reason"] for group in result.summary["unchecked"]}
+    assert "atomic functions and fences" in missed["races", "test_last_group_adds_up"]
+    assert "jumps that cannot be followed" in missed["races", "test_jump_backwards"]
+
+
+@pytest.mark.slow
+def test_linked_sources(run, device):
+    result = run(cases("uses_library.cl", "library.cl"), device | TWINS_ONLY)
+    assert lines_of(result.finding("data-race")) == {4, 6}
+    assert lines_of(result.finding("barrier-divergence")) == {10}
+    assert_correct(run, device, cases("uses_library.cl", "library.cl", options="-DFIXED"))
 
 
 def test_twin_keeps_its_groups_together(run):

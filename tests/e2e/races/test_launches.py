@@ -15,6 +15,7 @@ def sides_of_race(run, device, variant):
     result = run(probe("data_race", variant), device | RACES)
     assert_all_checked(result)
     assert result.summary["unchecked"] == []
+    result.allow("work-group-size", "likely", "warning")
     finding = assert_blames(result, "data-race", "probes/data_race.c")
     assert (finding["access"]["kind"], finding["other_access"]["kind"]) == ("write", "read")
     return lines_of(finding), finding["access"], finding["other_access"]
@@ -44,7 +45,10 @@ def test_largest_group_with_no_local_memory_to_spare(run, device):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_corrected_races(run, device, variant):
-    assert_clean(run(probe("data_race", "fixed", variant), device | REQUIRED))
+    result = run(probe("data_race", "fixed", variant), device | REQUIRED)
+    # NVIDIA vouches only for groups of 256.
+    result.allow("work-group-size", "likely", "warning")
+    assert (result.status, result.errors, len(result.of_type("twin"))) == (0, [], 1)
 
 
 @pytest.mark.sanitize

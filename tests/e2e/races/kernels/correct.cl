@@ -108,3 +108,14 @@ kernel void test_values_of_stores(ARGUMENTS) {
     bytes[0] = bytes[1] = id * 77;
     bytes[2] = (bytes[3] = id) > 5;
 }
+
+kernel void test_volatile_counter_behind_a_barrier(ARGUMENTS) {
+    IDS;
+    volatile local int count;
+    if (lid == 0)
+        count = 0;
+    barrier(LOCAL);
+    atomic_add(&count, id);
+    barrier(LOCAL);
+    out[id] = count;
+}

@@ -141,3 +141,30 @@ kernel void test_copy_never_awaited(ARGUMENTS) {
     event_t copied = async_work_group_copy(out + 16 * group, scratch, 16, 0); /* ! */
     FIX(wait_group_events(1, &copied);)
 }
+
+/* error barrier-divergence: went another way */
+kernel void test_break_behind_barrier(ARGUMENTS) {
+    IDS;
+    int at = lid;
+    while (1) {
+        barrier(LOCAL); /* ! */
+        at += 16;
+        if (at >= EITHER(40, 48))
+            break;
+    }
+    out[id] = at;
+}
+
+/* error barrier-divergence: but work-item (21,0,0) of its group */
+kernel void test_return_behind_barrier(ARGUMENTS) {
+    IDS;
+    int round = 0;
+    for (; round < 3 + zero; round++) {
+        barrier(LOCAL); /* ! */
+        if (id == 21 && round == EITHER(1, 2))
+            return;
+        if (lid == 0 && round == 2)
+            break;
+    }
+    out[id] = round;
+}

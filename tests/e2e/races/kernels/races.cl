@@ -206,3 +206,37 @@ kernel void test_source_changed_under_copy(ARGUMENTS) {
     scratch[lid] = 0; /* ! */
     EITHER(wait_group_events(1, &copied), );
 }
+
+typedef struct { char tag; float3 at[2]; } padded;
+
+/* note data-race: the same value */
+kernel void test_same_struct_and_pointer(ARGUMENTS) {
+    IDS;
+    local padded common;
+    global const int *local start;
+    padded own;
+    __builtin_memset(&own, id, sizeof own);
+    own.tag = 1;
+    own.at[0].xyz = own.at[1].xyz = group;
+    if (EITHER(1, lid == 0)) {
+        common = own; /* ! */
+        start = in + group; /* ! */
+    }
+    FIX(barrier(LOCAL);)
+    out[id] = common.tag + *start;
+}
+
+/* error data-race: wrote work[ */
+kernel void test_other_struct(ARGUMENTS) {
+    IDS;
+    item own = {1, 2, 3, id};
+    ((global item *)work)[EITHER(id / 2, id)] = own; /* ! */
+}
+
+/* warning data-race: volatile is enough on most devices */
+kernel void test_volatile_read_of_an_atomic_flag(ARGUMENTS) {
+    volatile global int *flag = work;
+    if (get_global_id(0) == 5)
+        atomic_xchg(flag, 0); /* ! */
+    out[get_global_id(0)] = EITHER(*flag, atomic_or(flag, 0)); /* ! */
+}
