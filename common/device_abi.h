@@ -7,6 +7,7 @@
  *     uint results         where in the pool this launch's results are
  *     uint slots           how many records they hold, and how many footprints
  *     ulong size, lead     for each pointer argument: the bytes in its object, and those before the pointer
+ *     ulong traits         one for each CLB_TRAITS_PER_WORD arguments: what the host knows of each
  * Extents travel as arguments because that needs no upload, and GPUs read arguments for free.
  *
  * If the kernel has an area, which is local memory for the passes that keep shadows, there follow:
@@ -49,16 +50,38 @@ enum {
     CLB_NULL,
 };
 
+/* What an object does not offer to an access. Such an access is recorded, and still made. */
+enum clb_trait {
+    CLB_NO_READ = 1,
+    CLB_NO_WRITE = 2,
+    CLB_NO_ALIGNMENTS = 0x3c, /* a bit for each from 2 to 16 that it was not declared with; twice its value */
+    CLB_DENIALS = 0x3f,
+    CLB_HOLDS_POINTERS = 0x40, /* it is a program-scope variable that does; see runtime/lasting.cl */
+};
+/* The traits of a sampler. */
+enum clb_sampling { CLB_UNCLAMPED = 1, CLB_NORMALIZED = 2, CLB_LINEAR = 4 };
+/* The host gives each argument the lowest bits of its traits. */
+enum { CLB_TRAIT_BITS = 4, CLB_TRAITS_PER_WORD = 16 };
+/* An access that is still made may be common, so counting stops at about this many. */
+enum { CLB_MOST_COUNTED = 1000 };
+/* The room by which a twin may move a local argument, to align it. */
+enum { CLB_LOCAL_PADDING = 16 };
+
 enum { CLB_AREA_HEADER = 96, CLB_MOST_SPILLS = 8192, CLB_NO_SPILL = CLB_MOST_SPILLS + 1 };
 
 /* The room that the shadow of a local object takes. */
 #define CLB_SHADOW_BYTES(bytes, shift, cell_bytes) \
     (((((bytes) + (1 << (shift)) - 1) >> (shift)) * (cell_bytes) + 15) / 16 * 16)
 
-/* What a record is about. It is in the top bits of the key. */
+/* What a record is about. It is in the top bits of the key. Of two numbers that share a field, the first is
+ * in the upper half. */
 enum clb_kind {
     CLB_KIND_OUT_OF_BOUNDS,
     CLB_KIND_MISALIGNED,
+    CLB_KIND_DENIED,        /* detail[0] has the traits that forbid it */
+    CLB_KIND_UNDER_ALIGNED, /* it needs more alignment than its object was declared with */
+    CLB_KIND_STRAY,         /* detail[0] has an index that leaves its row, and the row's number plus one */
+    CLB_KIND_OUTSIDE_IMAGE, /* detail has x and y, then z and the depth; extent has the width and height */
     /* These four are described in race_abi.h. */
     CLB_KIND_RACE,
     CLB_KIND_SAME_VALUE,

@@ -29,6 +29,8 @@ struct access {
     unsigned line;
     int64_t offset;
     uint64_t bytes, extent, count, work_item[3];
+    bool has_pixel; /* it is to an image, and has no offset, bytes or extent */
+    int32_t pixel[3];
 };
 
 enum {

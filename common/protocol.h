@@ -83,7 +83,9 @@ struct protocol_twin {
 struct protocol_kernel {
     int64_t sites, makes_calls; /* the sites in its own body, and whether it can reach others */
     int64_t has_area;           /* see device_abi.h */
+    int64_t local_padding;      /* the bytes to add to each local argument */
     const char *name;
+    const char *traits; /* a digit for each parameter: the traits that would forbid some use of its buffer */
     const char
         *parameters; /* a letter each: g for a global or constant pointer, l for local, v for a value */
 };
@@ -133,6 +135,8 @@ struct protocol_object {
     int64_t argument;     /* -1 if it is none */
     int64_t element_size; /* 0 if it has no elements */
     int64_t space, line;
+    int64_t alignment; /* that a local object was declared with */
+    int64_t is_target; /* it stands for what a pointer in the variable of this name leads to */
     struct protocol_host_sizes host_sizes; /* of an element of an argument */
     const char *file, *fields, *name;
 };
@@ -165,6 +169,13 @@ struct protocol_parameter {
     const char *fields; /* of a struct, for a person */
 };
 
+/* An array or vector that is a part of an object, and whose index is checked. */
+struct protocol_row {
+    int64_t count; /* of its elements */
+    int64_t is_field;
+    const char *text;
+};
+
 /* Something that the twin leaves unchecked. */
 struct protocol_gap {
     int64_t line;
@@ -194,6 +205,7 @@ struct protocol_file {
     X(object, file, name)               \
     X(outline, kernel, largest_array)   \
     X(parameter, fields, fields)        \
+    X(row, text, text)                  \
     X(gap, file, what)                  \
     X(file, path, path)
 

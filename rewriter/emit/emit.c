@@ -4,7 +4,7 @@
 
 struct frame_needs emit_frame;
 struct protocol_twin emit_needs;
-bool emit_may_alias;
+bool emit_may_alias, emit_aligns_arrays;
 void (*emit_node)(struct strbuf *out, struct node *node);
 static int unevaluated_depth;
 

@@ -21,6 +21,9 @@ extern struct frame_needs emit_frame;
 extern struct protocol_twin emit_needs;
 /* Whether the program has types that may alias others. */
 extern bool emit_may_alias;
+/* Set if the program may cast pointers. Compilers raise the alignment of an array to suit the accesses that
+ * they see, and a twin hides those: so its private arrays and all its local memory are aligned outright. */
+extern bool emit_aligns_arrays;
 /* The visitor. */
 extern void (*emit_node)(struct strbuf *out, struct node *node);
 

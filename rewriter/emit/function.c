@@ -9,6 +9,7 @@
 #include "rewriter/emit/parts.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/emit/shadows.h"
+#include "rewriter/emit/traits.h"
 #include "rewriter/reply.h"
 #include "rewriter/sites/builtin_names.h"
 #include "rewriter/sites/call_graph.h"
@@ -58,7 +59,11 @@ static void emit_hidden_parameters(struct strbuf *out, const struct node *functi
             strbuf_printf(out, ", clb_u64 __clb_size%zu, clb_u64 __clb_lead%zu", i, i);
         else if (is_pointer_parameter(parameter))
             strbuf_printf(out, ", __clb_origin %s", provenance_variable(parameter));
+        else if (parameter->kind == CXCursor_ParmDecl && traits_has_word(parameter) && role != LAUNCHED)
+            strbuf_printf(out, ", clb_u32 %s", traits_word_variable(parameter));
     }
+    if (role == LAUNCHED)
+        traits_emit_parameters(out, function);
     if (returns_pointer(function))
         strbuf_printf(out, ", __private __clb_origin *__clb_result");
 }
@@ -126,10 +131,14 @@ bool function_emit_call(struct strbuf *out, struct node *node)
     bool evaluated = emit_is_evaluated();
     struct strbuf hidden = {0};
     strbuf_printf(&hidden, "%s", !evaluated ? "0" : callee->is_kernel ? "(size_t)__clb" : "__clb");
-    for (size_t i = 1; i < node->count; i++)
-        if (lvalue_is_pointer(node->children[i]))
+    for (size_t i = 1; i < node->count; i++) {
+        struct node *argument = node->children[i];
+        if (lvalue_is_pointer(argument))
+            strbuf_printf(&hidden, ", %s", evaluated ? provenance_of(argument) : "__clb_none(CLB_NULL)");
+        else if (traits_has_word(argument))
             strbuf_printf(&hidden, ", %s",
-                          evaluated ? provenance_of(node->children[i]) : "__clb_none(CLB_NULL)");
+                          evaluated && traits_word_of(argument) ? traits_word_of(argument) : "0");
+    }
     if (returns_pointer(callee))
         strbuf_printf(&hidden, ", %s", evaluated ? format("&%s", provenance_of(node)) : "0");
 
@@ -165,13 +174,19 @@ static const char *emit_kernel_entry(struct strbuf *out, struct node *kernel)
         enum clb_space space = is_pointer ? lvalue_pointee_space(parameter) : CLB_PRIVATE;
         if (type_holds_pointer(is_pointer ? lvalue_pointee(parameter) : parameter->type))
             strbuf_printf(out, "__clb_remember(__clb, 0, __clb_none(CLB_FOREIGN));\n");
+        if (space == CLB_LOCAL && emit_aligns_arrays &&
+            lvalue_declared_alignment(parameter) < CLB_LOCAL_PADDING)
+            strbuf_printf(out, "__CLB_ALIGN_LOCAL(%s)\n", emit_name(parameter));
+        if (traits_has_word(parameter))
+            traits_emit_word(out, parameter, letters.length);
         if (is_pointer)
             strbuf_printf(out,
                           "__clb_origin %s = __clb_argument(__clb, (size_t)%s, %s, __clb_size%zu, "
-                          "__CLB_OBJECT_ID(%d, %u));\n",
+                          "__CLB_OBJECT_ID(%d, %u), %s);\n",
                           provenance_variable(parameter), emit_name(parameter),
                           space == CLB_LOCAL ? "0" : format("__clb_lead%zu", i), i, space,
-                          site_table_object(parameter, (int)letters.length));
+                          site_table_object(parameter, (int)letters.length),
+                          traits_of_argument(parameter, letters.length));
         strbuf_append(&letters, !is_pointer ? "v" : space == CLB_LOCAL ? "l" : "g", 1);
     }
     pass_enter_kernel(out, kernel);
@@ -211,6 +226,8 @@ static void emit_other_caller(struct strbuf *out, struct node *function)
             strbuf_printf(&arguments, "%s, ", emit_name(parameter));
         if (is_pointer_parameter(parameter))
             strbuf_printf(&origins, ", %s", provenance_variable(parameter));
+        else if (parameter->kind == CXCursor_ParmDecl && traits_has_word(parameter))
+            strbuf_printf(&origins, ", %s", traits_word_variable(parameter));
     }
     size_t open = parameters_open(function);
     strbuf_printf(out,
@@ -234,7 +251,9 @@ static void emit_definition(struct strbuf *out, const struct definition *definit
     emit_signature(out, function, start, definition->statements, role);
     if (role == LAUNCHED)
         PROTOCOL_ADD(&reply, kernel, .sites = definition->sites, .makes_calls = definition->frame.calls,
-                     .has_area = shadows_has_area(function), .name = tree_text(function->name),
+                     .has_area = shadows_has_area(function),
+                     .local_padding = emit_aligns_arrays ? CLB_LOCAL_PADDING : 0,
+                     .name = tree_text(function->name), .traits = traits_that_matter(function),
                      .parameters = emit_kernel_entry(out, function));
     if (role != NOT_KERNEL && !pass_is_alone())
         strbuf_printf(out, "enum { __clb_is_launched = %d };\n", role == LAUNCHED);

@@ -1,6 +1,8 @@
 #include "rewriter/emit/provenance.h"
 
 #include "rewriter/emit/emit.h"
+#include "rewriter/emit/lasting.h"
+#include "rewriter/emit/traits.h"
 #include "rewriter/sites/address.h"
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/site_table.h"
@@ -121,7 +123,8 @@ const char *provenance_of_place(struct node *node)
     struct node *variable = root->kind == CXCursor_DeclRefExpr ? tree_declaration(root) : NULL;
     if (!variable || type_size(root->type) == 0)
         return NULL;
-    return format("__CLB_VARIABLE(%s, %s)", emit_name(variable), object_id(variable));
+    return format("__CLB_VARIABLE(%s, %s, %u)", emit_name(variable), object_id(variable),
+                  traits_of_variable(variable));
 }
 
 static const char *origin_of_address(struct node *place)
@@ -173,6 +176,15 @@ static const char *origin_of_sum(struct node *node)
                                                            : provenance_of(pointer);
 }
 
+/* Whether node is p++, p += n or the like, for a pointer in a program-scope variable that can be read again.
+ */
+static bool moves_lasting_pointer(const struct node *node)
+{
+    const struct node *place = tree_changed_by(node) ? tree_strip(tree_changed_by(node)) : NULL;
+    return place && !tree_is_binary(node, "=") && lvalue_is_pointer(node) && lasting_has_stores() &&
+           lasting_may_hold(place) && lvalue_is_surely_inside(place);
+}
+
 static const char *origin_of_operator(struct node *node)
 {
     struct node *changed = tree_changed_by(node);
@@ -180,6 +192,10 @@ static const char *origin_of_operator(struct node *node)
         return provenance_variable(tracked_variable(changed));
     if (tree_is_binary(node, "= ,"))
         return provenance_of(node->children[1]);
+    if (moves_lasting_pointer(node)) {
+        emit_needs.needs_lookup = true;
+        return temporary();
+    }
     if (changed)
         return unknown_origin("CLB_STORED");
     if (tree_is_unary(node, "&"))
@@ -232,8 +248,46 @@ const char *provenance_of(struct node *node)
     return node->origin;
 }
 
+static bool has_compound_literal(const struct node *node)
+{
+    bool found = node->kind == CXCursor_CompoundLiteralExpr && !type_is_vector(node->type);
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = has_compound_literal(node->children[i]);
+    return found;
+}
+
+/* The origin of the memory that a pointer is stored in, if that may be a program-scope variable. */
+static const char *lasting_holder(struct node *place)
+{
+    return lasting_may_hold(place) ? provenance_of_place(place) : NULL;
+}
+
+static bool emit_lasting_store(struct strbuf *out, struct node *node)
+{
+    struct node *place = tree_changed_by(node);
+    const char *holder =
+        place && lvalue_is_pointer(node) && lasting_has_stores() ? lasting_holder(place) : NULL;
+    if (holder && moves_lasting_pointer(node)) {
+        const char *origin = provenance_of(node), *value = format("(size_t)(%s)", emit_unevaluated(place));
+        strbuf_printf(out,
+                      "({ %s = __CLB_RECALL(%s, %s, %d); __auto_type __clb_v = (%s); __clb_keep(%s, %s, %s); "
+                      "__clb_v; }) ",
+                      origin, holder, value, lvalue_pointee_space(node), emit_inside_to_string(node), holder,
+                      value, origin);
+        return true;
+    }
+    if (!holder || !tree_is_binary(node, "=") || has_compound_literal(node))
+        return false;
+    const char *origin = provenance_of(node->children[1]);
+    strbuf_printf(out, "({ __auto_type __clb_v = (%s); __clb_keep(%s, (size_t)__clb_v, %s); __clb_v; }) ",
+                  emit_inside_to_string(node), holder, origin);
+    return true;
+}
+
 bool provenance_emit(struct strbuf *out, struct node *node)
 {
+    if (emit_lasting_store(out, node))
+        return true;
     if (node->kind == CXCursor_VarDecl && provenance_is_tracked(node) && !node->origin) {
         node->origin = provenance_variable(node);
         strbuf_printf(&emit_frame.declarations, "__clb_origin %s = %s;\n", node->origin, null_origin);
@@ -293,21 +347,15 @@ static const char *receiver(const struct node *node)
                                                                                        : NULL;
 }
 
-static bool has_compound_literal(const struct node *node)
-{
-    bool found = node->kind == CXCursor_CompoundLiteralExpr && !type_is_vector(node->type);
-    for (size_t i = 0; !found && i < node->count; i++)
-        found = has_compound_literal(node->children[i]);
-    return found;
-}
-
 const char *provenance_begin_handover(struct strbuf *out, struct node *node)
 {
     if (!clang_isExpression(node->kind) || node->kind == CXCursor_InitListExpr || !lvalue_is_pointer(node))
         return NULL;
     if (node->origin && is_load(node)) {
+        const char *holder = lasting_holder(node);
         strbuf_printf(out, "({ __auto_type __clb_v = (");
-        return format("); %s = __clb_resolve(__clb, (size_t)__clb_v, %d); __clb_v; }) ", node->origin,
+        return format("); %s = %s(%s, (size_t)__clb_v, %d); __clb_v; }) ", node->origin,
+                      holder ? "__CLB_RECALL" : "__clb_resolve", holder ? holder : "__clb",
                       lvalue_pointee_space(node));
     }
     if (has_pointers_from_integers && address_is_taken_as_integer(node) && !is_null(node) &&

@@ -5,10 +5,13 @@
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/function.h"
 #include "rewriter/emit/joins.h"
+#include "rewriter/emit/lasting.h"
 #include "rewriter/emit/pass.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/emit/shadows.h"
+#include "rewriter/emit/traits.h"
 #include "rewriter/reply.h"
+#include "rewriter/sites/aliases.h"
 #include "rewriter/sites/builtin_names.h"
 #include "rewriter/sites/weight.h"
 
@@ -16,14 +19,26 @@ EMBED_FILE(device_abi, "common/device_abi.h");
 EMBED_FILE(core_runtime, "rewriter/runtime/core.cl");
 EMBED_FILE(provenance_runtime, "rewriter/runtime/provenance.cl");
 EMBED_FILE(access_runtime, "rewriter/runtime/access.cl");
+EMBED_FILE(images_runtime, "rewriter/runtime/images.cl");
 
-/* Set if the program casts pointers. Compilers raise the alignment of an array to suit the accesses that they
- * see, and a twin hides those: so its private and local arrays are aligned outright. */
-static bool aligns_arrays;
+static bool has_images;
 
+static bool takes_image(const struct node *function)
+{
+    bool found = false;
+    for (size_t i = 0; i < function->count; i++)
+        found |= type_is_image(function->children[i]->type);
+    return found;
+}
+
+/* vloada_half and its kin amount to a cast, and a pointer to void needs none. */
 static bool casts_pointers(const struct node *node)
 {
-    bool found = node->kind == CXCursor_CStyleCastExpr && lvalue_is_pointer(node);
+    const struct site *site = sites_at(node, 0);
+    bool found = (node->kind == CXCursor_CStyleCastExpr && lvalue_is_pointer(node)) ||
+                 (site && site->form == FORM_VECTOR_MOVE && site->alignment > type_alignment(site->type)) ||
+                 (lvalue_is_pointer(node) && lvalue_pointee(node).kind == CXType_Void &&
+                  lvalue_pointee_space(node) == CLB_LOCAL);
     for (size_t i = 0; !found && i < node->count; i++)
         found = casts_pointers(node->children[i]);
     return found;
@@ -31,7 +46,8 @@ static bool casts_pointers(const struct node *node)
 
 static bool emit_aligned_array(struct strbuf *out, struct node *node)
 {
-    if (!aligns_arrays || node->kind != CXCursor_VarDecl || !lvalue_is_array(node) ||
+    if (!emit_aligns_arrays || node->kind != CXCursor_VarDecl ||
+        (!lvalue_is_array(node) && type_space(node->type) != CLB_LOCAL) ||
         type_alignment(node->type) >= SCRATCH_ALIGNMENT ||
         (!lvalue_is_automatic(node) && type_space(node->type) != CLB_LOCAL))
         return false;
@@ -72,6 +88,9 @@ static void visit(struct strbuf *out, struct node *node)
     }
     if (node->follows_join && emit_is_evaluated())
         strbuf_add(out, "__CLB_JOIN ");
+    const char *copy = emit_is_evaluated() ? node->copied_to : NULL;
+    if (copy)
+        strbuf_printf(out, "(%s = (", copy);
     const char *outer_closing = emit_is_evaluated() ? pass_enclose(out, node) : NULL;
     const char *closing = emit_is_evaluated() ? provenance_begin_handover(out, node) : NULL;
     emit_value(out, node);
@@ -79,6 +98,8 @@ static void visit(struct strbuf *out, struct node *node)
         strbuf_add(out, closing);
     if (outer_closing)
         strbuf_add(out, outer_closing);
+    if (copy)
+        strbuf_add(out, ")) ");
 }
 
 static bool uses_may_alias(struct tokens tokens)
@@ -109,20 +130,27 @@ static size_t emit_head(struct strbuf *out, int address_bits)
     pass_emit_state(out);
     shadows_emit_positions(out);
     strbuf_printf(out, "%s%s%s%s", device_abi, core_runtime, provenance_runtime, access_runtime);
+    strbuf_add(out, has_images ? images_runtime : "");
+    lasting_emit_runtime(out);
     pass_emit_runtimes(out);
     return start;
 }
 
 void twin_write(const struct request *request, struct node *root)
 {
+    emit_aligns_arrays = request->will_be_linked;
     for (size_t i = 0; i < root->count; i++) {
         const struct node *function = tree_declaration(root->children[i]);
         if (!function || function->is_needed) {
             provenance_prepare(root->children[i]);
-            aligns_arrays = aligns_arrays || casts_pointers(root->children[i]);
+            emit_aligns_arrays = emit_aligns_arrays || casts_pointers(root->children[i]);
+            has_images |= takes_image(root->children[i]);
         }
     }
     emit_may_alias = uses_may_alias(tree_tokens);
+    lasting_prepare(root);
+    traits_prepare(root);
+    aliases_find(root, request->will_be_linked);
     weight_choose_inlining();
     pass_prepare(root, request->will_be_linked);
     shadows_prepare(root);
@@ -130,6 +158,7 @@ void twin_write(const struct request *request, struct node *root)
     struct strbuf code = {0};
     emit_node = visit;
     function_emit_program(&code, root, emit_head(&code, request->address_bits));
+    lasting_emit_initializers(&code, root);
     emit_needs.code = strbuf_string(&code);
     protocol_add(&reply, PROTOCOL_TYPE_twin, &emit_needs);
 }

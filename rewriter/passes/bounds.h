@@ -12,6 +12,9 @@ struct bounds_range {
 
 /* False unless the site is an lvalue that might be out of bounds. */
 bool bounds_range(const struct site *site, struct bounds_range *range);
+/* OpenCL C for whether an index leaves its row. It holds once the address has been evaluated, and must be
+ * asked for before that is written. */
+const char *bounds_stray(const struct site *site);
 const char *bounds_check_site(struct site *site, struct site_operands operands);
 
 #endif

@@ -29,13 +29,14 @@ bool compact_access(struct strbuf *out, struct node *node)
     const char *origin = provenance_of_place(node);
     if (!origin)
         return false;
-    bool writes = site->kind != SITE_READ;
-    unsigned number = site_table_number(site);
+    unsigned number = site_table_number(site), use = sites_use(site);
+    const char *stray = bounds_stray(site);
     /* As __clb_divert takes them apart. */
-    uint64_t shape = writes << 27 | site->space << 24 | range.skip << 16 | range.bytes << 8 | site->alignment;
-    strbuf_printf(out, "__CLB_COMPACT(%s, (&(%s)), (%s), %s, %#" PRIx64 "ul, %d, %u, %s, %d, %zu, %zu, %zu) ",
-                  access_form(site), emit_inside_to_string(node), emit_unevaluated(node), access_sink(site),
-                  shape << 32 | number, site->inlining, number, provenance_address(origin), site->space,
-                  range.skip, range.bytes, site->alignment);
+    uint64_t shape = use << 27 | site->space << 24 | range.skip << 16 | range.bytes << 8 | site->alignment;
+    strbuf_printf(
+        out, "__CLB_COMPACT(%s, (&(%s)), (%s), %s, %#" PRIx64 "ul, %d, %u, %s, %d, %zu, %zu, %zu, %u, %s) ",
+        access_form(site), emit_inside_to_string(node), emit_unevaluated(node), access_sink(site),
+        shape << 32 | number, site->inlining, number, provenance_address(origin), site->space, range.skip,
+        range.bytes, site->alignment, use, stray);
     return true;
 }

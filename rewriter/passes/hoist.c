@@ -6,6 +6,7 @@
 #include "rewriter/emit/parts.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/passes/bounds.h"
+#include "rewriter/sites/rows.h"
 
 struct loop {
     struct node *node, *start, *test, *advance, *body;
@@ -205,8 +206,14 @@ static void emit_guard(struct strbuf *out, const struct loop *loop)
         const struct site *site = loop->covered[i];
         struct bounds_range range;
         bounds_range(site, &range);
-        strbuf_printf(out, "& __CLB_ALL_INSIDE((&(%s)), %s, %zu, %zu, %zu) ", emit_unevaluated(site->node),
-                      provenance_of_place(site->node), range.skip, range.bytes, site->alignment);
+        strbuf_printf(out, "& __CLB_ALL_INSIDE((&(%s)), %s, %zu, %zu, %zu, %u) ",
+                      emit_unevaluated(site->node), provenance_of_place(site->node), range.skip, range.bytes,
+                      site->alignment, sites_use(site));
+        size_t count;
+        const struct row *rows = rows_of(site, &count);
+        for (size_t j = 0; j < count; j++)
+            strbuf_printf(out, "& __CLB_ALL_IN_ROW((%s), %zu) ", emit_unevaluated(rows[j].index),
+                          rows[j].count);
     }
     loop->counter->renamed = name;
     strbuf_printf(out, "; })");

@@ -229,7 +229,7 @@ static const char *start_copy(struct site *site)
 
 static void prepare(struct node *root, bool will_be_linked)
 {
-    aliases_find(root, will_be_linked);
+    (void)root, (void)will_be_linked;
     size_t count;
     for (const struct site *site = sites_all(&count); count--; site++)
         racing_sites += is_shared(site) && may_race_alone(site);

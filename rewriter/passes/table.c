@@ -7,6 +7,7 @@
 #include "rewriter/passes/divergence.h"
 #include "rewriter/passes/footprint.h"
 #include "rewriter/passes/hoist.h"
+#include "rewriter/passes/images.h"
 #include "rewriter/passes/races.h"
 
 EMBED_FILE(bounds_runtime, "rewriter/runtime/bounds.cl");
@@ -14,7 +15,7 @@ EMBED_FILE(footprint_runtime, "rewriter/runtime/footprint.cl");
 
 static bool rewrite_for_bounds(struct strbuf *out, struct node *node)
 {
-    return hoist_loop(out, node) || compact_access(out, node);
+    return hoist_loop(out, node) || compact_access(out, node) || images_check_call(out, node);
 }
 
 static const struct pass bounds_pass = {PROTOCOL_CHECK_BOUNDS, bounds_runtime, bounds_check_site,

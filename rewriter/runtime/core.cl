@@ -10,19 +10,19 @@
  *
  *     kernel void clear(global int *a, int i,
  *                       global char *__clb_pool, uint __clb_results, uint __clb_slots,    (1)
- *                       ulong a_size, ulong a_lead)                                       (2)
+ *                       ulong a_size, ulong a_lead, ulong __clb_traits0)                  (2)
  *     {
  *         __CLB_ENTER(0)                                                                  (3)
- *         __clb_origin a_origin = __clb_argument(__clb, (size_t)a, a_lead, a_size, ID);   (4)
+ *         __clb_origin a_origin = __clb_argument(__clb, (size_t)a, a_lead, a_size, ...);  (4)
  *         __CLB_WRITE(&a[i], 4, __CLB_ALLOW(0, SITE, a_origin, ...), __clb->global_sink) = 0;  (5)
  *     }
  *
  * 1. Where to record faults. The library passes these hidden arguments, and reads the records afterwards.
- * 2. The extent of each pointer argument, which a device cannot find out by itself.
+ * 2. The extent and the flags of each pointer argument, which a device cannot find out by itself.
  * 3. Declares __clb, the work-item's state. Each function of the program gets it as a hidden argument.
  * 4. Each pointer variable has an origin beside it: the object that it points into.
  * 5. Takes the address once and runs the check. If that fails, the write goes to the sink, a spare place in the
- *    same address space. SITE and ID are numbers, which the library turns back into a line and a name.
+ *    same address space. Sites and objects are numbers, which the library turns back into lines and names.
  *
  * Much is done with macros, because C has no templates and the types and address spaces differ from one access
  * to the next. Everything must pass clang 7, on which NVIDIA's compiler is built, and OpenCL C 1.1.
@@ -32,7 +32,8 @@
  *     __CLB_LOCAL_SINK       the bytes of the sink in local memory
  *     __CLB_LOOKUP           whether some pointer is read from memory, or made from an integer
  *     __CLB_UNKNOWN_OBJECTS  whether such a pointer may lead to an object that the work-item has not seen
- * It also defines __CLB_MAY_OVERLAP, for races.cl.
+ *     __CLB_STRICT           whether the flags and maps of buffers are checked
+ *     __CLB_MAY_OVERLAP      whether races between arguments that share memory are looked for
  * emit/twin.c adds __clb_size, an integer as wide as an address, __CLB_ALIASING, and __CLB_PASS_STATE, which has the
  * passes' members of the state. */
 
@@ -155,7 +156,7 @@ typedef struct {
     clb_u32 count;
     struct {
         __clb_size start, size;
-        clb_u32 id;
+        clb_u32 id, traits;
     } known[__CLB_MOST_KNOWN]; /* the kernel's arguments, and the objects of pointers that were stored */
 #endif
     __CLB_PASS_STATE
@@ -214,6 +215,14 @@ __CLB_INLINE volatile __global struct clb_record *__clb_claim(__global struct cl
     return holder ? 0 : record;
 }
 
+/* For an access that is still made, which a program may repeat billions of times. Reading is far cheaper than
+ * counting. */
+__CLB_INLINE int __clb_has_enough(__global struct clb_results *results, clb_u32 slots, clb_u32 kind, clb_u32 site)
+{
+    volatile __global struct clb_record *record = (__global struct clb_record *)(results + 1) + (site & (slots - 1));
+    return record->key == ((site + 1) | kind << CLB_KIND_SHIFT) && record->count >= CLB_MOST_COUNTED;
+}
+
 /* Records a bad access. This function's registers count against the kernel, so the record is filled after the
  * search, a field at a time. */
 __CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 slots, clb_u32 site, clb_u32 object,
@@ -232,6 +241,27 @@ __CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 
     record->offset = (ptrdiff_t)offset;
     record->extent = extent;
     record->bytes = bytes;
+    record->work_item[0] = __CLB_ITEM(0);
+    record->work_item[1] = __CLB_ITEM(1);
+    record->work_item[2] = __CLB_ITEM(2);
+}
+
+/* Likewise for an access that is still made. It is a function apart, so that a kernel with no need of it does not pay
+ * for its registers. */
+__CLB_NO_INLINE void __clb_record_made(__global struct clb_results *results, clb_u32 slots, clb_u32 kind, clb_u32 site,
+                                       clb_u32 object, clb_u32 bytes, __clb_size offset, __clb_size extent,
+                                       clb_u64 detail __CLB_ITEM_PARAMETERS)
+{
+    if (site == __CLB_NO_SITE || __clb_has_enough(results, slots, kind, site))
+        return;
+    volatile __global struct clb_record *record = __clb_claim(results, slots, kind, site);
+    if (!record)
+        return;
+    record->object = object;
+    record->offset = offset;
+    record->extent = extent;
+    record->bytes = bytes;
+    record->detail[0] = detail;
     record->work_item[0] = __CLB_ITEM(0);
     record->work_item[1] = __CLB_ITEM(1);
     record->work_item[2] = __CLB_ITEM(2);

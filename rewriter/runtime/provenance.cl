@@ -14,16 +14,23 @@
 typedef struct {
     __clb_size base, lead, size;
     clb_u32 id;
+    clb_u32 traits; /* enum clb_trait */
 } __clb_origin;
 
-__CLB_INLINE __clb_origin __clb_object(__clb_size base, __clb_size lead, __clb_size size, clb_u32 id)
+__CLB_INLINE __clb_origin __clb_object_with(__clb_size base, __clb_size lead, __clb_size size, clb_u32 id, clb_u32 traits)
 {
-    __clb_origin origin = {base, lead, size, id};
+    __clb_origin origin = {base, lead, size, id, traits};
     return origin;
 }
 
+#define __clb_object(base, lead, size, id) __clb_object_with(base, lead, size, id, 0)
 #define __clb_none(id) __clb_object(0, 0, 0, id)
-#define __CLB_VARIABLE(name, id) __clb_object((size_t)&name, 0, sizeof name, id)
+#define __CLB_VARIABLE(name, id, traits) __clb_object_with((size_t)&name, 0, sizeof name, id, traits)
+/* What the host says of a kernel's argument. */
+#define __CLB_TRAITS(word, place) ((clb_u32)(__clb_traits##word >> CLB_TRAIT_BITS * place) & ((1 << CLB_TRAIT_BITS) - 1))
+/* Moves a local argument up to the alignment that the twin gives all local arrays. It may be const. */
+#define __CLB_ALIGN_LOCAL(name) \
+    *(__private __CLB_VALUE_TYPE(name) *)&name = (__CLB_VALUE_TYPE(name))((__local char *)name + (-(size_t)name & (CLB_LOCAL_PADDING - 1)));
 /* Two copies of a literal may have two addresses, so the origin is set from the copy that is used. */
 #define __CLB_STRING(literal, origin, id)                              \
     (*({                                                               \
@@ -38,7 +45,7 @@ __CLB_INLINE __clb_origin __clb_moved(__clb_origin origin, __clb_size base, clb_
     if (origin.id <= CLB_NULL)
         return origin.id == CLB_STORED && from != CLB_GLOBAL && to != CLB_GLOBAL ? __clb_none(CLB_UNNAMED) : origin;
     clb_u32 id = (origin.id & ~(CLB_SPACE_MASK << CLB_SPACE_SHIFT)) | to << CLB_SPACE_SHIFT;
-    return __clb_object(base, origin.lead, origin.size, id);
+    return __clb_object_with(base, origin.lead, origin.size, id, origin.traits);
 }
 
 /* The origin of a pointer that is cast to another address space. */
@@ -55,15 +62,16 @@ __CLB_INLINE void __clb_add_known(__private __clb_state *state, __clb_origin ori
     }
     state->known[state->count].start = origin.base - origin.lead;
     state->known[state->count].size = origin.size;
+    state->known[state->count].traits = origin.traits;
     state->known[state->count++].id = origin.id;
 #endif
 }
 
 __CLB_INLINE __clb_origin __clb_argument(__private __clb_state *state, __clb_size base, __clb_size lead,
-                                      __clb_size size, clb_u32 id)
+                                      __clb_size size, clb_u32 id, clb_u32 traits)
 {
-    __clb_add_known(state, __clb_object(base, lead, size, id));
-    return __clb_object(base, lead, size, id);
+    __clb_add_known(state, __clb_object_with(base, lead, size, id, traits));
+    return __clb_object_with(base, lead, size, id, traits);
 }
 
 /* A pointer with this origin is being stored in memory. */
@@ -111,7 +119,7 @@ __CLB_NO_INLINE __clb_origin __clb_resolve(__private const __clb_state *state, _
             continue;
         if (found.id != CLB_STORED)
             return __clb_none(CLB_STORED);
-        found = __clb_object(pointer, lead, state->known[i].size, state->known[i].id);
+        found = __clb_object_with(pointer, lead, state->known[i].size, state->known[i].id, state->known[i].traits);
     }
     return found;
 }
@@ -133,9 +141,13 @@ __CLB_NO_INLINE __clb_origin __clb_nearest(__private const __clb_state *state, _
     __clb_origin best = __clb_none(CLB_NULL);
     __clb_size least = space == CLB_LOCAL || space == CLB_PRIVATE ? (__clb_size)-1 : address + 1;
     for (clb_u32 i = 0; i < state->count; i++) {
-        __clb_origin object = __clb_object(state->known[i].start, 0, state->known[i].size, state->known[i].id);
+        __clb_origin object =
+            __clb_object_with(state->known[i].start, 0, state->known[i].size, state->known[i].id, state->known[i].traits);
         clb_u32 its_space = object.id >> CLB_SPACE_SHIFT;
         int is_candidate = its_space == space || (may_be_global && (its_space == CLB_GLOBAL || its_space == CLB_GENERIC));
+        /* Arguments can overlap. The pointer may be from either, so only what both forbid counts. */
+        if (is_candidate && __clb_distance(address, bytes, object) == 0 && least == 0)
+            best.traits &= object.traits;
         if (is_candidate && __clb_distance(address, bytes, object) < least)
             least = __clb_distance(address, bytes, best = object);
     }
@@ -169,7 +181,7 @@ __CLB_INLINE __clb_origin __clb_recover(__private __clb_state *state, clb_u32 id
     __clb_origin found = __clb_nearest(state, address, bytes, space);
     int knows_all = (!state->has_unknown && id == CLB_STORED) || (space == CLB_GLOBAL && (__clb_svm_list(state)->size || address < 4096));
     if (knows_all || __clb_distance(address, bytes, found) == 0)
-        return __clb_object(found.base, 0, found.size, found.id | CLB_NEAREST);
+        return __clb_object_with(found.base, 0, found.size, found.id | CLB_NEAREST, found.traits);
 #endif
     return __clb_none(CLB_UNNAMED);
 }

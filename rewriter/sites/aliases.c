@@ -176,6 +176,7 @@ static void add_usages(void)
         if (!site->space || site->space == CLB_PRIVATE)
             continue;
         struct aliases_usage *usage = &usages[aliases_class_of_site(site)];
+        usage->traits |= sites_use(site);
         usage->sizes |= aliases_sizes_of(site);
         usage->uses |= site->kind == SITE_ATOMIC ? CLB_MAY_USE_ATOMICS
                        : site->kind == SITE_READ ? CLB_MAY_READ
@@ -193,8 +194,8 @@ void aliases_find(struct node *root, bool will_be_linked)
     parents = allocate((tree_tokens.count + 1) * sizeof *parents);
     usages = allocate((tree_tokens.count + 1) * sizeof *usages);
     if (will_be_linked)
-        usages[ALIASES_UNKNOWN] =
-            (struct aliases_usage){CLB_MAY_READ | CLB_MAY_WRITE | CLB_MAY_USE_ATOMICS, 1};
+        usages[ALIASES_UNKNOWN] = (struct aliases_usage){CLB_MAY_READ | CLB_MAY_WRITE | CLB_MAY_USE_ATOMICS,
+                                                         1, CLB_NO_READ | CLB_NO_WRITE};
     for (size_t i = 0; i <= tree_tokens.count; i++)
         parents[i] = i;
     for (size_t i = 0; i < root->count; i++) {

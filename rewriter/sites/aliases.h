@@ -11,8 +11,9 @@ enum { ALIASES_UNKNOWN };
 
 /* What the sites in shared memory do with the objects of one class. */
 struct aliases_usage {
-    unsigned uses; /* CLB_MAY_READ and so on */
-    size_t sizes;  /* those of aliases_sizes_of, or-ed together */
+    unsigned uses;   /* CLB_MAY_READ and so on */
+    size_t sizes;    /* those of aliases_sizes_of, or-ed together */
+    unsigned traits; /* those of sites_use, likewise */
 };
 
 void aliases_find(struct node *root, bool will_be_linked);

@@ -2,6 +2,8 @@
 
 #include "rewriter/support.h"
 
+#include <stdlib.h>
+
 static bool type_is_array(CXType type)
 {
     return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
@@ -15,6 +17,11 @@ bool type_is_integer(CXType type)
 bool type_is_vector(CXType type)
 {
     return type.kind == CXType_ExtVector || type.kind == CXType_Vector;
+}
+
+bool type_is_image(CXType type)
+{
+    return type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW;
 }
 
 static enum CXVisitorResult look_for_pointer(CXCursor field, CXClientData found)
@@ -156,6 +163,44 @@ bool lvalue_is_automatic(const struct node *variable)
     return variable->kind == CXCursor_ParmDecl ||
            (variable->kind == CXCursor_VarDecl && variable->parent->kind != CXCursor_TranslationUnit &&
             type_space(variable->type) == CLB_PRIVATE && storage != CX_SC_Static && storage != CX_SC_Extern);
+}
+
+bool lvalue_holds_lasting_pointer(const struct node *variable)
+{
+    return variable->kind == CXCursor_VarDecl && !lvalue_is_automatic(variable) &&
+           type_space(variable->type) != CLB_LOCAL && type_holds_pointer(variable->type);
+}
+
+/* libclang gives an attribute's argument only as text. One that is no plain number is taken to be enough. */
+static size_t attribute_alignment(const struct node *variable)
+{
+    if (!clang_Cursor_hasAttrs(variable->cursor))
+        return 1;
+    const char *text = clang_getCString(clang_getCursorPrettyPrinted(variable->cursor, NULL));
+    size_t most = 1;
+    for (const char *at = text; (at = strstr(at, "((aligned")); at++) {
+        char *end;
+        size_t value = strtoul(at + strlen("((aligned("), &end, 0);
+        value = value && end[strspn(end, "UL")] == ')' ? value : SIZE_MAX;
+        most = value > most ? value : most;
+    }
+    return strstr(text, "_Alignas") ? SIZE_MAX : most;
+}
+
+size_t lvalue_declared_alignment(const struct node *declaration)
+{
+    CXType written = clang_getCursorType(declaration->cursor), plain = declaration->type;
+    size_t most = 1;
+    if (declaration->kind == CXCursor_ParmDecl) {
+        while (written.kind == CXType_Typedef)
+            written = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(written));
+        written = type_is_array(written) ? clang_getArrayElementType(written) : clang_getPointeeType(written);
+        plain = lvalue_pointee(declaration);
+    } else {
+        most = attribute_alignment(declaration);
+    }
+    most = type_alignment(written) > most ? type_alignment(written) : most;
+    return type_alignment(plain) > most ? type_alignment(plain) : most;
 }
 
 bool lvalue_has_index_within(const struct node *subscript)

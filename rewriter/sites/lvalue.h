@@ -7,6 +7,7 @@
 
 bool type_is_integer(CXType type);
 bool type_is_vector(CXType type);
+bool type_is_image(CXType type);
 bool type_holds_pointer(CXType type);
 /* False if it, or a member, is const. */
 bool type_is_assignable(CXType type);
@@ -36,6 +37,11 @@ struct node *lvalue_index(const struct node *subscript);
 struct node *lvalue_root(const struct node *node, bool *through_pointer);
 /* Whether a declaration is of a parameter, or of a private variable in a function. */
 bool lvalue_is_automatic(const struct node *variable);
+
+/* Whether it is of a variable in global or constant memory with a pointer in it. */
+bool lvalue_holds_lasting_pointer(const struct node *variable);
+/* The alignment that a variable, or what a parameter points to, is declared with. */
+size_t lvalue_declared_alignment(const struct node *declaration);
 
 /* v[i] */
 bool lvalue_is_vector_subscript(const struct node *node);

@@ -8,7 +8,7 @@
 
 enum { LONGEST_QUOTE = 200 };
 
-static unsigned site_count, object_count;
+static unsigned site_count, object_count, row_count;
 
 static unsigned next_number(unsigned *count)
 {
@@ -59,20 +59,39 @@ unsigned site_table_count(void)
     return site_count;
 }
 
+/* What the pointers in a variable lead to. */
+static void add_target(struct protocol_object object)
+{
+    object.is_target = true;
+    object.element_size = 0;
+    protocol_add(&reply, PROTOCOL_TYPE_object, &object);
+    next_number(&object_count);
+}
+
 static unsigned add_object(struct node *node, int argument)
 {
-    bool has_elements = argument >= 0 || lvalue_is_array(node);
+    bool has_elements = (argument >= 0 && lvalue_is_pointer(node)) || lvalue_is_array(node);
     CXType element = has_elements ? lvalue_pointee(node) : node->type;
     while (element.kind == CXType_ConstantArray)
         element = clang_getArrayElementType(element);
     size_t token = node->kind == CXCursor_StringLiteral ? node->first : node->name;
     const struct place *place = tree_tokens.items[token].place;
-    PROTOCOL_ADD(&reply, object, .argument = argument, .element_size = has_elements ? type_size(element) : 0,
-                 .space = has_elements ? lvalue_pointee_space(node) : type_space(node->type),
-                 .line = place->line, .file = place->file, .host_sizes = type_layout_host_sizes(element),
-                 .fields = argument >= 0 ? type_layout_fields(element) : "",
-                 .name = node->kind == CXCursor_StringLiteral ? "string" : tree_text(token));
-    return next_number(&object_count);
+    struct protocol_object object = {
+        .argument = argument,
+        .element_size = has_elements ? type_size(element) : 0,
+        .space = has_elements ? lvalue_pointee_space(node) : type_space(node->type),
+        .line = place->line,
+        .file = place->file,
+        .host_sizes = type_layout_host_sizes(element),
+        .fields = argument >= 0 ? type_layout_fields(element) : "",
+        .name = node->kind == CXCursor_StringLiteral ? "string" : tree_text(token)};
+    if (object.space == CLB_LOCAL)
+        object.alignment = (int64_t)lvalue_declared_alignment(node);
+    protocol_add(&reply, PROTOCOL_TYPE_object, &object);
+    unsigned number = next_number(&object_count);
+    if (lvalue_holds_lasting_pointer(node))
+        add_target(object);
+    return number;
 }
 
 unsigned site_table_object(struct node *node, int argument)
@@ -80,6 +99,15 @@ unsigned site_table_object(struct node *node, int argument)
     if (!node->object)
         node->object = add_object(node, argument) + 1;
     return node->object - 1;
+}
+
+unsigned site_table_add_row(const struct row *row)
+{
+    struct tokens tokens = tree_tokens_of(row->array);
+    tokens.count = tokens.count < LONGEST_QUOTE ? tokens.count : LONGEST_QUOTE;
+    PROTOCOL_ADD(&reply, row, .count = row->count, .is_field = row->array->kind == CXCursor_MemberRefExpr,
+                 .text = format("%.*s", LONGEST_QUOTE, tokens_spell(tokens)));
+    return next_number(&row_count);
 }
 
 void site_table_add_gap(size_t token, const char *what)

@@ -292,6 +292,20 @@ const char *sites_callee(const struct node *call)
     return tree_text(tree_strip(call->children[0])->first);
 }
 
+unsigned sites_use(const struct site *site)
+{
+    if (site->kind != SITE_ATOMIC)
+        return (site->kind != SITE_WRITE ? CLB_NO_READ : 0) | (site->kind != SITE_READ ? CLB_NO_WRITE : 0);
+    const char *name = sites_callee(site->node);
+    if (starts_with(name, "atomic_load"))
+        return CLB_NO_READ;
+    bool only_stores = starts_with(name, "atomic_store") || starts_with(name, "atomic_flag_clear") ||
+                       strcmp(name, "atomic_init") == 0 ||
+                       (is_one_of(name, "atom_xchg atomic_xchg atomic_exchange atomic_exchange_explicit") &&
+                        tree_is_discarded(site->node));
+    return only_stores ? CLB_NO_WRITE : CLB_NO_READ | CLB_NO_WRITE;
+}
+
 /* As ranges, such as "0-3,8-11". */
 static void print_bytes(struct strbuf *out, const struct site *site)
 {

@@ -69,6 +69,8 @@ struct site *sites_at(const struct node *node, size_t index);
 bool sites_is_evaluated(const struct node *parent, const struct node *child);
 /* The name of the function that a call calls. */
 const char *sites_callee(const struct node *call);
+/* CLB_NO_READ if the access reads, and CLB_NO_WRITE if it writes: the traits that forbid it. */
+unsigned sites_use(const struct site *site);
 /* A line for each site: its place, function, kind, address space, bytes and text. */
 void sites_print(struct strbuf *out);
 

@@ -34,6 +34,7 @@ struct node {
     bool address_taken, is_kernel, is_called, is_needed, synchronizes;
     bool is_changed; /* something assigns to the variable, a field or a lane, or takes its address */
     struct buffer_set buffers;
+    bool sees_local_addresses; /* see emit/traits.c */
     struct node *definition;
     unsigned object;     /* its id, once it has one */
     const char *renamed; /* what to write in place of its name, or of a whole call */
@@ -41,6 +42,7 @@ struct node {
     /* Of an expression or statement. */
     const char *origin;              /* see emit/provenance.h */
     const char *likely_origin;       /* if the origin depends on the value */
+    const char *copied_to;           /* a variable that is to get its value too */
     const struct node *earlier_exit; /* for guard.c; of a block, its last */
     bool has_linked_exits;
     bool follows_join; /* see emit/joins.h */

@@ -136,11 +136,15 @@ void api_map(struct call *call)
     if (!enqueue_run(&pass, call, checks, &transfer) || !mapped.memory || !checks)
         return;
     /* A map behind a user event has not happened yet. */
+    if (block_state(call->blockers) != NOT_BLOCKED)
+        return;
     uint64_t offset = mapped.memory->offset;
-    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) && block_state(call->blockers) == NOT_BLOCKED)
-        memory_note_mapped(mapped.memory,
-                           (struct write_map){call_result(call), offset + mapped.start, offset + mapped.end,
-                                              call->name, stack_here(&call->here)});
+    struct mapped_range map = {call_result(call), offset + mapped.start, offset + mapped.end, call->name,
+                               stack_here(&call->here)};
+    if (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
+        memory_note_mapped(mapped.memory, map);
+    else
+        memory_note_mapped_to_read(mapped.memory, map);
 }
 
 /* Pinned, since another thread may release the object once the driver has the command. */

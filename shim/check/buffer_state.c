@@ -80,7 +80,7 @@ static bool is_empty(const struct work *work)
 
 /* The behaviour is undefined only if the kernel reads or writes the object. */
 static void raise_mapped(struct checker *checker, const struct launch *launch, unsigned index,
-                         struct write_map map)
+                         struct mapped_range map)
 {
     const struct signature *signature = launch->kernel->signature;
     struct site mapping = {.call = map.call, .stack = map.stack, .kernel = signature->name};
@@ -108,7 +108,7 @@ bool check_inputs(struct checker *checker, const struct launch *launch)
         return true;
     for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
         struct memory *memory = argument_memory(&launch->arguments[i]);
-        struct write_map map;
+        struct mapped_range map;
         if (!memory || memory->object.retired)
             continue;
         if (memory_find_write_map(memory, &map))

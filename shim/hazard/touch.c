@@ -37,7 +37,7 @@ static bool touch_of_argument(const struct enqueue *enqueue, unsigned index, str
 {
     const struct launch *launch = enqueue->launch;
     struct memory *memory = argument_memory(&launch->arguments[index]);
-    struct write_map map;
+    struct mapped_range map;
     /* Other rules report an argument that has been released, or is still mapped. */
     if (!memory || memory->is_pipe || memory->object.retired ||
         (memory->root->write_maps && !launch->blocked && memory_find_write_map(memory, &map)))

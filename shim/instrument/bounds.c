@@ -101,7 +101,10 @@ static cl_int copy_argument(const struct attempt *attempt, unsigned index)
     if (argument->passed == PASSED_POINTER)
         return attempt->driver->clSetKernelArgSVMPointer(attempt->kernel, index, pointer_of(argument));
     bool has_value = argument->passed != PASSED_LOCAL && argument->passed != PASSED_NULL;
-    return attempt->driver->clSetKernelArg(attempt->kernel, index, argument->size,
+    size_t padding = attempt->described->parameters[index] == 'l' && argument->size
+                         ? attempt->described->local_padding
+                         : 0;
+    return attempt->driver->clSetKernelArg(attempt->kernel, index, argument->size + padding,
                                            has_value ? argument_value(argument) : NULL);
 }
 
@@ -144,6 +147,10 @@ static bool set_arguments(struct attempt *attempt)
         for (size_t i = 0; !code && i < COUNT_OF(extent); i++)
             code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *extent, &extent[i]);
     }
+    for (cl_uint first = 0; !code && first < count; first += CLB_TRAITS_PER_WORD) {
+        cl_ulong word = argument_traits_word(checked->traits, first, count);
+        code = driver->clSetKernelArg(attempt->kernel, next++, sizeof word, &word);
+    }
     attempt->shadows.launch = attempt->launch;
     attempt->shadows.described = attempt->described;
     attempt->shadows.checked = attempt->checked;
@@ -156,12 +163,16 @@ static bool fits_local_memory(struct attempt *attempt)
 {
     const struct launch *launch = attempt->launch;
     uint64_t used = launch->facts->local_memory, limit = launch->queue->device->limits.local_memory;
-    for (unsigned i = 0; i < launch->kernel->signature->count; i++)
-        used += attempt->described->parameters[i] == 'l' ? launch->arguments[i].size : 0;
-    size_t sink = attempt->twin->needs.local_sink,
-           own = sink + (attempt->described->has_area ? CLB_AREA_HEADER : 0);
+    size_t added = attempt->twin->needs.local_sink;
+    for (unsigned i = 0; i < launch->kernel->signature->count; i++) {
+        if (attempt->described->parameters[i] == 'l') {
+            used += launch->arguments[i].size;
+            added += attempt->described->local_padding;
+        }
+    }
+    size_t own = added + (attempt->described->has_area ? CLB_AREA_HEADER : 0);
     /* A driver may align each local argument. */
-    uint64_t taken = used + sink + (launch->kernel->signature->count + 1) * LOCAL_ALIGNMENT;
+    uint64_t taken = used + added + (launch->kernel->signature->count + 1) * LOCAL_ALIGNMENT;
     attempt->shadows.free_local = taken < limit ? limit - taken : 0;
     if (!used || !limit || used + own <= limit)
         return true;
@@ -230,7 +241,8 @@ static bool prepare_launch(struct attempt *attempt)
 {
     const struct launch *launch = attempt->launch;
     const struct signature *signature = launch->kernel->signature;
-    struct checked_launch *checked = heap_alloc(sizeof *checked + signature->count * sizeof *checked->notes);
+    struct checked_launch *checked =
+        heap_alloc(sizeof *checked + signature->count * (sizeof *checked->notes + sizeof *checked->traits));
     if (checked) {
         *checked = (struct checked_launch){.twin = attempt->twin,
                                            .slots = attempt->described->slots,
@@ -240,6 +252,8 @@ static bool prepare_launch(struct attempt *attempt)
                                            .work = launch->work};
         twin_pin(checked->twin);
         launch_take_notes(launch, checked->notes);
+        checked->traits = (struct argument_traits *)(checked->notes + signature->count);
+        argument_traits_take(launch, checked->traits);
         bool is_listed = svm_list(checked, launch->queue->object.context);
         footprints_plan(checked, attempt->described, attempt->footprint);
         if (is_listed &&

@@ -7,7 +7,7 @@
  *     rewritten_source.c  gets each source from cache.c, or from rewriter_process.c and macro_query.c
  *     bounds.c            launches a twin, with space for its results from result_pool.c
  *     shadow_launch.c     adds the shadows of the other checks, from scratch.c and shadow_memory.c
- *     readback.c          fetches the results, which findings.c reports */
+ *     readback.c          fetches the results, which findings.c reports with fault.c and fault_text.c */
 #ifndef INSTRUMENT_BOUNDS_H
 #define INSTRUMENT_BOUNDS_H
 

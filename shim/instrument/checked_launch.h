@@ -3,6 +3,7 @@
 #define INSTRUMENT_CHECKED_LAUNCH_H
 
 #include "common/device_abi.h"
+#include "instrument/argument_traits.h"
 #include "instrument/result_pool.h"
 #include "instrument/scratch.h"
 #include "instrument/twin.h"
@@ -41,6 +42,7 @@ struct checked_launch {
     unsigned allocation_count;
     struct svm_allocation *allocations; /* in order of address */
     struct shared_argument *shared;     /* one for each argument, if some overlap and races are looked for */
+    struct argument_traits *traits;     /* one for each argument, in this block behind the notes */
     struct argument_note notes[];
 };
 

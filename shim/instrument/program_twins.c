@@ -4,6 +4,7 @@
 #include "common/clock.h"
 #include "common/heap.h"
 #include "common/options.h"
+#include "instrument/argument_traits.h"
 #include "instrument/program_recipe.h"
 #include "instrument/twin_build.h"
 #include "report/log.h"
@@ -19,14 +20,14 @@
 struct slot {
     struct twin *_Atomic ready;
     struct twin *pending; /* rewritten ahead of its launch, or being built */
-    bool is_building;
+    bool is_building, is_rewritten_ahead;
 };
 
 /* The attachment of a program. */
 struct twins {
     struct attachment attachment;
     unsigned count;
-    struct slot by_device[]; /* and then as many again, for second twins that allow for overlaps */
+    struct slot by_device[][EXTRA_SETS]; /* by the extras that were missing in the first */
 };
 
 /* A build on its thread. If the launch gives up on it, that thread frees it and the twin. */
@@ -45,8 +46,10 @@ static void drop_twins(struct attachment *attachment)
 {
     struct twins *twins = (struct twins *)attachment;
     for (unsigned i = 0; i < twins->count; i++) {
-        twin_discard(twins->by_device[i].ready);
-        twin_discard(twins->by_device[i].pending);
+        for (unsigned set = 0; set < EXTRA_SETS; set++) {
+            twin_discard(twins->by_device[i][set].ready);
+            twin_discard(twins->by_device[i][set].pending);
+        }
     }
     heap_free(twins);
 }
@@ -54,7 +57,7 @@ static void drop_twins(struct attachment *attachment)
 static struct twins *twins_of(struct program *program)
 {
     struct attachment *present = program->object.attachment;
-    unsigned count = 2 * program->object.context->device_count;
+    unsigned count = program->object.context->device_count;
     struct twins *fresh = present ? NULL : heap_alloc(sizeof *fresh + count * sizeof *fresh->by_device);
     if (!fresh)
         return (struct twins *)present;
@@ -224,9 +227,12 @@ static void fill(struct slot *slot, struct twin *ready, struct twin *pending)
     lock_drop(&lock);
 }
 
-static struct twin *twin_in(struct slot *slot, const struct kernel *kernel, unsigned device_index,
-                            bool may_overlap)
+/* A twin that is made here has those extras, and the sources of `source_owner` if there is one. */
+static struct twin *twin_in(struct slot *slot, const struct launch *launch, unsigned extras,
+                            struct twin *source_owner)
 {
+    const struct kernel *kernel = launch->kernel;
+    unsigned device_index = launch->queue->device_index;
     struct twin *twin;
     if (slot->ready || !claim(slot, &twin))
         return slot->ready;
@@ -235,7 +241,9 @@ static struct twin *twin_in(struct slot *slot, const struct kernel *kernel, unsi
     if (!twin)
         twin = new_with_recipe(kernel->program, device_index);
     if (twin)
-        twin->may_overlap |= may_overlap;
+        twin->extras |= extras;
+    if (twin && source_owner)
+        twin_build_share_sources(twin, source_owner);
     if (twin && !build_in_time(twin, kernel->signature->name))
         twin = give_up(kernel, device_index);
     if (twin)
@@ -245,17 +253,33 @@ static struct twin *twin_in(struct slot *slot, const struct kernel *kernel, unsi
     return twin;
 }
 
+/* Footprints take another rewriting. That is left undone where it would lose the values of the program's
+ * variables, or would need files that may have gone. */
+static bool lacks_footprints(const struct slot *first, const struct context *context)
+{
+    return !first->ready->target.is_concurrent && !first->ready->needs.has_state &&
+           !first->is_rewritten_ahead && context_is_concurrent(context);
+}
+
 struct twin *program_twins_get(const struct launch *launch)
 {
     struct twins *twins = twins_of(launch->kernel->program);
     if (!twins)
         return NULL;
-    unsigned index = launch->queue->device_index;
-    bool overlaps = options.races && launch_has_overlap(launch);
-    struct twin *first = twin_in(&twins->by_device[index], launch->kernel, index, overlaps);
-    if (!overlaps || !first || !first->program || first->may_overlap)
+    struct slot *slots = twins->by_device[launch->queue->device_index];
+    unsigned wanted = options.races && launch_has_overlap(launch) ? EXTRA_OVERLAPS : 0;
+    struct twin *first = twin_in(slots, launch, wanted, NULL);
+    if (!first || !first->program)
         return first;
-    return twin_in(&twins->by_device[twins->count / 2 + index], launch->kernel, index, true);
+    const struct twin_kernel *described = twin_find_kernel(first, launch->kernel->signature->name);
+    if (described && argument_traits_may_forbid(launch, described->traits))
+        wanted |= EXTRA_FORBIDDEN_ACCESS;
+    if (lacks_footprints(slots, launch->kernel->object.context))
+        wanted |= EXTRA_FOOTPRINTS;
+    unsigned missing = wanted & ~first->extras;
+    if (!missing)
+        return first;
+    return twin_in(&slots[missing], launch, first->extras | missing, missing & EXTRA_FOOTPRINTS ? NULL : first);
 }
 
 static bool is_executable(const struct program *program, cl_device_id device)
@@ -287,15 +311,13 @@ static void rewrite_ahead(struct program *program)
     for (unsigned i = 0; twins && i < context->device_count; i++) {
         struct twin *twin;
         if (!has_computed_include(program, i) || !is_executable(program, context->devices[i].handle) ||
-            !claim(&twins->by_device[i], &twin))
+            !claim(twins->by_device[i], &twin))
             continue;
+        twins->by_device[i]->is_rewritten_ahead = true;
         twin = twin ? twin : new_with_recipe(program, i);
-        if (twin) {
-            /* The files may be gone when a second twin is wanted. */
-            twin->may_overlap = true;
+        if (twin)
             twin_build_rewrite(twin);
-        }
-        fill(&twins->by_device[i], NULL, twin);
+        fill(twins->by_device[i], NULL, twin);
     }
     pthread_setcancelstate(cancel_state, NULL);
 }

@@ -28,9 +28,13 @@ void twin_unpin(struct twin *twin)
 {
     if (--twin->pins > 0)
         return;
-    for (unsigned i = 0; i < twin->source_count; i++)
-        rewritten_source_free(&twin->sources[i]);
-    heap_free(twin->sources);
+    if (twin->source_owner) {
+        twin_unpin(twin->source_owner);
+    } else {
+        for (unsigned i = 0; i < twin->source_count; i++)
+            rewritten_source_free(&twin->sources[i]);
+        heap_free(twin->sources);
+    }
     heap_free(twin->kernels);
     strbuf_free(&twin->why);
     strbuf_free(&twin->recipe);
@@ -77,8 +81,18 @@ const struct protocol_object *twin_object(const struct twin *twin, uint32_t id)
     return source && index < source->object_count ? &source->objects[index] : NULL;
 }
 
+void twin_row(const struct twin *twin, uint32_t site, uint32_t number, struct protocol_row *row)
+{
+    const struct rewritten_source *source = source_of(twin, site);
+    struct protocol_row next;
+    for (size_t at = 0; source && PROTOCOL_NEXT(&source->reply, &at, &next);)
+        if (number-- == 0)
+            *row = next;
+}
+
 void twin_log_gaps(struct twin *twin)
 {
+    twin = twin->source_owner ? twin->source_owner : twin;
     if (twin->gaps_logged || atomic_exchange(&twin->gaps_logged, true))
         return;
     unsigned count = 0;

@@ -24,7 +24,11 @@ static struct twin_kernel read_kernel(const struct rewritten_source *source, uns
                                       unsigned all_sites)
 {
     const struct protocol_kernel *record = &source->kernels[index];
-    struct twin_kernel kernel = {record->name, record->parameters, .slots = source->shadow_count ? 8 : 1,
+    struct twin_kernel kernel = {record->name,
+                                 record->traits,
+                                 record->parameters,
+                                 .slots = source->shadow_count ? 8 : 1,
+                                 .local_padding = record->local_padding,
                                  .has_area = record->has_area};
     while (kernel.slots < MOST_SLOTS && kernel.slots / 2 < (record->makes_calls ? all_sites : record->sites))
         kernel.slots *= 2;
@@ -67,7 +71,8 @@ static cl_program compile_source(const struct twin *twin, unsigned index, bool t
     strbuf_printf(&source, "#define __CLB_LOCAL_SINK %zu\n", (size_t)twin->needs.local_sink);
     strbuf_printf(&source, "#define __CLB_LOOKUP %d\n", twin->needs.needs_lookup != 0);
     strbuf_printf(&source, "#define __CLB_UNKNOWN_OBJECTS %d\n", twin->needs.has_unknown_objects != 0);
-    strbuf_printf(&source, "#define __CLB_MAY_OVERLAP %d\n", twin->may_overlap);
+    strbuf_printf(&source, "#define __CLB_STRICT %d\n", !!(twin->extras & EXTRA_FORBIDDEN_ACCESS));
+    strbuf_printf(&source, "#define __CLB_MAY_OVERLAP %d\n", !!(twin->extras & EXTRA_OVERLAPS));
     struct protocol_called_kernel called;
     for (unsigned i = 0; i < twin->source_count; i++)
         for (size_t at = 0; PROTOCOL_NEXT(&twin->sources[i].reply, &at, &called);)
@@ -116,9 +121,22 @@ static bool rewrite_sources(struct twin *twin)
             return false;
     for (unsigned i = 0; i < twin->source_count; i++)
         merge_needs(&twin->needs, &twin->sources[i].twin);
-    /* A second twin would have its own program-scope variables. */
-    twin->may_overlap |= twin->needs.has_state != 0;
+    /* A further twin would not share the program's variables. */
+    if (twin->needs.has_state)
+        twin->extras |= EXTRA_FORBIDDEN_ACCESS | EXTRA_OVERLAPS;
     return list_kernels(twin);
+}
+
+void twin_build_share_sources(struct twin *twin, struct twin *first)
+{
+    twin_pin(first);
+    twin->source_owner = first;
+    twin->sources = first->sources;
+    twin->source_count = first->source_count;
+    twin->needs = first->needs;
+    twin->target = first->target;
+    if (twin->recipe.cut || !list_kernels(twin))
+        strbuf_add(&twin->why, "clblame ran out of memory");
 }
 
 void twin_build_rewrite(struct twin *twin)

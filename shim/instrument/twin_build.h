@@ -7,6 +7,8 @@
 
 /* Does nothing the second time. */
 void twin_build_rewrite(struct twin *twin);
+/* In place of that step, for a new twin that has its recipe. */
+void twin_build_share_sources(struct twin *twin, struct twin *first);
 void twin_build_compile(struct twin *twin);
 
 #endif

@@ -3,6 +3,9 @@
 #include "common/hash_map.h"
 #include "common/heap.h"
 
+/* A program that never unmaps must not fill our memory. */
+enum { MOST_READ_MAPS = 64 };
+
 atomic_bool memory_unseen_allocations;
 
 /* An allocation of at least 2^level bytes holds one or two multiples of 2^level, and one of them is
@@ -88,11 +91,9 @@ struct memory *memory_nearest(const void *address)
 }
 
 /* Removes the first map that has this pointer, or with no pointer all that were made through memory. */
-static void remove_maps(struct memory *memory, const void *pointer)
+static bool remove_from(struct mapped_range *_Atomic *list, const struct memory *memory, const void *pointer)
 {
-    struct memory *root = memory->root;
-    lock_take(&root->object.lock);
-    for (struct write_map *map = root->write_maps, *before = NULL, *next; map; map = next) {
+    for (struct mapped_range *map = *list, *before = NULL, *next; map; map = next) {
         next = map->next;
         if (map->through != memory || (pointer && map->pointer != pointer)) {
             before = map;
@@ -101,11 +102,20 @@ static void remove_maps(struct memory *memory, const void *pointer)
         if (before)
             before->next = next;
         else
-            root->write_maps = next;
+            *list = next;
         heap_free(map);
         if (pointer)
-            break;
+            return true;
     }
+    return false;
+}
+
+static void remove_maps(struct memory *memory, const void *pointer)
+{
+    struct memory *root = memory->root;
+    lock_take(&root->object.lock);
+    if (!remove_from(&root->write_maps, memory, pointer))
+        remove_from(&root->read_maps, memory, pointer);
     lock_drop(&root->object.lock);
 }
 
@@ -207,27 +217,43 @@ uint64_t memory_written_bytes(const struct memory *memory)
     return end - memory->offset < memory->size ? end - memory->offset : memory->size;
 }
 
-void memory_note_mapped(struct memory *memory, struct write_map map)
+static void add_map(struct mapped_range *_Atomic *list, struct memory *memory, struct mapped_range map)
 {
-    struct write_map *kept = heap_alloc(sizeof *kept);
+    struct mapped_range *kept = heap_alloc(sizeof *kept);
     if (!kept)
         return;
     *kept = map;
     kept->through = memory;
     lock_take(&memory->root->object.lock);
-    kept->next = memory->root->write_maps;
-    memory->root->write_maps = kept;
+    kept->next = *list;
+    *list = kept;
     lock_drop(&memory->root->object.lock);
+}
+
+void memory_note_mapped(struct memory *memory, struct mapped_range map)
+{
+    add_map(&memory->root->write_maps, memory, map);
+}
+
+void memory_note_mapped_to_read(struct memory *memory, struct mapped_range map)
+{
+    unsigned count = 0;
+    lock_take(&memory->root->object.lock);
+    for (const struct mapped_range *older = memory->root->read_maps; older; older = older->next)
+        count++;
+    lock_drop(&memory->root->object.lock);
+    if (count < MOST_READ_MAPS)
+        add_map(&memory->root->read_maps, memory, map);
 }
 
 void memory_note_unmapped(struct memory *memory, const void *pointer)
 {
-    if (pointer && memory->root->write_maps)
+    if (pointer && (memory->root->write_maps || memory->root->read_maps))
         remove_maps(memory, pointer);
 }
 
 /* Two images with one root may be different planes. */
-static bool covers(const struct write_map *map, const struct memory *memory)
+static bool covers(const struct mapped_range *map, const struct memory *memory)
 {
     if (map->through != memory && map->through->object.kind == KIND_IMAGE &&
         memory->object.kind == KIND_IMAGE)
@@ -235,19 +261,28 @@ static bool covers(const struct write_map *map, const struct memory *memory)
     return map->end > memory->offset && map->start < memory->offset + memory->size;
 }
 
-bool memory_find_write_map(struct memory *memory, struct write_map *found)
+static bool find_map(struct mapped_range *_Atomic *list, struct memory *memory, struct mapped_range *found)
 {
-    struct memory *root = memory->root;
-    if (!root->write_maps)
+    if (!*list)
         return false;
-    lock_take(&root->object.lock);
-    const struct write_map *map = root->write_maps;
+    lock_take(&memory->root->object.lock);
+    const struct mapped_range *map = *list;
     while (map && !covers(map, memory))
         map = map->next;
     if (map)
         *found = *map;
-    lock_drop(&root->object.lock);
+    lock_drop(&memory->root->object.lock);
     return map;
+}
+
+bool memory_find_write_map(struct memory *memory, struct mapped_range *found)
+{
+    return find_map(&memory->root->write_maps, memory, found);
+}
+
+bool memory_find_read_map(struct memory *memory, struct mapped_range *found)
+{
+    return find_map(&memory->root->read_maps, memory, found);
 }
 
 static size_t channel_count(cl_channel_order order)

@@ -22,14 +22,14 @@ struct image_shape {
     bool mipmapped;
 };
 
-/* A region that is mapped for writing. */
-struct write_map {
+/* A region that is mapped. */
+struct mapped_range {
     const void *pointer;
     uint64_t start, end; /* in the root buffer */
     const char *call;
     const struct stack *stack;
     const struct memory *through;
-    struct write_map *next;
+    struct mapped_range *next;
 };
 
 enum contents {
@@ -59,7 +59,7 @@ struct memory {
 
     /* Kept in the root. Everything written lies between the first two. */
     _Atomic uint64_t written_start, written_end;
-    struct write_map *_Atomic write_maps;
+    struct mapped_range *_Atomic write_maps, *_Atomic read_maps;
     _Atomic unsigned char contents, sample_kind, upload_count;
     uint64_t longest_upload;
     struct upload upload; /* under the lock; current unless the contents are unknown */
@@ -115,10 +115,14 @@ void memory_note_written(struct memory *memory, uint64_t start, uint64_t end);
 /* How many bytes from the object's start reach the end of what has been written; 0 for none. */
 uint64_t memory_written_bytes(const struct memory *memory);
 
-void memory_note_mapped(struct memory *memory, struct write_map map);
+void memory_note_mapped(struct memory *memory, struct mapped_range map);
+/* Likewise for a map that is only for reading. */
+void memory_note_mapped_to_read(struct memory *memory, struct mapped_range map);
 void memory_note_unmapped(struct memory *memory, const void *pointer);
 /* Copies out a write map that bars the device from using this object. */
-bool memory_find_write_map(struct memory *memory, struct write_map *found);
+bool memory_find_write_map(struct memory *memory, struct mapped_range *found);
+/* Likewise for one that only bars it from writing. */
+bool memory_find_read_map(struct memory *memory, struct mapped_range *found);
 
 /* How far an address lies outside a range; 0 inside it. */
 static inline uint64_t memory_distance(uintptr_t address, uintptr_t start, uint64_t size)

@@ -86,6 +86,9 @@ static void add_access(struct strbuf *out, const char *key, const struct access 
     json_write_number(out, "count", access->count);
     strbuf_printf(out, ",\"offset\":%" PRId64 ",\"bytes\":%" PRIu64 ",\"extent\":%" PRIu64, access->offset,
                   access->bytes, access->extent);
+    if (access->has_pixel)
+        strbuf_printf(out, ",\"pixel\":[%" PRId32 ",%" PRId32 ",%" PRId32 "]", access->pixel[0],
+                      access->pixel[1], access->pixel[2]);
     strbuf_printf(out, ",\"work_item\":[%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]}", access->work_item[0],
                   access->work_item[1], access->work_item[2]);
 }

@@ -227,9 +227,9 @@ TEST(only_a_map_that_overlaps_bars_a_launch)
     struct fixture *fixture = fixture_new();
     struct memory *whole = fixture_buffer(fixture, 2048);
     fixture_argument(fixture, DECLARED_GLOBAL, "int*", 0, 0, fixture_sub_buffer(fixture, whole, 1024, 1024));
-    memory_note_mapped(whole, (struct write_map){"beside", 0, 1024, "clEnqueueMapBuffer"});
+    memory_note_mapped(whole, (struct mapped_range){"beside", 0, 1024, "clEnqueueMapBuffer"});
     assert_string_equal(SAYS(fixture, 0, check_inputs, &fixture->launch), "");
-    memory_note_mapped(whole, (struct write_map){fixture, 1000, 1025, "clEnqueueMapBuffer"});
+    memory_note_mapped(whole, (struct mapped_range){fixture, 1000, 1025, "clEnqueueMapBuffer"});
     assert_contains(SAYS(fixture, 0, check_inputs, &fixture->launch), "still mapped for writing");
     memory_note_unmapped(whole, fixture);
     assert_string_equal(SAYS(fixture, 0, check_inputs, &fixture->launch), "");

@@ -101,11 +101,17 @@ cl_kernel host_kernel(cl_program program, const char *name)
 
 cl_mem host_buffer(const struct host *host, size_t bytes, int step)
 {
+    return host_buffer_with(host, 0, bytes, step);
+}
+
+cl_mem host_buffer_with(const struct host *host, cl_mem_flags access, size_t bytes, int step)
+{
     int *values = allocate(bytes);
     for (size_t i = 0; i < bytes / sizeof *values; i++)
         values[i] = (int)i * step;
     cl_int code;
-    cl_mem buffer = clCreateBuffer(host->context, CL_MEM_COPY_HOST_PTR, bytes, values, &code); /* @buffer */
+    cl_mem_flags flags = access | CL_MEM_COPY_HOST_PTR;
+    cl_mem buffer = clCreateBuffer(host->context, flags, bytes, values, &code); /* @buffer */
     CHECK(code);
     free(values);
     return buffer;

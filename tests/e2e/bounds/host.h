@@ -27,6 +27,7 @@ cl_kernel host_kernel(cl_program program, const char *name);
 
 /* Holds the ints 0, step, 2 * step and so on. */
 cl_mem host_buffer(const struct host *host, size_t bytes, int step);
+cl_mem host_buffer_with(const struct host *host, cl_mem_flags access, size_t bytes, int step);
 uint64_t host_hash(const struct host *host, cl_mem buffer);
 
 #endif

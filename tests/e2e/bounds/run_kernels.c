@@ -48,7 +48,9 @@ static cl_program compile_and_link(const struct host *host, const char *options,
 
 static void run_kernel(const struct host *host, cl_program program, const char *name)
 {
-    cl_mem buffers[] = {host_buffer(host, ITEMS * sizeof(int), 0), host_buffer(host, 1000, 5),
+    const char *has_flags = getenv("HOST_FLAGS");
+    cl_mem buffers[] = {host_buffer_with(host, has_flags ? CL_MEM_WRITE_ONLY : 0, ITEMS * sizeof(int), 0),
+                        host_buffer_with(host, has_flags ? CL_MEM_READ_ONLY : 0, 1000, 5),
                         host_buffer(host, 1000, 3), host_buffer(host, 200, 7)};
     const cl_uint count = sizeof buffers / sizeof *buffers;
     const cl_int zero = 0;

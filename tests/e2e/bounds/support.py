@@ -16,6 +16,9 @@ QUOTED = "#define QUOTE(x) #x\n#include QUOTE(%s)"
 # The test driver runs no kernels, so only a real GPU can stand beside PoCL.
 DEVICES = [pytest.param(POCL, id="pocl")] + ([pytest.param(GPU, id="gpu")] if REAL_GPU else [])
 CHECKED = {"CLBLAME_BOUNDS": 1}
+TAG_PREFIXES = {("out-of-bounds", "error"): "", ("out-of-bounds", "warning"): "stray ",
+                ("misaligned", "error"): "misaligned ", ("misaligned", "warning"): "loose ",
+                ("buffer-access", "error"): "denied "}
 
 
 def kernels(*files, options=""):
@@ -48,9 +51,9 @@ def assert_finds_what_is_tagged(result, *files):
                 expected.append((number, tag))
                 anywhere |= {number} if "*" in tag else set()
     found = []
-    for finding in result.allow("out-of-bounds") + result.allow("misaligned"):
-        access = finding["access"]
-        offset = "*" if access["line"] in anywhere else access["offset"]
-        tag = f"{access['kind']} {access.get('argument')} {offset} {access['bytes']}"
-        found.append((access["line"], f"misaligned {tag}" if finding["rule"] == "misaligned" else tag))
+    for (rule, severity), prefix in TAG_PREFIXES.items():
+        for access in (finding["access"] for finding in result.allow(rule, severity=severity)):
+            offset = "*" if access["line"] in anywhere else access["offset"]
+            tag = f"{prefix}{access['kind']} {access.get('argument')} {offset} {access['bytes']}"
+            found.append((access["line"], tag))
     assert sorted(found) == sorted(expected), f"{set(found) ^ set(expected)}\n{result.text}"

@@ -62,7 +62,7 @@ def count(result):
 
 
 def problems(app, bare, checked):
-    accesses = [each for each in checked.errors if "access" in each]
+    accesses = [each for each in checked.findings if "access" in each]
     found = {each["culprit"]["kernel"] for each in accesses}
     if app.proof not in bare.stdout and bare.status == 0:
         yield "the bare run did not do its work"
