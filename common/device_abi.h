@@ -67,6 +67,9 @@ enum { CLB_MOST_COUNTED = 1000 };
 /* The room by which a twin may move a local argument, to align it. */
 enum { CLB_LOCAL_PADDING = 16 };
 
+/* The objects that a work-item can find again by an address. Its kernel's pointer arguments come first. */
+enum { CLB_MOST_KNOWN = 24 };
+
 enum { CLB_AREA_HEADER = 96, CLB_MOST_SPILLS = 8192, CLB_NO_SPILL = CLB_MOST_SPILLS + 1 };
 
 /* The room that the shadow of a local object takes. */
@@ -87,6 +90,10 @@ enum clb_kind {
     CLB_KIND_SAME_VALUE,
     CLB_KIND_RACE_GAP,
     CLB_KIND_DIVERGENCE,
+    /* These two are of a read of unwritten bytes. detail[0] is the site that then used or copied the value,
+     * and detail[1] the object that it was stored in. */
+    CLB_KIND_UNWRITTEN,
+    CLB_KIND_COPIED,
     CLB_KIND_COUNT,
 };
 

@@ -115,6 +115,7 @@ const char *protocol_space_name(int64_t space)
 
 const char *protocol_kind_name(int64_t kind)
 {
-    static const char *const names[] = {"read", "write", "read-write", "atomic", "barrier", "exit"};
+    static const char *const names[] = {"read",    "write", "read-write", "atomic",
+                                        "barrier", "exit",  "use",        "index"};
     return (uint64_t)kind < COUNT_OF(names) ? names[kind] : "";
 }

@@ -24,7 +24,17 @@ enum protocol_check {
     PROTOCOL_CHECK_FOOTPRINT = 8,
 };
 
-enum site_kind { SITE_READ, SITE_WRITE, SITE_READ_WRITE, SITE_ATOMIC, SITE_BARRIER, SITE_EXIT };
+enum site_kind {
+    SITE_READ,
+    SITE_WRITE,
+    SITE_READ_WRITE,
+    SITE_ATOMIC,
+    SITE_BARRIER,
+    SITE_EXIT,
+    /* These are where a value is used, and touch no memory. */
+    SITE_USE,
+    SITE_INDEX,
+};
 
 /* The library sends one request, with any number of the records that follow it here. */
 
@@ -76,6 +86,7 @@ struct protocol_twin {
     int64_t needs_lookup;            /* some pointer is judged against the list of known objects */
     int64_t has_unknown_objects;     /* and may rightly point outside all of them */
     int64_t has_state;               /* there are variables that outlive a launch */
+    int64_t hides_writes;            /* buffers may be written where there is no site */
     int64_t marks_footprints;        /* it was asked to, and can */
     const char *code;                /* what the driver is to compile */
 };
@@ -114,6 +125,7 @@ struct protocol_site {
     int64_t is_volatile;
     int64_t alignment, line;
     int64_t index_sources; /* a bit for each argument whose contents may have gone into the address */
+    int64_t lane_bytes;    /* those of its type, or of one lane if that is a vector */
     const char *function, *file;
     const char *call;        /* the built-in function, if it is one */
     const char *text;        /* of the line */
@@ -134,6 +146,7 @@ struct protocol_host_sizes {
 struct protocol_object {
     int64_t argument;     /* -1 if it is none */
     int64_t element_size; /* 0 if it has no elements */
+    int64_t bytes;        /* of a variable */
     int64_t space, line;
     int64_t alignment; /* that a local object was declared with */
     int64_t is_target; /* it stands for what a pointer in the variable of this name leads to */

@@ -122,13 +122,6 @@ static bool emit_bytes(struct strbuf *out, const struct node *call)
     return true;
 }
 
-/* clang does not show __atomic_load, __c11_atomic_load and their kin as calls. */
-static bool is_atomic_expression(const struct node *node)
-{
-    return node->kind == CXCursor_UnexposedExpr && node->count && node->children[0]->first > node->first &&
-           starts_with(tree_text(node->first), "__") && strstr(tree_text(node->first), "atomic");
-}
-
 static void note_unknown_call(const struct node *call, const char *name, size_t first_argument)
 {
     if (is_one_of(
@@ -148,7 +141,7 @@ static void note_unknown_call(const struct node *call, const char *name, size_t 
 
 bool builtin_emit(struct strbuf *out, struct node *node)
 {
-    if (is_atomic_expression(node))
+    if (sites_is_atomic_expression(node))
         note_unknown_call(node, tree_text(node->first), 0);
     if (node->kind != CXCursor_CallExpr || node->count < 2)
         return false;

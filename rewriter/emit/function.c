@@ -66,6 +66,7 @@ static void emit_hidden_parameters(struct strbuf *out, const struct node *functi
         traits_emit_parameters(out, function);
     if (returns_pointer(function))
         strbuf_printf(out, ", __private __clb_origin *__clb_result");
+    pass_add_parameters(out, function, true);
 }
 
 /* The program's overload of a built-in function gets another name. Otherwise a call of the built-in one, by
@@ -141,6 +142,7 @@ bool function_emit_call(struct strbuf *out, struct node *node)
     }
     if (returns_pointer(callee))
         strbuf_printf(&hidden, ", %s", evaluated ? format("&%s", provenance_of(node)) : "0");
+    pass_add_arguments(&hidden, node);
 
     emit_frame.calls = true;
     strbuf_printf(out, "%s ", name_of(callee, callee->is_kernel ? CALLED : NOT_KERNEL));
@@ -229,6 +231,8 @@ static void emit_other_caller(struct strbuf *out, struct node *function)
         else if (parameter->kind == CXCursor_ParmDecl && traits_has_word(parameter))
             strbuf_printf(&origins, ", %s", traits_word_variable(parameter));
     }
+    strbuf_add(&origins, returns_pointer(function) ? ", __clb_result" : "");
+    pass_add_parameters(&origins, function, false);
     size_t open = parameters_open(function);
     strbuf_printf(out,
                   "\n#if __CLB_NEEDS_OTHER_CALLERS\n"
@@ -237,9 +241,8 @@ static void emit_other_caller(struct strbuf *out, struct node *function)
     emit_span(out, function, open + 1, tree_closing(open));
     strbuf_add(out, ", ");
     emit_hidden_parameters(out, function, NOT_KERNEL);
-    strbuf_printf(out, ") { (void)%s(%s__clb%s%s); }\n#endif\n", name_of(function, NOT_KERNEL),
-                  strbuf_string(&arguments), strbuf_string(&origins),
-                  returns_pointer(function) ? ", __clb_result" : "");
+    strbuf_printf(out, ") { (void)%s(%s__clb%s); }\n#endif\n", name_of(function, NOT_KERNEL),
+                  strbuf_string(&arguments), strbuf_string(&origins));
 }
 
 static void emit_definition(struct strbuf *out, const struct definition *definition, size_t start,

@@ -61,6 +61,20 @@ const char *pass_enclose(struct strbuf *out, struct node *node)
     return all;
 }
 
+void pass_add_parameters(struct strbuf *out, const struct node *function, bool with_types)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        if (passes[i].add_parameters)
+            passes[i].add_parameters(out, function, with_types);
+}
+
+void pass_add_arguments(struct strbuf *out, struct node *call)
+{
+    for (size_t i = 0; i < pass_count; i++)
+        if (passes[i].add_arguments)
+            passes[i].add_arguments(out, call);
+}
+
 void pass_emit_runtimes(struct strbuf *out)
 {
     for (size_t i = 0; i < pass_count; i++)

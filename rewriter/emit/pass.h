@@ -48,6 +48,10 @@ struct pass {
     void (*enter_function)(struct strbuf *out, struct node *function);
     /* May write something in front of a node that is evaluated, and gives what has to follow it, or NULL. */
     const char *(*enclose)(struct strbuf *out, struct node *node);
+    /* Write hidden parameters of a function of the program, and their arguments, each with a comma in front.
+     */
+    void (*add_parameters)(struct strbuf *out, const struct node *function, bool with_types);
+    void (*add_arguments)(struct strbuf *out, struct node *call);
 };
 
 /* The passes run in the order in which they are enabled. */
@@ -61,6 +65,8 @@ void pass_emit_state(struct strbuf *out);
 void pass_enter_kernel(struct strbuf *out, struct node *kernel);
 void pass_enter_function(struct strbuf *out, struct node *function);
 const char *pass_enclose(struct strbuf *out, struct node *node);
+void pass_add_parameters(struct strbuf *out, const struct node *function, bool with_types);
+void pass_add_arguments(struct strbuf *out, struct node *call);
 void pass_emit_runtimes(struct strbuf *out);
 /* The checks of all the passes as one expression, or NULL if there is none. */
 const char *pass_check_site(struct site *site, struct site_operands operands);

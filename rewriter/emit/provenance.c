@@ -123,8 +123,8 @@ const char *provenance_of_place(struct node *node)
     struct node *variable = root->kind == CXCursor_DeclRefExpr ? tree_declaration(root) : NULL;
     if (!variable || type_size(root->type) == 0)
         return NULL;
-    return format("__CLB_VARIABLE(%s, %s, %u)", emit_name(variable), object_id(variable),
-                  traits_of_variable(variable));
+    const char *origin = format("__CLB_VARIABLE(%s, %s, %u)", emit_name(variable), object_id(variable), traits_of_variable(variable));
+    return variable->bitmap ? format("__clb_with_bitmap(%s, %s)", origin, variable->bitmap) : origin;
 }
 
 static const char *origin_of_address(struct node *place)
@@ -248,11 +248,11 @@ const char *provenance_of(struct node *node)
     return node->origin;
 }
 
-static bool has_compound_literal(const struct node *node)
+bool provenance_has_compound_literal(const struct node *node)
 {
     bool found = node->kind == CXCursor_CompoundLiteralExpr && !type_is_vector(node->type);
     for (size_t i = 0; !found && i < node->count; i++)
-        found = has_compound_literal(node->children[i]);
+        found = provenance_has_compound_literal(node->children[i]);
     return found;
 }
 
@@ -276,7 +276,7 @@ static bool emit_lasting_store(struct strbuf *out, struct node *node)
                       value, origin);
         return true;
     }
-    if (!holder || !tree_is_binary(node, "=") || has_compound_literal(node))
+    if (!holder || !tree_is_binary(node, "=") || provenance_has_compound_literal(node))
         return false;
     const char *origin = provenance_of(node->children[1]);
     strbuf_printf(out, "({ __auto_type __clb_v = (%s); __clb_keep(%s, (size_t)__clb_v, %s); __clb_v; }) ",
@@ -320,7 +320,7 @@ bool provenance_emit(struct strbuf *out, struct node *node)
     return false;
 }
 
-static bool is_stored_in_memory(const struct node *node)
+bool provenance_is_stored_in_memory(const struct node *node)
 {
     const struct node *parent = node->parent;
     if (tree_is_binary(parent, "="))
@@ -359,16 +359,16 @@ const char *provenance_begin_handover(struct strbuf *out, struct node *node)
                       lvalue_pointee_space(node));
     }
     if (has_pointers_from_integers && address_is_taken_as_integer(node) && !is_null(node) &&
-        !has_compound_literal(node)) {
+        !provenance_has_compound_literal(node)) {
         const char *origin = provenance_of(node);
         strbuf_printf(out, "({ __auto_type __clb_v = (");
         return format("); __clb_remember(__clb, (size_t)__clb_v, %s); __clb_v; }) ", origin);
     }
     const char *to = receiver(node);
-    if ((!to && !is_stored_in_memory(node)) || is_null(node))
+    if ((!to && !provenance_is_stored_in_memory(node)) || is_null(node))
         return NULL;
     /* A compound literal would not outlive a statement expression. */
-    bool in_advance = has_compound_literal(node);
+    bool in_advance = provenance_has_compound_literal(node);
     if (in_advance)
         site_table_add_gap(node->first,
                            "accesses through this pointer, which is made with a compound literal");

@@ -28,6 +28,11 @@ const char *provenance_of_place(struct node *node);
 /* OpenCL C for a pointer to one of those origins, which holds until the next is asked for. */
 const char *provenance_address(const char *origin);
 
+/* Whether the value of a pointer goes to a place that is not tracked. */
+bool provenance_is_stored_in_memory(const struct node *node);
+/* Whether there is one anywhere in node. A pointer that is made with one may lose its origin. */
+bool provenance_has_compound_literal(const struct node *node);
+
 /* Writes an expression that has to keep an origin up to date; false if node is none. */
 bool provenance_emit(struct strbuf *out, struct node *node);
 /* If node's value goes to a variable, a result or memory, writes the start of code that sends the origin

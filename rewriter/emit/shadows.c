@@ -3,6 +3,7 @@
 #include "rewriter/emit/emit.h"
 #include "rewriter/reply.h"
 #include "rewriter/sites/call_graph.h"
+#include "rewriter/sites/jumps.h"
 #include "rewriter/sites/site_table.h"
 
 EMBED_FILE(shadows_runtime, "rewriter/runtime/shadows.cl");
@@ -12,7 +13,7 @@ struct object {
     struct node *node;
     int argument;    /* -1 for a variable */
     size_t position; /* among the kernel's children, by which hidden arguments are named */
-    bool is_local;
+    bool is_local, gets_no_shadow;
 };
 
 struct kernel {
@@ -46,12 +47,40 @@ static void add_arguments(struct kernel *kernel, struct node *function)
     }
 }
 
+static bool is_named_in(const struct node *node, const struct node *variable)
+{
+    bool found = node->kind == CXCursor_DeclRefExpr &&
+                 tree_tokens.items[node->first].word == tree_tokens.items[variable->name].word;
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = is_named_in(node->children[i], variable);
+    return found;
+}
+
+/* The shadow of local memory brings barriers, and PoCL crashes on a kernel with those and a jump into a loop.
+ */
+static bool goes_without_shadow(const struct node *kernel, const struct node *local)
+{
+    if (!is_named_in(kernel, local))
+        return true;
+    if (tree_declaration(kernel)->synchronizes || !jumps_enter_loop(kernel))
+        return false;
+    site_table_add_gap(local->name,
+                       "races and unwritten values in the local memory of a kernel that jumps into a loop");
+    return true;
+}
+
+static struct shadow_need need_of(const struct pass *pass, const struct kernel *kernel,
+                                  const struct object *object)
+{
+    return object->gets_no_shadow ? (struct shadow_need){0}
+                                  : pass->shadow_need(kernel->definition, object->node);
+}
+
 static bool wants_area(const struct pass *pass, const struct kernel *kernel)
 {
     bool wanted = pass->needs_area && pass->needs_area(kernel->definition);
     for (size_t i = 0; !wanted && i < kernel->object_count; i++)
-        wanted = kernel->objects[i].is_local &&
-                 pass->shadow_need(kernel->definition, kernel->objects[i].node).cell_bytes;
+        wanted = kernel->objects[i].is_local && need_of(pass, kernel, &kernel->objects[i]).cell_bytes;
     return wanted;
 }
 
@@ -60,8 +89,11 @@ static void add_kernel(struct node *definition)
     struct kernel kernel = {definition};
     add_arguments(&kernel, definition);
     add_variables(&kernel, call_graph_body(definition));
-    for (size_t i = 0; i < kernel.object_count; i++)
-        site_table_object(kernel.objects[i].node, kernel.objects[i].argument);
+    for (size_t i = 0; i < kernel.object_count; i++) {
+        struct object *object = &kernel.objects[i];
+        site_table_object(object->node, object->argument);
+        object->gets_no_shadow = object->is_local && goes_without_shadow(definition, object->node);
+    }
     for (size_t i = 0; i < keeper_count; i++)
         kernel.has_area |= wants_area(keepers[i], &kernel);
     APPEND(kernels, kernel_count, kernel);
@@ -131,7 +163,7 @@ static const char *table_entry(const struct kernel *kernel, const struct pass *p
                                struct strbuf *used)
 {
     const struct object *object = &kernel->objects[index];
-    struct shadow_need need = pass->shadow_need(kernel->definition, object->node);
+    struct shadow_need need = need_of(pass, kernel, object);
     size_t bytes = object->argument < 0 ? type_size(object->node->type) : 0;
     PROTOCOL_ADD(&reply, shadow, .check = pass->check, .argument = object->argument, .bytes = bytes,
                  .shift = need.shift, .cell_bytes = need.cell_bytes, .flags = need.flags,

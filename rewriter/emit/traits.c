@@ -58,7 +58,7 @@ const char *traits_of_argument(const struct node *parameter, unsigned position)
         return all;
     /* The mask tells the compiler that there are no others. */
     return format("%s & %d%s", all, CLB_NO_READ | CLB_NO_WRITE,
-                  lvalue_is_pointer(parameter) ? " * __CLB_STRICT" : "");
+                  lvalue_is_pointer(parameter) ? " * __CLB_CHECK_FLAGS" : "");
 }
 
 const char *traits_that_matter(struct node *kernel)

@@ -9,6 +9,7 @@
 #include "rewriter/passes/hoist.h"
 #include "rewriter/passes/images.h"
 #include "rewriter/passes/races.h"
+#include "rewriter/passes/uninitialized.h"
 
 EMBED_FILE(bounds_runtime, "rewriter/runtime/bounds.cl");
 EMBED_FILE(footprint_runtime, "rewriter/runtime/footprint.cl");
@@ -24,7 +25,7 @@ static const struct pass footprint_pass = {PROTOCOL_CHECK_FOOTPRINT, footprint_r
 
 /* Bounds comes first, so that the others see only accesses that are inside their objects. */
 static const struct pass *const passes[] = {
-    &bounds_pass, &footprint_pass, &shadows_pass, &races_pass, &divergence_pass,
+    &bounds_pass, &footprint_pass, &shadows_pass, &races_pass, &divergence_pass, &uninitialized_pass,
 };
 
 void table_enable_passes(unsigned checks)

@@ -32,7 +32,7 @@
  *     __CLB_LOCAL_SINK       the bytes of the sink in local memory
  *     __CLB_LOOKUP           whether some pointer is read from memory, or made from an integer
  *     __CLB_UNKNOWN_OBJECTS  whether such a pointer may lead to an object that the work-item has not seen
- *     __CLB_STRICT           whether the flags and maps of buffers are checked
+ *     __CLB_CHECK_FLAGS      whether the flags and maps of buffers are checked
  *     __CLB_MAY_OVERLAP      whether races between arguments that share memory are looked for
  * emit/twin.c adds __clb_size, an integer as wide as an address, __CLB_ALIASING, and __CLB_PASS_STATE, which has the
  * passes' members of the state. */
@@ -118,7 +118,6 @@
 
 /* A fault at this site is not recorded. */
 #define __CLB_NO_SITE 0xffffffffu
-#define __CLB_MOST_KNOWN 24
 #define __CLB_SITE(index) (__CLB_UNIT << CLB_UNIT_SHIFT | index)
 /* A whole group makes an asynchronous copy together, so only its first work-item reports a bad one. */
 #define __CLB_GROUP_SITE(index) (__clb_is_first_in_group() ? __CLB_SITE(index) : __CLB_NO_SITE)
@@ -157,7 +156,7 @@ typedef struct {
     struct {
         __clb_size start, size;
         clb_u32 id, traits;
-    } known[__CLB_MOST_KNOWN]; /* the kernel's arguments, and the objects of pointers that were stored */
+    } known[CLB_MOST_KNOWN]; /* the kernel's arguments, and the objects of pointers that were stored */
 #endif
     __CLB_PASS_STATE
 } __clb_state;

@@ -15,6 +15,9 @@ typedef struct {
     __clb_size base, lead, size;
     clb_u32 id;
     clb_u32 traits; /* enum clb_trait */
+#ifdef __CLB_SHADOWS_OF_4
+    __clb_size bitmap; /* of a private variable, or 0; see bitmaps.cl */
+#endif
 } __clb_origin;
 
 __CLB_INLINE __clb_origin __clb_object_with(__clb_size base, __clb_size lead, __clb_size size, clb_u32 id, clb_u32 traits)
@@ -44,8 +47,9 @@ __CLB_INLINE __clb_origin __clb_moved(__clb_origin origin, __clb_size base, clb_
 {
     if (origin.id <= CLB_NULL)
         return origin.id == CLB_STORED && from != CLB_GLOBAL && to != CLB_GLOBAL ? __clb_none(CLB_UNNAMED) : origin;
-    clb_u32 id = (origin.id & ~(CLB_SPACE_MASK << CLB_SPACE_SHIFT)) | to << CLB_SPACE_SHIFT;
-    return __clb_object_with(base, origin.lead, origin.size, id, origin.traits);
+    origin.id = (origin.id & ~(CLB_SPACE_MASK << CLB_SPACE_SHIFT)) | to << CLB_SPACE_SHIFT;
+    origin.base = base;
+    return origin;
 }
 
 /* The origin of a pointer that is cast to another address space. */
@@ -56,7 +60,7 @@ __CLB_INLINE __clb_origin __clb_moved(__clb_origin origin, __clb_size base, clb_
 __CLB_INLINE void __clb_add_known(__private __clb_state *state, __clb_origin origin)
 {
 #if __CLB_LOOKUP
-    if (state->count == __CLB_MOST_KNOWN) {
+    if (state->count == CLB_MOST_KNOWN) {
         state->has_unknown = 1;
         return;
     }

@@ -25,7 +25,7 @@ struct __clb_shadow {
 /* The start of the area. It is zero when the kernel's own code starts, and so are the shadows of local memory. */
 struct __clb_area {
     clb_u32 spill, finished;
-    clb_u64 passes[CLB_AREA_HEADER / 8 - 1];
+    clb_u64 passes[CLB_AREA_HEADER / 8 - 1]; /* the last is that of bitmaps.cl */
 };
 
 __CLB_INLINE clb_u32 __clb_group_size(void)

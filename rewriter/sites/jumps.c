@@ -42,6 +42,37 @@ bool jumps_leaves(const struct node *jump, const struct node *statement)
     return !jumps_is_within(jumps_target(jump), statement);
 }
 
+static bool enters_loop(const struct node *from, const struct node *to)
+{
+    bool found = false;
+    for (; !jumps_is_within(from, to); to = to->parent)
+        found |= tree_is_loop(to);
+    return found;
+}
+
+static bool has_jump_into_loop(const struct node *node)
+{
+    bool found = node->kind == CXCursor_GotoStmt && enters_loop(node, jumps_target(node));
+    if (node->kind == CXCursor_CaseStmt || node->kind == CXCursor_DefaultStmt)
+        found = enters_loop(tree_jump_target(node, node->kind), node);
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = has_jump_into_loop(node->children[i]);
+    return found;
+}
+
+bool jumps_enter_loop(const struct node *kernel)
+{
+    static enum { UNKNOWN, NO, YES } in_helper;
+    for (size_t i = 0; in_helper == UNKNOWN && i < kernel->parent->count; i++) {
+        const struct node *function = kernel->parent->children[i], *first = tree_declaration(function);
+        if (first && first->is_needed && (!first->is_kernel || first->is_called) &&
+            has_jump_into_loop(function))
+            in_helper = YES;
+    }
+    in_helper = in_helper == YES ? YES : NO;
+    return in_helper == YES || has_jump_into_loop(kernel);
+}
+
 struct node *jumps_condition(const struct node *node)
 {
     if (node->kind == CXCursor_IfStmt || node->kind == CXCursor_WhileStmt ||

@@ -13,6 +13,9 @@ const struct node *jumps_target(const struct node *jump);
 /* Whether a jump within a statement ends that statement early. */
 bool jumps_leaves(const struct node *jump, const struct node *statement);
 bool jumps_is_within(const struct node *node, const struct node *outer);
+/* Whether a switch or goto in a kernel, or in any function that kernels call, leads into the middle of a
+ * loop. */
+bool jumps_enter_loop(const struct node *kernel);
 
 /* What decides whether the other parts of node run: in if, switch, loops, ?:, && and ||. Or NULL. */
 struct node *jumps_condition(const struct node *node);

@@ -72,6 +72,11 @@ size_t type_size(CXType type)
     return size > 0 ? (size_t)size : 0;
 }
 
+size_t type_lane_size(CXType type)
+{
+    return type_size(type_is_vector(type) ? clang_getElementType(type) : type);
+}
+
 size_t type_alignment(CXType type)
 {
     long long alignment = clang_Type_getAlignOf(type);

@@ -15,6 +15,8 @@ bool type_is_assignable(CXType type);
 const char *type_spelling(CXType type);
 /* 0 if it has none. */
 size_t type_size(CXType type);
+/* That of one lane of a vector, and otherwise the size. */
+size_t type_lane_size(CXType type);
 size_t type_alignment(CXType type);
 enum clb_space type_space(CXType type);
 /* "__global" and so on; empty for the generic space. */

@@ -35,15 +35,17 @@ static unsigned add_site(const struct site *site)
     int length = 0;
     while (length < LONGEST_QUOTE && !strchr("\r\n", text[length]))
         length++;
+    bool is_use = site->kind == SITE_USE || site->kind == SITE_INDEX;
     PROTOCOL_ADD(&reply, site, .kind = site->kind, .space = site->space, .alignment = site->alignment,
                  .line = token->place->line, .function = tree_text(site->function->name),
                  .is_volatile = site->space && clang_isVolatileQualifiedType(site->type),
                  .call = site->node->kind == CXCursor_CallExpr ? sites_callee(site->node) : "",
                  .file = token->place->file, .text = format("%.*s", length, text),
+                 .lane_bytes = site->space ? type_lane_size(site->type) : 0,
                  .macro = token->macro ? format("%s:%d", token->macro->file, token->macro->line) : "",
-                 .index_sources = (int64_t)index_source_of(site),
-                 .lower_guard = describe_guard(guard_of(site->node, GUARD_BELOW)),
-                 .guard = describe_guard(guard_of(site->node, GUARD_ABOVE)));
+                 .index_sources = is_use ? 0 : (int64_t)index_source_of(site),
+                 .lower_guard = describe_guard(is_use ? NULL : guard_of(site->node, GUARD_BELOW)),
+                 .guard = describe_guard(is_use ? NULL : guard_of(site->node, GUARD_ABOVE)));
     return next_number(&site_count);
 }
 
@@ -52,6 +54,14 @@ unsigned site_table_number(struct site *site)
     if (!site->number)
         site->number = add_site(site) + 1;
     return site->number - 1;
+}
+
+unsigned site_table_use(struct node *value, enum site_kind kind)
+{
+    struct node *function = value;
+    while (function->kind != CXCursor_FunctionDecl)
+        function = function->parent;
+    return add_site(&(struct site){kind, .node = value, .function = function, .token = value->first});
 }
 
 unsigned site_table_count(void)
@@ -79,6 +89,7 @@ static unsigned add_object(struct node *node, int argument)
     struct protocol_object object = {
         .argument = argument,
         .element_size = has_elements ? type_size(element) : 0,
+        .bytes = argument < 0 ? type_size(node->type) : 0,
         .space = has_elements ? lvalue_pointee_space(node) : type_space(node->type),
         .line = place->line,
         .file = place->file,

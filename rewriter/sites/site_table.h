@@ -7,6 +7,8 @@
 
 /* The number by which the device knows a site. The site is added on first use. */
 unsigned site_table_number(struct site *site);
+/* Adds a site of the kind SITE_USE or SITE_INDEX. */
+unsigned site_table_use(struct node *value, enum site_kind kind);
 unsigned site_table_count(void);
 /* Likewise for an object: a variable, a string, or with argument 0 or more the parameter that points to the
  * object. A variable that holds lasting pointers is followed by an object for what they lead to. */

@@ -306,6 +306,12 @@ unsigned sites_use(const struct site *site)
     return only_stores ? CLB_NO_WRITE : CLB_NO_READ | CLB_NO_WRITE;
 }
 
+bool sites_is_atomic_expression(const struct node *node)
+{
+    return node->kind == CXCursor_UnexposedExpr && node->count && node->children[0]->first > node->first &&
+           starts_with(tree_text(node->first), "__") && strstr(tree_text(node->first), "atomic");
+}
+
 /* As ranges, such as "0-3,8-11". */
 static void print_bytes(struct strbuf *out, const struct site *site)
 {

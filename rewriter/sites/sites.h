@@ -52,9 +52,10 @@ struct site {
     bool has_deed; /* passes/races.c has declared its variable */
 
     /* Set while the twin is written. */
-    unsigned number;         /* in the site table, plus one */
-    bool is_updated_in_copy; /* see emit/access.c */
-    bool is_hoisted;         /* its bounds were checked in front of its loop */
+    unsigned number;            /* in the site table, plus one */
+    bool is_updated_in_copy;    /* see emit/access.c */
+    bool is_hoisted;            /* its bounds were checked in front of its loop */
+    const char *taint, *cursor; /* variables that its check is to set; see passes/uninitialized.c */
 };
 
 /* Drivers do not align their own stacks and local arguments for the widest vectors. */
@@ -71,6 +72,8 @@ bool sites_is_evaluated(const struct node *parent, const struct node *child);
 const char *sites_callee(const struct node *call);
 /* CLB_NO_READ if the access reads, and CLB_NO_WRITE if it writes: the traits that forbid it. */
 unsigned sites_use(const struct site *site);
+/* clang does not show __atomic_load, __c11_atomic_load and their kin as calls. */
+bool sites_is_atomic_expression(const struct node *node);
 /* A line for each site: its place, function, kind, address space, bytes and text. */
 void sites_print(struct strbuf *out);
 

@@ -47,6 +47,10 @@ struct node {
     bool has_linked_exits;
     bool follows_join; /* see emit/joins.h */
     size_t first_site; /* its position in the list plus one, see sites.h */
+
+    /* For passes/bitmaps.h and passes/taint.h. The strings are OpenCL C. */
+    bool needs_memory, is_tainted;
+    const char *bitmap, *taint, *passed_taint, *true_lanes;
 };
 
 /* Valid once tree_build() has run. */

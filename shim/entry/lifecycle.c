@@ -18,6 +18,7 @@
 #include "instrument/observer.h"
 #include "instrument/outlines.h"
 #include "instrument/source_store.h"
+#include "instrument/uninitialized.h"
 #include "report/log.h"
 #include "report/open_failure.h"
 #include "report/unchecked.h"
@@ -30,9 +31,13 @@
 
 _Atomic enum stage lifecycle_stage;
 
-static const struct observer *const all_observers[] = {&source_store_observer, &instrument_observer,
-                                                       &capture_observer,      &hazard_observer,
-                                                       &outlines_observer,     NULL};
+static const struct observer *const all_observers[] = {&source_store_observer,
+                                                       &instrument_observer,
+                                                       &uninitialized_observer,
+                                                       &capture_observer,
+                                                       &hazard_observer,
+                                                       &outlines_observer,
+                                                       NULL};
 
 static struct lock lock;
 static uint64_t inherited_launches;

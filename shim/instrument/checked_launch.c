@@ -8,6 +8,7 @@ void checked_launch_free(struct checked_launch *checked)
         checked->footprint->state = FOOTPRINT_UNKNOWN;
     footprint_drop(checked->footprint);
     twin_unpin(checked->twin);
+    heap_free(checked->writers);
     heap_free(checked->allocations);
     heap_free(checked->shared);
     heap_free(checked);

@@ -4,6 +4,7 @@
 
 #include "common/device_abi.h"
 #include "instrument/argument_traits.h"
+#include "instrument/buffer_contents.h"
 #include "instrument/result_pool.h"
 #include "instrument/scratch.h"
 #include "instrument/twin.h"
@@ -39,6 +40,7 @@ struct checked_launch {
     struct site site;
     const struct signature *signature;
     struct work work;
+    struct writers *writers; /* NULL, or one for each argument */
     unsigned allocation_count;
     struct svm_allocation *allocations; /* in order of address */
     struct shared_argument *shared;     /* one for each argument, if some overlap and races are looked for */

@@ -11,6 +11,7 @@ struct shadow_argument {
     /* The check fills these in for a global or constant pointer. With no cells it has no shadow. */
     cl_mem cells;
     cl_ulong detail;
+    void *kept; /* the check's own, from bind to launched */
 };
 
 /* One check's part of a launch. */

@@ -3,13 +3,14 @@
 #include "common/heap.h"
 #include "instrument/race_check.h"
 #include "instrument/shadow_memory.h"
+#include "instrument/uninitialized.h"
 #include "report/log.h"
 #include "report/unchecked.h"
 
 #include <limits.h>
 
 /* In the order of the rewriter's passes. */
-static const struct shadow_check *const checks[MOST_SHADOW_CHECKS + 1] = {&race_check};
+static const struct shadow_check *const checks[MOST_SHADOW_CHECKS + 1] = {&race_check, &uninitialized_check};
 
 /* No GPU's compute unit has more local memory than this for all its groups, or runs more groups at once. */
 enum { MOST_UNIT_BYTES = 256 << 10, MOST_UNIT_GROUPS = 32 };

@@ -16,6 +16,7 @@ static void merge_needs(struct protocol_twin *all, const struct protocol_twin *o
     all->needs_lookup |= one->needs_lookup;
     all->has_unknown_objects |= one->has_unknown_objects;
     all->has_state |= one->has_state;
+    all->hides_writes |= one->hides_writes;
 }
 
 /* A site can take two slots for its bounds: one for being outside, and one for being misaligned. Other checks
@@ -71,7 +72,7 @@ static cl_program compile_source(const struct twin *twin, unsigned index, bool t
     strbuf_printf(&source, "#define __CLB_LOCAL_SINK %zu\n", (size_t)twin->needs.local_sink);
     strbuf_printf(&source, "#define __CLB_LOOKUP %d\n", twin->needs.needs_lookup != 0);
     strbuf_printf(&source, "#define __CLB_UNKNOWN_OBJECTS %d\n", twin->needs.has_unknown_objects != 0);
-    strbuf_printf(&source, "#define __CLB_STRICT %d\n", !!(twin->extras & EXTRA_FORBIDDEN_ACCESS));
+    strbuf_printf(&source, "#define __CLB_CHECK_FLAGS %d\n", !!(twin->extras & EXTRA_FORBIDDEN_ACCESS));
     strbuf_printf(&source, "#define __CLB_MAY_OVERLAP %d\n", !!(twin->extras & EXTRA_OVERLAPS));
     struct protocol_called_kernel called;
     for (unsigned i = 0; i < twin->source_count; i++)

@@ -1,6 +1,6 @@
 # Test programs for CLBLAME_BOUNDS, and its long evidence.
 
-BOUNDS_PROGRAMS := $(addprefix $(BUILD)/tests/e2e/bounds/,run_kernels run_images launches builds)
+BOUNDS_PROGRAMS := $(addprefix $(BUILD)/tests/e2e/bounds/,run_kernels run_images launches builds buffer_writes)
 TEST_PROGRAMS += $(BOUNDS_PROGRAMS)
 
 $(BOUNDS_PROGRAMS): $(BUILD)/tests/e2e/bounds/%: tests/e2e/bounds/%.c tests/e2e/bounds/host.c tests/e2e/bounds/host.h

@@ -5,4 +5,5 @@
     statements.py  the kinds of statement
     program.py     whole kernels and programs, for run_kernels
     compare.py     runs them, and reduces those that differ
+    unwritten.py   plants missing initializations, and asks clblame and Oclgrind
 """

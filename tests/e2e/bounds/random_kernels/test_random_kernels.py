@@ -10,7 +10,8 @@ from e2e.bounds.random_kernels.tree import MISSING_BARRIER, MISSING_INITIALIZATI
 from e2e.bounds.support import RUN_KERNELS
 from harness import REAL_GPU
 
-MODES = ["bounds", pytest.param("races", marks=pytest.mark.slow)]
+LONG_MODES = "races", "uninitialized", "all"
+MODES = ["bounds", *(pytest.param(mode, marks=pytest.mark.slow) for mode in LONG_MODES)]
 QUICK = range(12)
 LONG = [pytest.param(range(first, first + compare.BATCH), marks=pytest.mark.slow, id=f"from-{first}")
         for first in range(25, 250, compare.BATCH)]
