@@ -15,7 +15,7 @@ cl_mem shadow_memory_create(const struct context *context, const struct device *
 {
     if (bytes > device->limits.allocation)
         return NULL;
-    cl_mem buffer = (held += bytes) <= allowance(context, 0)
+    cl_mem buffer = atomic_fetch_add(&held, bytes) + bytes <= allowance(context, 0)
                         ? context->driver->clCreateBuffer(context->object.handle, 0, bytes, NULL, NULL)
                         : NULL;
     if (!buffer)

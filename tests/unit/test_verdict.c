@@ -44,7 +44,7 @@ static struct pending *out_of_order(struct pending *pending)
 static struct verdict judge(struct inquiry inquiry)
 {
     struct evidence *evidence = unit_alloc(sizeof *evidence + sizeof commands);
-    *evidence = (struct evidence){incomplete, count};
+    *evidence = (struct evidence){.incomplete = incomplete, .count = count};
     memcpy(evidence->commands, commands, sizeof commands);
     return verdict_from(evidence, inquiry);
 }

@@ -137,7 +137,7 @@ def test_generic_pointers_give_a_twin_that_compiles():
     """PoCL 3 has no generic address space, so with it alone this is as far as they can be followed."""
     source, options = (KERNELS / "generic.cl").read_text(), f"-cl-std=CL2.0 -I{KERNELS}"
     settings = ["-D__CLB_UNIT=0", "-D__CLB_LOCAL_SINK=4", "-D__CLB_LOOKUP=1", "-D__CLB_UNKNOWN_OBJECTS=0",
-                "-D__CLB_STRICT=1"]
+                "-D__CLB_CHECK_FLAGS=1"]
     command = [CLANG, "-xcl", "-cl-std=CL2.0", "--target=spir64", "-fsyntax-only", "-w", *settings, "-"]
     twin = output_of(source, "--twin", options=options)
     done = subprocess.run(command, input=twin, capture_output=True, text=True)

@@ -73,7 +73,7 @@ def test_the_spellings_of_an_error(tmp_path, word):
 
 def test_a_rule_has_its_meaning_advice_and_codes(tmp_path):
     words = " ".join(clblame(tmp_path, "explain", "constant-memory").stdout.split())
-    assert "argument is too large" in words and "try: declare the argument as global const" in words
+    assert "arguments are too large" in words and "try: declare the argument as global const" in words
     assert "codes: CL_OUT_OF_RESOURCES (-5)" in words
 
 
