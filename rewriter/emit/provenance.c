@@ -123,7 +123,8 @@ const char *provenance_of_place(struct node *node)
     struct node *variable = root->kind == CXCursor_DeclRefExpr ? tree_declaration(root) : NULL;
     if (!variable || type_size(root->type) == 0)
         return NULL;
-    const char *origin = format("__CLB_VARIABLE(%s, %s, %u)", emit_name(variable), object_id(variable), traits_of_variable(variable));
+    const char *origin = format("__CLB_VARIABLE(%s, %s, %u)", emit_name(variable), object_id(variable),
+                                traits_of_variable(variable));
     return variable->bitmap ? format("__clb_with_bitmap(%s, %s)", origin, variable->bitmap) : origin;
 }
 

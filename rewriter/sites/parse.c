@@ -101,7 +101,7 @@ static CXTranslationUnit parse_as(const struct text *text, struct dialect dialec
             ? "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"
             : "-cl-ext=+all",
         "-cl-no-stdinc",
-        "-include" BUILTIN_NAMES_HEADER,
+        ("-include" BUILTIN_NAMES_HEADER),
     };
     int count = (int)COUNT_OF(arguments) - (dialect.with_all_builtins ? 0 : 2);
     struct CXUnsavedFile file = {TREE_FILE_NAME, strbuf_string(&text->buffer), text->buffer.length};

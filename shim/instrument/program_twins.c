@@ -279,7 +279,8 @@ struct twin *program_twins_get(const struct launch *launch)
     unsigned missing = wanted & ~first->extras;
     if (!missing)
         return first;
-    return twin_in(&slots[missing], launch, first->extras | missing, missing & EXTRA_FOOTPRINTS ? NULL : first);
+    return twin_in(&slots[missing], launch, first->extras | missing,
+                   missing & EXTRA_FOOTPRINTS ? NULL : first);
 }
 
 static bool is_executable(const struct program *program, cl_device_id device)
