@@ -1,6 +1,7 @@
 /* Creates contexts, queues and samplers. */
 #include "api/handlers.h"
 #include "api/observers.h"
+#include "blame/crash_handler.h"
 #include "blame/device_loss.h"
 #include "call/callbacks.h"
 #include "history/history.h"
@@ -9,6 +10,7 @@
 void api_create_context(struct call *call)
 {
     unsigned losses = device_loss_count;
+    crash_handler_note_fault_handlers();
     if (!callbacks_forward(call))
         return;
     struct context *context = context_new(call->driver, call_result(call));

@@ -4,6 +4,7 @@
 #include "api/handlers.h"
 #include "api/observers.h"
 #include "base/host_memory.h"
+#include "blame/crash_handler.h"
 #include "call/callbacks.h"
 
 enum { LONGEST_OPTIONS = 1024 * 1024 };
@@ -84,6 +85,7 @@ static void note_build(struct call *call, struct program *program, const struct 
  * first, since its callback may create kernels before the call returns. */
 void api_build(struct call *call)
 {
+    crash_handler_note_fault_handlers();
     struct program *program = call_object(call, ROLE_PROGRAM);
     struct build build = {call->context, call_pointer(call, ROLE_PROGRAM)};
     bool noted = read_options(call, &build.options) && program && program->object.holds == 1;

@@ -18,11 +18,12 @@ static const int terminations[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGALRM, SI
 
 static struct earlier_handler {
     struct sigaction action;
-    bool is_drivers;
+    bool is_drivers, is_llvms;
 } earlier[NSIG];
 
-/* Before any driver was loaded. */
-static bool was_default[NSIG];
+/* Before a driver's handler covered it. */
+static atomic_bool was_default[NSIG];
+static atomic_bool installed;
 
 static void (*_Atomic before_report)(void);
 static atomic_bool uses_cpu;
@@ -90,6 +91,12 @@ static void pass_on(int number, bool sent, siginfo_t *info, void *context)
     }
 }
 
+/* LLVM's handler gives a fault to the one that it covers, and in newer versions does not return. */
+static bool is_surely_fatal(int number)
+{
+    return !is_function(&earlier[number].action) || (earlier[number].is_llvms && was_default[number]);
+}
+
 /* Whether the earlier handler goes first, because such a signal may be routine to it. It was a crash only if
  * that handler then gives up, by putting the default action back. */
 static bool may_be_routine(const struct crash *crash, int code)
@@ -98,7 +105,7 @@ static bool may_be_routine(const struct crash *crash, int code)
     bool in_program = crash->thread.activity == ACTIVITY_PROGRAM;
     if (crash->from_outside)
         return handler->action.sa_handler != SIG_DFL && !handler->is_drivers;
-    if (!is_function(&handler->action) || crash->signal == SIGABRT)
+    if (is_surely_fatal(crash->signal) || crash->signal == SIGABRT)
         return false;
     /* PoCL steps over a kernel's division by zero. */
     if (crash->signal == SIGFPE || (in_program && crash->thread.is_programs))
@@ -126,7 +133,8 @@ static void stand_in_front(int number, void (*handler)(int, siginfo_t *, void *)
 static bool report_first(struct crash *crash)
 {
     const struct earlier_handler *handler = &earlier[crash->signal];
-    crash->only_if_fatal = is_function(&handler->action) && crash->signal != SIGABRT && !crash->from_outside;
+    crash->only_if_fatal =
+        !is_surely_fatal(crash->signal) && crash->signal != SIGABRT && !crash->from_outside;
     bool reported = is_function(&handler->action) && !handler->is_drivers ? crash_report_write(crash)
                                                                           : report_fatal(crash);
     /* A runtime such as Java's faults all the time, and a report is too slow for that. */
@@ -171,12 +179,20 @@ static void on_termination(int number, siginfo_t *info, void *context)
         pass_on(number, true, info, context);
 }
 
+/* Intel's CPU runtime has LLVM inside it. */
+static bool is_llvms(const struct sigaction *action)
+{
+    const struct module *module = is_function(action) ? module_at(action->sa_handler) : NULL;
+    return module && (strstr(module->name, "LLVM") || strstr(module->name, "libintelocl"));
+}
+
 static const struct earlier_handler *note_earlier(int number)
 {
     struct earlier_handler *handler = &earlier[number];
     sigaction(number, NULL, &handler->action);
     handler->is_drivers =
         is_function(&handler->action) && crash_place_is_driver(module_at(handler->action.sa_handler));
+    handler->is_llvms = is_llvms(&handler->action);
     return handler;
 }
 
@@ -184,11 +200,20 @@ void crash_handler_note_start(void)
 {
     for (size_t i = 0; i < COUNT_OF(terminations); i++)
         was_default[terminations[i]] = is_handled_by(terminations[i], SIG_DFL);
+    crash_handler_note_fault_handlers();
+}
+
+void crash_handler_note_fault_handlers(void)
+{
+    for (size_t i = 0; i < COUNT_OF(faults) && !installed; i++) {
+        struct sigaction now;
+        if (sigaction(faults[i], NULL, &now) == 0 && !is_llvms(&now))
+            was_default[faults[i]] = now.sa_handler == SIG_DFL;
+    }
 }
 
 void crash_handler_install(void)
 {
-    static atomic_bool installed;
     if (atomic_exchange(&installed, true))
         return;
     for (size_t i = 0; i < COUNT_OF(faults); i++) {

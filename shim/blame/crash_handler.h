@@ -7,6 +7,9 @@
 /* Call at the program's first OpenCL call, to see its handlers before a driver's cover them. */
 void crash_handler_note_start(void);
 
+/* Call before a context is made or a program built, which is when LLVM covers them. */
+void crash_handler_note_fault_handlers(void);
+
 /* Acts once. */
 void crash_handler_install(void);
 

@@ -203,7 +203,10 @@ static struct finding *describe_lost_memory(const struct command_facts *transfer
 
 struct finding *fault_message_for_verdict(const struct verdict *verdict, struct inquiry inquiry)
 {
-    for (unsigned i = 0; i < verdict->transfer_count && inquiry.crash != CRASHED_IN_KERNEL; i++)
+    /* Intel's CPU runtime makes large transfers with a kernel of its own. */
+    bool in_launch =
+        inquiry.crash == CRASHED_IN_KERNEL && verdict->suspects->command.kind != COMMAND_TRANSFER;
+    for (unsigned i = 0; i < verdict->transfer_count && !in_launch; i++)
         if (is_unmapped(verdict->transfers[i].host))
             return describe_lost_memory(&verdict->transfers[i]);
     for (size_t i = 0; i < verdict->count; i++)
