@@ -48,9 +48,27 @@ static const char *pass_address(struct part *part, const char *type, const char 
     return name;
 }
 
+static bool is_declared_private(const struct node *variable)
+{
+    const struct node *declaration = variable->kind == CXCursor_ParmDecl ? variable : variable->parent;
+    for (size_t at = declaration->first; at < variable->name; at++)
+        if (is_one_of(tree_text(at), "private __private"))
+            return true;
+    return false;
+}
+
+/* libclang calls a pointer with no address space private, where the driver may take it for generic. */
+static const char *declared_type(const struct node *variable)
+{
+    const char *type = emit_type_name(clang_getCursorType(variable->cursor)), *space;
+    while (!is_declared_private(variable) && (space = strstr(type, "__private")) && strchr(space, '*'))
+        type = format("%.*s%s", (int)(space - type), type, space + strlen("__private"));
+    return type;
+}
+
 static const char *value_type(const struct node *variable)
 {
-    return format("__CLB_VALUE_TYPE(*(%s *)0)", emit_type_name(clang_getCursorType(variable->cursor)));
+    return format("__CLB_VALUE_TYPE(*(%s *)0)", declared_type(variable));
 }
 
 /* The part works on a copy, which its compiler can keep in a register. */
@@ -67,8 +85,9 @@ static void share_variable(struct part *part, struct node *variable)
 {
     const char *name = emit_name(variable);
     if (!movable_is_value(variable)) {
-        const char *type = emit_type_name(clang_getCursorType(variable->cursor));
-        variable->renamed = format("(*%s)", pass_address(part, type, name));
+        const char *pointer = pass_address(part, declared_type(variable), name);
+        strbuf_printf(&part->on_entry, "__CLB_MAY_ALIAS(%s)\n", pointer);
+        variable->renamed = format("(*%s)", pointer);
         return;
     }
     share_copy(part, value_type(variable), name, !clang_isConstQualifiedType(variable->type));

@@ -96,6 +96,13 @@
 #else
 #define __CLB_PART __CLB_INLINE
 #endif
+/* Intel's CPU runtime can take a part's parameter for the only way to its variable, though a checked pointer leads
+ * there too, through an integer. */
+#if __CLB_IS_CPU
+#define __CLB_MAY_ALIAS(pointer) { volatile size_t __clb_address = (size_t)pointer; pointer = (__typeof__(pointer))__clb_address; }
+#else
+#define __CLB_MAY_ALIAS(pointer)
+#endif
 /* PoCL 7 inlines a function that has only one call, so a second is added that never runs. */
 #if __CLB_IS_CPU && defined(POCL_DEVICE_ADDRESS_BITS)
 #define __CLB_CALL_PART(call) if (!__clb->slots) call; call;

@@ -92,7 +92,8 @@ static bool blame_command(const struct job *job, struct inquiry inquiry)
     bool overflowed =
         verdict.count == 1 && job->place.owner == CRASH_IN_KERNEL && crash_place_overflowed_stack(job->crash);
     struct filed *predicted = verdict.count == 1 ? report_find(verdict.suspects->command.suspect_key) : NULL;
-    if (predicted && (overflowed || inquiry.crash == CRASHED_IN_DRIVER)) {
+    bool in_driver = inquiry.crash == CRASHED_IN_DRIVER || verdict.suspects->command.kind == COMMAND_TRANSFER;
+    if (predicted && (overflowed || in_driver)) {
         report_confirm(predicted, symptom_of(job));
         return true;
     }
