@@ -23,8 +23,9 @@ REAL_GPU = os.environ.get("TEST_GPU")
 OTHER_DRIVER = os.environ.get("TEST_DRIVER")
 CPU_DRIVER = Path(OTHER_DRIVER).name if OTHER_DRIVER else "pocl"
 POCL = {"PROBE_PLATFORM": {"intel": "Intel", "rusticl": "rusticl"}.get(CPU_DRIVER, "Portable")}
+VENDORS = str(ROOT / OTHER_DRIVER) if OTHER_DRIVER else None
 if OTHER_DRIVER:
-    os.environ.update(OCL_ICD_VENDORS=str(ROOT / OTHER_DRIVER), RUSTICL_ENABLE="llvmpipe", LP_CL="1")
+    os.environ.update(OCL_ICD_VENDORS=VENDORS, RUSTICL_ENABLE="llvmpipe", LP_CL="1")
 
 
 # Part of the platform's name, for each personality of the test driver.
@@ -100,6 +101,12 @@ def identity(finding):
     return finding["pid"], finding["id"], finding["rule"]
 
 
+def is_rusticls_small_group(finding):
+    """rusticl 22.3 is sure of 32 work-items for every kernel, and runs the tests' larger groups."""
+    is_warning = finding["severity"] == "warning"
+    return CPU_DRIVER == "rusticl" and is_warning and "sure of only 32 " in finding["message"]
+
+
 @dataclass
 class Run:
     status: int
@@ -114,7 +121,7 @@ class Run:
 
     @property
     def findings(self):
-        return self.of_type("finding")
+        return [finding for finding in self.of_type("finding") if not is_rusticls_small_group(finding)]
 
     @property
     def errors(self):

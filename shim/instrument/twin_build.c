@@ -3,6 +3,7 @@
 #include "common/clock.h"
 #include "common/device_abi.h"
 #include "common/heap.h"
+#include "common/options.h"
 #include "instrument/recipe.h"
 
 enum { MOST_SOURCES = CLB_UNIT_MASK + 1, MOST_SLOTS = 512 };
@@ -102,6 +103,11 @@ static cl_program link_sources(const struct twin *twin, const char *link_options
     return linked;
 }
 
+static bool is_rusticl_22(const struct device *device)
+{
+    return strstr(device->platform_name, "rusticl") && strncmp(device->driver_version, "22.", 3) == 0;
+}
+
 /* Libraries are taken apart: all sources go into one link. */
 static bool rewrite_sources(struct twin *twin)
 {
@@ -109,6 +115,10 @@ static bool rewrite_sources(struct twin *twin)
     unsigned count = recipe_count(&twin->recipe, RECIPE_SOURCE, NULL);
     if (recipe_count(&twin->recipe, RECIPE_MISSING, &item))
         strbuf_add(&twin->why, item.name);
+    else if (options.uninitialized && is_rusticl_22(twin->target.device))
+        strbuf_add(&twin->why,
+                   "rusticl 22 never finishes compiling the checks of --uninitialized; use --races "
+                   "or --bounds there");
     else if (count > MOST_SOURCES)
         strbuf_printf(&twin->why, "it is linked from more than %d sources", MOST_SOURCES);
     else if (count && !twin->recipe.cut)

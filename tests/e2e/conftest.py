@@ -1,10 +1,14 @@
 """An end-to-end test fails if one of its runs gave a finding that the test has not claimed."""
 import pytest
 
-from harness import runs_with_findings
+from e2e.drivers.skips import reason_to_skip
+from harness import CPU_DRIVER, runs_with_findings
 
 
-def pytest_runtest_setup():
+def pytest_runtest_setup(item):
+    reason = reason_to_skip(CPU_DRIVER, item.nodeid)
+    if reason:
+        pytest.skip(f"{CPU_DRIVER}: {reason}")
     runs_with_findings.clear()
 
 

@@ -65,7 +65,6 @@ def test_the_source_of_an_upload_is_gone(run):
     assert_clean(run(program("freed_source", "fixed"), POCL))
 
 
-@not_on("intel", "rusticl", reason="it does not keep a group's private memory on the stack")
 def test_private_arrays_that_overflow_the_stack(run, tmp_path):
     command, source = with_stack_of_8_mib(probe("private_stack")), "probes/private_stack.c"
     foreseen = assert_blames(run(command, POCL), "private-memory", source, "build", "likely")

@@ -5,9 +5,9 @@ import pytest
 
 from e2e.bounds.support import BUILDS, CHECKED, LAUNCHES, PUT
 from e2e.launcher.launching import clblame, write_log
-from harness import POCL
+from harness import POCL, VENDORS
 
-ON_POCL = POCL | {"OCL_ICD_VENDORS": None, "OCL_ICD_FILENAMES": None}
+ON_POCL = POCL | {"OCL_ICD_VENDORS": VENDORS, "OCL_ICD_FILENAMES": None}
 REQUIRED = POCL | {"CLBLAME_REQUIRE_CHECKED": 1}
 GOOD = [LAUNCHES, "correct"]
 NO_LAUNCH = [BUILDS]

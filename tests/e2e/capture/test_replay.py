@@ -103,7 +103,7 @@ def test_the_original_kernel_is_captured_while_a_checked_one_runs(capture):
 
 def test_the_command_line_of_a_replay(capture, tmp_path):
     captured = capture("data", "twice")
-    assert captured.replay("Portable").status == 0
+    assert captured.replay(POCL["PROBE_PLATFORM"]).status == 0
     for argument, complaint in [("Nonesuch", "contains Nonesuch"), ("--help", "usage")]:
         refused = captured.replay(argument)
         assert refused.status == 2 and complaint in refused.stderr

@@ -10,10 +10,10 @@ import sys
 
 import pytest
 
-from harness import POCL, line_of
+from harness import POCL, VENDORS, line_of
 from e2e.launcher.launching import BUILD, CLBLAME, clblame, headlines, probe
 
-ON_POCL = POCL | {"OCL_ICD_VENDORS": None, "OCL_ICD_FILENAMES": None}
+ON_POCL = POCL | {"OCL_ICD_VENDORS": VENDORS, "OCL_ICD_FILENAMES": None}
 # The probes' quickest ways to an error and to a note.
 ERROR = shlex.quote(str(probe("api_error")))
 NOTE = f"{ERROR} query"
