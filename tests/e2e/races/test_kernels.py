@@ -5,7 +5,7 @@ import pytest
 
 from e2e.races import planted
 from e2e.races.support import RACES, TWINS_ONLY, assert_correct, assert_finds_each_mistake, cases, lines_of
-from harness import PRELOAD
+from harness import POCL, PRELOAD
 
 MISTAKES = ["common_mistakes.cl",
             *(pytest.param(file, marks=pytest.mark.slow) for file in ("races.cl", "divergence.cl"))]
@@ -36,11 +36,12 @@ def test_what_cannot_be_judged_is_listed(run, device):
 
 
 @pytest.mark.slow
-def test_linked_sources(run, device):
-    result = run(cases("uses_library.cl", "library.cl"), device | TWINS_ONLY)
+def test_linked_sources(run):
+    """Not for a GPU: the twin does not avoid a barrier in another source."""
+    result = run(cases("uses_library.cl", "library.cl"), POCL | TWINS_ONLY)
     assert lines_of(result.finding("data-race")) == {4, 6}
     assert lines_of(result.finding("barrier-divergence")) == {10}
-    assert_correct(run, device, cases("uses_library.cl", "library.cl", options="-DFIXED"))
+    assert_correct(run, POCL, cases("uses_library.cl", "library.cl", options="-DFIXED"))
 
 
 def test_twin_keeps_its_groups_together(run):
