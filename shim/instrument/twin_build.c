@@ -115,10 +115,9 @@ static bool rewrite_sources(struct twin *twin)
     unsigned count = recipe_count(&twin->recipe, RECIPE_SOURCE, NULL);
     if (recipe_count(&twin->recipe, RECIPE_MISSING, &item))
         strbuf_add(&twin->why, item.name);
-    else if (options.uninitialized && is_rusticl_22(twin->target.device))
-        strbuf_add(&twin->why,
-                   "rusticl 22 never finishes compiling the checks of --uninitialized; use --races "
-                   "or --bounds there");
+    else if ((options.races || options.uninitialized) && is_rusticl_22(twin->target.device))
+        strbuf_add(&twin->why, "the compiler of rusticl 22 crashes or hangs on the checks of --races and "
+                               "--uninitialized; use --bounds alone there");
     else if (count > MOST_SOURCES)
         strbuf_printf(&twin->why, "it is linked from more than %d sources", MOST_SOURCES);
     else if (count && !twin->recipe.cut)

@@ -1,4 +1,4 @@
-"""The tests that cannot run on some of the other real drivers, because of what that driver does when bare."""
+"""The tests that cannot run on some of the other real drivers, with the reasons."""
 
 # Drivers, the reason, and parts of the tests' ids.
 SKIPS = [
@@ -19,7 +19,30 @@ SKIPS = [
     ("intel", "it does not load beside the libstdc++ of Debian's pyopencl",
      "under_pyopencl_is_the_users test_a_slice_of_a_numpy_array"),
     ("pocl7", "it destroys a buffer later", "same_moment[finish same_moment[never"),
-    ("rusticl", "its twins are refused under --uninitialized", "test_uninitialized.py"),
+    ("rusticl", "it gets no twins under --races and --uninitialized", "test_uninitialized.py e2e/races/"),
+    ("rusticl", "it has no SVM",
+     "[svm] test_svm_pointer stored_in_svm exec_info_reaches allocations_in_reach stand_in_for_svm"),
+    ("rusticl", "it has no out-of-order queues",
+     "may_run[out-of-order test_random_programs_with_one_fault on_an_out_of_order_queue wait_list_is_waited"),
+    ("rusticl", "it has no doubles",
+     "as_its_cause[grid driver_lets_through what_only_looks_wrong[pocl started_only_on_a_suspicion"),
+    ("rusticl", "it lacks command buffers, sub-devices, linking and most of OpenCL C 2.0",
+     "command_buffer no_finding[sub-device no_finding[link test_compile_and_link includes_of_a_linked "
+     "test_atomics_of_opencl_3 test_generic_pointers[ in_global_variables names_of_built_in_functions"),
+    ("rusticl", "it crashes or hangs on this program when bare",
+     "test_differential.py::test_on_pocl option_that_does_more test_calls_from_callbacks behind_a_user_event "
+     "test_correct_code_gives_no_finding test_generated_kernels pointers_in_constants test_pixels_ "
+     "macros_of_the_driver integers_bytes_jumps each_kind_of_argument[values agrees_with_a_correct_launch "
+     "would_never_end gated-far-away built_again"),
+    ("rusticl", "its compiler is too slow on this twin, or crashes on a barrier whose fence is a variable",
+     "test_long_kernel[ test_a_new_pass_needs"),
+    ("rusticl", "it answers this mistake in another way",
+     "release_that_came_too_early range[copy-image launch[total huge_group before_the_driver_aborts "
+     "is_a_warning_where_it_runs gets_from_the_optimizer local_alignment-argument freed_under_its_read "
+     "while_the_program_is_blocked argument[buffer-for-image test_a_slice_of_a_numpy_array"),
+    ("rusticl", "its warnings, or those about its groups of 32, reach the output",
+     "linker_that_pocl_starts reference_counts_are same_moment[finish is_silent_when_all "
+     "plain_preload[command1"),
 ]
 
 
