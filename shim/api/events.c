@@ -16,9 +16,18 @@ void api_flush(struct call *call)
     forward_call(call);
 }
 
+/* The clFinish of rusticl 22 waits only for commands that it flushes itself, and clblame has flushed them. */
+static void give_finish_a_command(const struct call *call)
+{
+    const struct queue *queue = call_object(call, ROLE_QUEUE);
+    if (queue && queue->object.references > 0 && queue->device->traits->flushes_each)
+        call->driver->clEnqueueMarkerWithWaitList(queue->object.handle, 0, NULL, NULL);
+}
+
 void api_finish(struct call *call)
 {
     predict_call(call, NULL, NULL);
+    give_finish_a_command(call);
     struct flushed flushed = history_flush(call_object(call, ROLE_QUEUE));
     call->blockers = flushed.blockers;
     struct object *queue = call_object(call, ROLE_QUEUE);

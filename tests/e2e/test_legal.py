@@ -45,3 +45,12 @@ def test_an_enqueued_free_counts_only_where_it_must_come_first(run):
 @on_both
 def test_a_pointer_type_with_image_in_its_name(run, device):
     assert_clean(run(program("legal", "pointer-named-image"), device))
+
+
+@simulated_only
+def test_finish_still_waits_where_it_skips_flushed_commands(run):
+    device = simulated(personality="rusticl", finish_skips_flushed=1)
+    result = run(program("finish_waits"), device)
+    assert_clean(result)
+    assert result.stdout == run(program("finish_waits"), device, preload=False).stdout
+    assert "status=0" in result.stdout

@@ -145,6 +145,8 @@ cl_int clFinish(cl_command_queue queue)
 {
     engine_enter();
     REQUIRE(QUEUE, queue);
+    if (settings.finish_skips_flushed && queue->newest && queue->newest->sequence <= queue->flushed)
+        return CL_SUCCESS;
     bool drained = personality.immediate || drain(queue);
     if (engine.dead && personality.loss == LOSS_ERRORS)
         return engine_report_death(CL_INVALID_COMMAND_QUEUE);

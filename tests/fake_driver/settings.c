@@ -46,6 +46,7 @@ void settings_read(const char *personality_name)
         .use_pocl = !personality.immediate && number("SIMGPU_POCL", 1) > 0,
         .late_reset = number("SIMGPU_LATE_RESET", 0) > 0,
         .finished_waits_fail = number("SIMGPU_FINISHED_WAITS_FAIL", 0) > 0,
+        .finish_skips_flushed = number("SIMGPU_FINISH_SKIPS_FLUSHED", 0) > 0,
         .icd2 = number("SIMGPU_ICD2", 0) > 0,
         .time_limit = number("SIMGPU_TIME_LIMIT", 0),
         .strict_constant = number("SIMGPU_STRICT_CONSTANT", 0) > 0,

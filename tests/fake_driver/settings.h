@@ -10,7 +10,7 @@ struct settings {
     cl_ulong kill_at_launch, refuse_read, refuse_size, refuse_svm, seed, slack;
     double time_limit, hang_check;
     bool strict_constant, any_kernel_name, hang_when_dead, fresh_handles, stalled;
-    bool use_pocl, late_reset, finished_waits_fail, icd2;
+    bool use_pocl, late_reset, finished_waits_fail, finish_skips_flushed, icd2;
 };
 
 extern struct personality personality;

@@ -24,6 +24,7 @@ SKIPS = [
      "[svm] test_svm_pointer stored_in_svm exec_info_reaches allocations_in_reach stand_in_for_svm"),
     ("rusticl", "it has no out-of-order queues",
      "may_run[out-of-order test_random_programs_with_one_fault on_an_out_of_order_queue wait_list_is_waited"),
+    ("rusticl", "a bare program may end before its flushed launch crashes", "reported[between-others-plain"),
     ("rusticl", "it has no doubles",
      "as_its_cause[grid driver_lets_through what_only_looks_wrong[pocl started_only_on_a_suspicion"),
     ("rusticl", "it lacks command buffers, sub-devices, linking and most of OpenCL C 2.0",
@@ -42,7 +43,7 @@ SKIPS = [
      "while_the_program_is_blocked argument[buffer-for-image test_a_slice_of_a_numpy_array"),
     ("rusticl", "its warnings, or those about its groups of 32, reach the output",
      "linker_that_pocl_starts reference_counts_are same_moment[finish is_silent_when_all "
-     "plain_preload[command1"),
+     "plain_preload[command1 seen_once[default-scope"),
 ]
 
 
