@@ -1,7 +1,7 @@
-"""Runs real programs bare and with CLBLAME_BOUNDS. It fails if a result differs, if the findings are not
+"""Runs real programs bare and checked. It fails if a result differs, if the findings are not
 those in KNOWN, or if under 98% of the kernels that were built from source are checked.
 
-    PYTHONPATH=tests python3 -m e2e.bounds.survey [--jobs N] [PATTERN]
+    PYTHONPATH=tests python3 -m e2e.bounds.survey [--jobs N] [--mode MODE] [PATTERN]
 
 With TEST_GPU it runs piglit's programs alone, on that platform.
 """
@@ -12,11 +12,12 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from subprocess import TimeoutExpired
 
 from apps.catalog import APPS, PIGLIT, piglit, run_app
-from e2e.bounds.support import CHECKED, notices
+from e2e.bounds.support import notices
 from harness import REAL_GPU
 
 # The kernels that really go out of bounds. docs/bounds-internals.md has the reasons.
@@ -74,12 +75,12 @@ def problems(app, bare, checked):
         yield f"status {checked.status}, bare {bare.status}; new output: {sorted(new)[:3]}"
 
 
-def try_program(app):
+def try_program(app, mode):
     device = ON_GPU if REAL_GPU else NO_BINARIES
     with tempfile.TemporaryDirectory() as folder:
         try:
             bare = run_app(app, Path(folder, "bare"), device, preload=False)
-            checked = run_app(app, Path(folder, "checked"), device | CHECKED)
+            checked = run_app(app, Path(folder, "checked"), device | {f"CLBLAME_{mode.upper()}": 1})
         except TimeoutExpired as expired:
             print(f"{app.name}: FAILED: {expired}", flush=True)
             return Counter(programs=1, failures=1)
@@ -94,11 +95,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("pattern", nargs="?", default="", help="a regular expression for programs' names")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--mode", default="bounds", help="a flag of clblame without its dashes")
     given = parser.parse_args()
     apps = [app for app in programs() if re.search(given.pattern, app.name)]
     totals = defaultdict(Counter)
     with ThreadPoolExecutor(given.jobs) as pool:
-        for app, counts in zip(apps, pool.map(try_program, apps)):
+        for app, counts in zip(apps, pool.map(try_program, apps, repeat(given.mode))):
             totals[re.match(r"(piglit-)?[a-z]+", app.name)[0]] += counts
     whole = totals["all"] = sum(totals.values(), Counter())
     print("| Programs | Runs | Failures | Kernels checked | Launches checked |\n|---|---|---|---|---|")
