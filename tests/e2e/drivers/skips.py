@@ -34,7 +34,8 @@ SKIPS = [
      "test_differential.py::test_on_pocl option_that_does_more test_calls_from_callbacks behind_a_user_event "
      "test_correct_code_gives_no_finding test_generated_kernels pointers_in_constants test_pixels_ "
      "macros_of_the_driver integers_bytes_jumps each_kind_of_argument[values agrees_with_a_correct_launch "
-     "would_never_end gated-far-away built_again"),
+     "would_never_end gated-far-away built_again child_that_makes_no_call"),
+    ("rusticl", "clblame flushes each command there, so a buffer goes earlier", "same_moment[never"),
     ("rusticl", "its compiler is too slow on this twin, or crashes on a barrier whose fence is a variable",
      "test_long_kernel[ test_a_new_pass_needs"),
     ("rusticl", "it answers this mistake in another way",
