@@ -26,6 +26,16 @@ KNOWN = {
     "pyFAI-test_ocl_histo": {("build-failure", None)},
     "pyFAI-test_openCL": {("build-failure", None)},
 }
+# The kernels that each further check finds at fault.
+RACING = {
+    "silx-codec-test_byte_offset": {"scan_lev1", "treat_exceptions"},
+    "silx-sift-test_keypoints": {"orientation_cpu", "orientation_gpu", "descriptor_gpu1", "descriptor_gpu2"},
+    "silx-test_image": {"histogram"},
+    "silx-test_medfilt": {"medfilt2d"},
+    "silx-test_sparse": {"scan_lev1"},
+    "pyFAI-test_collective": {"test_blelloch_multi"},
+}
+READING_UNWRITTEN = {"silx-sift-test_keypoints": {"descriptor_gpu1", "descriptor_gpu2"}}
 # A kernel of these goes wrong when bare, and its twin does not. So more tests pass when checked.
 WRONG_WHEN_BARE = {"silx-codec-test_bitshuffle_lz4", "silx-sift-test_keypoints"}
 
@@ -78,7 +88,16 @@ def bare_result(part, results):
     return json.loads(kept.read_text())
 
 
-def problems(part, bare, checked):
+def known_errors(name, mode):
+    known = set(KNOWN.get(name, ()))
+    if mode in ("races", "all"):
+        known |= {("data-race", kernel) for kernel in RACING.get(name, ())}
+    if mode in ("uninitialized", "all"):
+        known |= {("uninitialized-read", kernel) for kernel in READING_UNWRITTEN.get(name, ())}
+    return known
+
+
+def problems(part, bare, checked, mode):
     if not bare["outcomes"]:
         yield "no test ran"
     passed = {line for line in bare["outcomes"] if line.startswith("passed")}
@@ -88,7 +107,7 @@ def problems(part, bare, checked):
         changed = set(lines) ^ set(bare["outcomes"])
         yield f"status {checked.status}, bare {bare['status']}; outcomes that differ: {sorted(changed)[:4]}"
     found = {(each["rule"], each["culprit"].get("kernel")): each["message"] for each in checked.errors}
-    known = KNOWN.get(part.name, set())
+    known = known_errors(part.name, mode)
     yield from (f"new {rule} in {kernel}: {found[rule, kernel]}" for rule, kernel in found.keys() - known)
     yield from (f"no {rule} in {kernel}" for rule, kernel in known - found.keys())
     if any(each.get("checked_launches", 0) != each["launches"] for each in checked.of_type("summary")):
@@ -101,7 +120,7 @@ def try_part(part, results, mode):
     if mode == "bare":
         return counts
     checked = run_part(part, results / mode / part.name, {f"CLBLAME_{mode.upper()}": 1}, preload=True)
-    wrong = list(problems(part, bare, checked))
+    wrong = list(problems(part, bare, checked, mode))
     print("\n".join(f"{part.name}: {line}" for line in wrong or ["as bare"]), flush=True)
     for summary in checked.of_type("summary"):
         counts += {name: summary.get(name, 0) for name in ("launches", "checked_launches")}

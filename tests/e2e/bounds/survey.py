@@ -32,6 +32,9 @@ KNOWN = {
     **{f"piglit-generated-vload_half-float-{space}": {f"vload_half3_{space}_offset"}
        for space in ("local", "private")},
 }
+# And those that the other checks find at fault.
+ALSO_KNOWN = {"races": {"pyopencl": {"scan_lev1"}, "pyopencl-wheel": {"scan_lev1"}},
+              "uninitialized": {"clpeak": {"global_bandwidth_v1_local_offset"}}}
 # These look at the result of a bad access, which is skipped.
 CHANGED = {"piglit-execute-constant-load", "piglit-execute-builtin-atomic_int64_cmpxchg-local"}
 
@@ -62,12 +65,14 @@ def count(result):
            for name in ("launches", "checked_launches")})
 
 
-def problems(app, bare, checked):
-    accesses = [each for each in checked.findings if "access" in each]
+def problems(app, bare, checked, mode):
+    known = KNOWN.get(app.name, set()).union(
+        *(kernels.get(app.name, ()) for check, kernels in ALSO_KNOWN.items() if mode in (check, "all")))
+    accesses = [each for each in checked.findings if "access" in each and each["severity"] != "note"]
     found = {each["culprit"]["kernel"] for each in accesses}
     if app.proof not in bare.stdout and bare.status == 0:
         yield "the bare run did not do its work"
-    if found != KNOWN.get(app.name, set()):
+    if found != known:
         yield "\n  ".join([f"findings in {sorted(found)}", *(each["message"] for each in accesses[:3])])
     same = (checked.status, app.stable(checked.stdout)) == (bare.status, app.stable(bare.stdout))
     if not same and app.name not in CHANGED:
@@ -84,7 +89,7 @@ def try_program(app, mode):
         except TimeoutExpired as expired:
             print(f"{app.name}: FAILED: {expired}", flush=True)
             return Counter(programs=1, failures=1)
-    wrong = [f"FAILED: {problem}" for problem in problems(app, bare, checked)]
+    wrong = [f"FAILED: {problem}" for problem in problems(app, bare, checked, mode)]
     refusals = [twin["refusal"] for twin in checked.of_type("twin") if "refusal" in twin]
     for line in wrong + notices(checked).splitlines()[:3] + refusals[:1]:
         print(f"{app.name}: {line}", flush=True)

@@ -8,15 +8,15 @@ from e2e.bounds.random_kernels import compare
 from e2e.bounds.random_kernels.program import Kernel, faulty_kernels, source_of
 from e2e.bounds.random_kernels.tree import MISSING_BARRIER, MISSING_INITIALIZATION, RACE
 from e2e.bounds.support import RUN_KERNELS
-from harness import CPU_DRIVER, REAL_GPU
 
 LONG_MODES = "races", "uninitialized", "all"
 MODES = ["bounds", *(pytest.param(mode, marks=pytest.mark.slow) for mode in LONG_MODES)]
 QUICK = range(12)
 LONG = [pytest.param(range(first, first + compare.BATCH), marks=pytest.mark.slow, id=f"from-{first}")
         for first in range(25, 250, compare.BATCH)]
-# NVIDIA and rusticl round these otherwise in a twin, as OpenCL's fusing of products and sums allows.
-FUSED_OTHERWISE = {11, 77}
+# Seeds whose twins give other bits. NVIDIA's assembler fuses another product with a sum. rusticl 22 gets a
+# call of the kernel's own overload of mix wrong when bare.
+DIFFERENT_ON = {"NVIDIA": {11, 77}, "rusticl": {11}}
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--uninitialized", "--max-errors", "1000000",
             "--build-options", "-cl-opt-disable"]
 
@@ -24,8 +24,7 @@ OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--uninitialized", "
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seeds", [pytest.param(QUICK, id="quick"), *LONG])
 def test_checked_kernels_give_the_bare_results(device, mode, seeds):
-    if device["PROBE_PLATFORM"] == REAL_GPU or CPU_DRIVER == "rusticl":
-        seeds = [seed for seed in seeds if seed not in FUSED_OTHERWISE]
+    seeds = [seed for seed in seeds if seed not in DIFFERENT_ON.get(device["PROBE_PLATFORM"], ())]
     verdicts = compare.Comparison(device, mode).verdicts([Kernel(seed) for seed in seeds])
     assert {name: text for name, text in verdicts.items() if compare.is_failure(text)} == {}
     assert list(verdicts.values()).count(compare.SAME) > 0.75 * len(seeds)
