@@ -30,7 +30,7 @@ def test_local_memory_is_reported_before_the_driver_aborts(run):
     # PoCL 5 counts no static use.
     if "PoCL HSTR: pthread" in result.text:
         assert_figures(result, "static")
-    assert result.status in (1, -signal.SIGABRT, -signal.SIGSEGV)
+    assert result.status in (1, -signal.SIGABRT)
 
 
 def test_exactly_the_local_limit_is_too_much_for_nvidia(run):
