@@ -253,7 +253,7 @@ static bool add_wait_list(const struct enqueue *enqueue, struct vector_clock **b
 /* These two give a tick of 0 if there is no lane to be had. */
 static struct stamp place_in_order(const struct enqueue *enqueue, struct queue_order *queue, bool *clear)
 {
-    struct lane *lane = &order.lanes[queue->lane];
+    struct lane *lane = order_last_lane(queue);
     if (lane->queue != enqueue->queue->object.number) {
         if (!(lane = take_any_lane(enqueue->queue->object.number)))
             return (struct stamp){0};

@@ -50,6 +50,12 @@ struct queue_order {
     struct vector_clock *barrier; /* out of order: what every new command follows */
 };
 
+/* GCC 12 makes a plain load of an atomic that is used as an index. */
+static inline struct lane *order_last_lane(const struct queue_order *queue)
+{
+    return order.lanes + atomic_load_explicit(&queue->lane, memory_order_relaxed);
+}
+
 /* What a report needs of a command. It points to nothing that can be freed. */
 struct ordered_command {
     struct stamp stamp;

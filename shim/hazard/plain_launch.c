@@ -45,7 +45,7 @@ bool plain_launch_begin(const struct enqueue *enqueue)
     const struct queue_order *queue = (struct queue_order *)enqueue->queue->object.ordering;
     if (!queue)
         return false;
-    struct lane *lane = &order.lanes[queue->lane];
+    struct lane *lane = order_last_lane(queue);
     lock_take(&lane->lock);
     bool noted = lane->queue == enqueue->queue->object.number && !lane->first_held &&
                  !(enqueue->gives_event && lane->before) && note_launch(enqueue, lane);

@@ -71,7 +71,7 @@ struct queue_history {
     struct position after;
     struct recent recent[HISTORY_RECENT];
 
-    struct marks *marks;
+    struct marks *_Atomic marks; /* a crash report reads it with no lock */
     atomic_bool marking;
     atomic_int saved_mark;   /* the last to land, plus 1, for a copy of the process that cannot read it */
     atomic_bool unconfirmed; /* the program has waited for commands that must still be asked about */
