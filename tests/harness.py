@@ -176,7 +176,8 @@ def run_in(folder, command, env, preload=True, timeout=120, stdin=None):
     full = {name: value for name, value in os.environ.items() if not name.startswith("CLBLAME_")}
     if SANITIZED:
         # Drivers leak, and are not instrumented, so that TSan sees their frees and not their atomics.
-        full = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "ignore_noninstrumented_modules=1"} | full
+        full = {"ASAN_OPTIONS": "detect_leaks=0",
+                "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 atexit_sleep_ms=0"} | full
     if preload:
         full |= {"LD_PRELOAD": PRELOAD, "CLBLAME_JSON": str(folder / "clblame.%p.jsonl")}
     full = {name: str(value) for name, value in (full | env).items() if value is not None}
