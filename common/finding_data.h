@@ -22,6 +22,12 @@ struct symptom {
     int code, signal;
 };
 
+/* A line of one of the user's own files. */
+struct location {
+    const char *file; /* absolute; NULL if it was not found */
+    unsigned line;
+};
+
 /* A bad access inside a kernel. */
 struct access {
     const char *kind; /* "read", "write", "atomic" or "barrier"; NULL if the finding has no access */
@@ -31,6 +37,10 @@ struct access {
     uint64_t bytes, extent, count, work_item[3];
     bool has_pixel; /* it is to an image, and has no offset, bytes or extent */
     int32_t pixel[3];
+    struct location location;
+    const char *macro;
+    const struct frames *stack; /* the kernel's functions; a frame whose call is one of several has no line */
+    bool stack_has_gap;         /* functions may be missing before the kernel's frame */
 };
 
 enum {
@@ -53,6 +63,7 @@ struct finding {
     uint64_t distance; /* commands enqueued between the culprit and the symptom */
     struct symptom symptom;
     struct access access, other_access;
+    struct location location; /* of a build's first error */
     unsigned candidate_count, related_count;
     struct site *candidates;  /* the oldest; they belong to the finding */
     uint64_t candidate_total; /* with those that are not listed */
@@ -65,6 +76,12 @@ static inline const struct site *finding_main_site(const struct finding *finding
     return finding->culprit.call      ? &finding->culprit
            : finding->candidate_count ? finding->candidates
                                       : &finding->symptom.site;
+}
+
+/* The line of the user's kernel file that a finding is about, if there is one. */
+static inline struct location finding_location(const struct finding *finding)
+{
+    return finding->access.kind ? finding->access.location : finding->location;
 }
 
 static inline bool finding_has_symptom(const struct finding *finding)

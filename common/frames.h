@@ -26,4 +26,9 @@ struct stack {
 
 typedef void (*stack_resolver)(const struct stack *stack, struct frames *frames);
 
+/* Whether the frame has a source file that is not the system's, an OpenCL binding's or a Python package's. */
+bool frame_is_own(const struct frame *frame);
+/* The innermost such frame, else the innermost of all. NULL if there are none. */
+const struct frame *frames_first_own(const struct frames *frames);
+
 #endif

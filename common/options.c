@@ -126,6 +126,8 @@ void options_load(char *const *environment, struct strbuf *complaints)
         if (equals && strncmp(entry, "CLBLAME_", 8) == 0)
             load_one(phrase_printf("%.*s", (int)(equals - entry), entry).string, equals + 1, complaints);
     }
+    /* A debugger is to stop in the enqueue, so the command must end before that returns. */
+    options.sync |= options.trap && !options_given[OPTION_ID_sync];
     options.races |= options.all;
     options.uninitialized |= options.all;
     options.bounds |= options.races || options.uninitialized;

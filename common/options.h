@@ -4,6 +4,9 @@
 
 #include "common/strbuf.h"
 
+/* The launcher sets this variable when it will itself show the complaints about options. */
+#define OPTIONS_SHOWN_BY_LAUNCHER "_CLBLAME_COMPLAINTS_BY_LAUNCHER"
+
 enum option_type { OPTION_SWITCH, OPTION_SECONDS, OPTION_STATUS, OPTION_NUMBER, OPTION_PATH, OPTION_STRING };
 
 typedef bool option_SWITCH;

@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 9
+#define PROTOCOL_VERSION 10
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -123,15 +123,24 @@ struct protocol_site {
     int64_t kind;  /* enum site_kind */
     int64_t space; /* enum clb_space, or 0 if no memory is accessed */
     int64_t is_volatile;
-    int64_t alignment, line;
+    int64_t alignment, line, column;
     int64_t index_sources; /* a bit for each argument whose contents may have gone into the address */
     int64_t lane_bytes;    /* those of its type, or of one lane if that is a vector */
     const char *function, *file;
-    const char *call;        /* the built-in function, if it is one */
-    const char *text;        /* of the line */
-    const char *macro;       /* the place of the macro that makes the access */
+    const char *call;  /* the built-in function, if it is one */
+    const char *text;  /* of the line */
+    const char *macro; /* the place of the macro that makes the access */
+    const char *macro_name;
+    const char *excerpt; /* four lines: the one before, its own, the marks under that, and the one after */
     const char *lower_guard; /* the place and text of the condition that let it through, before the start */
     const char *guard;       /* and past the end */
+};
+
+/* A call of one of the program's own functions. */
+struct protocol_call {
+    int64_t line, column;
+    int64_t passes; /* a bit for each parameter of the caller whose pointer the callee may get */
+    const char *caller, *callee, *file;
 };
 
 /* The ways in which a host may lay a type out wrongly, the likeliest first. */
@@ -220,7 +229,8 @@ struct protocol_file {
     X(parameter, fields, fields)        \
     X(row, text, text)                  \
     X(gap, file, what)                  \
-    X(file, path, path)
+    X(file, path, path)                 \
+    X(call, caller, file)
 
 #define PROTOCOL_ENUMERATOR(name, first, last) PROTOCOL_TYPE_##name,
 enum protocol_type { PROTOCOL_RECORDS(PROTOCOL_ENUMERATOR) PROTOCOL_TYPE_COUNT };

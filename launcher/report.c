@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "logs/reader.h"
 #include "output/sarif.h"
+#include "output/suppressions.h"
 #include "output/terminal.h"
 
 #include <dirent.h>
@@ -74,29 +75,34 @@ int command_report(const struct flags *flags)
 {
     if (flags->sarif)
         sarif_check_target(flags->sarif);
+    logs.merged.require_checked = flags->require_checked;
     bool good = true;
     for (char **name = flags->words; *name; name++)
         good &= read_named(*name);
     /* "0 errors" would pass for a clean run. */
-    if (!logs.first && good)
+    if (!logs.merged.processes && good)
         message_print("there is no record of a process in %s",
                       flags->words[1] ? "these logs" : flags->words[0]);
-    if (!logs.first)
+    if (!logs.merged.processes)
         return EXIT_TROUBLE;
 
-    struct merged_findings merged;
-    merge_findings(&merged, &logs, flags->require_checked);
+    struct merged_findings *merged = &logs.merged;
+    merged_findings_finish(merged);
+    /* A log does not say whether it was a signal that ended it. */
+    merged->had_signal |= merged->unfinished > 0;
     if (flags->sarif)
-        good &= sarif_write(flags->sarif, &merged, flags->source_root);
-    if (!flags->sarif || strcmp(flags->sarif, "-") != 0)
-        terminal_print(stdout, &merged, flags->quiet ? TERMINAL_TROUBLE_ONLY : TERMINAL_FULL, flags->color);
+        good &= sarif_write(flags->sarif, merged, flags->source_root);
+    if (flags->gen_suppressions)
+        suppressions_print(stdout, merged);
+    else if (!flags->sarif || strcmp(flags->sarif, "-") != 0)
+        terminal_print(stdout, merged, flags->quiet ? TERMINAL_TROUBLE_ONLY : TERMINAL_FULL, flags->color);
 
     struct options given = {0};
     if (flags->exitcode)
         options_parse(&option_table[OPTION_ID_exitcode], flags->exitcode, &given);
     fflush(stdout);
-    int status = merged.by_severity[SEVERITY_ERROR] ? (int)given.exitcode : 0;
-    if (flags->require_checked && !merged_findings_meet_requirement(&merged))
+    int status = merged->by_severity[SEVERITY_ERROR] ? (int)given.exitcode : 0;
+    if (flags->require_checked && !merged_findings_meet_requirement(merged))
         status = coverage_exit_status(given.exitcode);
     return good ? status : EXIT_TROUBLE;
 }

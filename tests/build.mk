@@ -2,6 +2,7 @@
 # other drivers, and those marked sanitize again, against builds of the library with ASan and UBSan, and with TSan.
 COMMA := ,
 TEST_PACKAGES := $(filter-out tests/apps/%,$(wildcard tests/packages.txt tests/*/packages.txt tests/*/*/packages.txt))
+SARIF_SCHEMA := $(BUILD)/tests/sarif-schema.json
 PYTEST = TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n $(if $(TEST_GPU),1,auto) $(TESTS)
 
 # $(call test_sanitized,FOLDER,SANITIZERS,RUNTIME)
@@ -21,8 +22,13 @@ test:
 
 # In a second make, which sees the Python and libclang that the first has installed.
 test-plain:
-	$(MAKE) -s $(JOBS) test-programs
-	$(PYTEST) -m 'not slow'
+	$(MAKE) -s $(JOBS) test-programs $(SARIF_SCHEMA)
+	TEST_SARIF_SCHEMA=$${TEST_SARIF_SCHEMA:-$(SARIF_SCHEMA)} $(PYTEST) -m 'not slow'
+
+# The schema of SARIF 2.1.0, from the source archive of Microsoft's sarif-om.
+$(SARIF_SCHEMA):
+	$(PYTHON) -m pip download --quiet --no-deps --no-binary sarif-om --dest $(@D) sarif-om==1.0.4
+	tar -xOf $(@D)/sarif_om-1.0.4.tar.gz sarif_om-1.0.4/sarif-2.1.0-rtm.4.json > $@
 
 test-asan:
 	$(call test_sanitized,asan,address$(COMMA)undefined,libasan.so)

@@ -53,7 +53,8 @@ static const char *check(const struct flags *flags, const struct match *match, c
         return options_parse(match->option, value, &(struct options){0});
     if (match->slot != &flags->color)
         return NULL;
-    bool known = strcmp(value, "auto") == 0 || strcmp(value, "always") == 0 || strcmp(value, "never") == 0;
+    bool known =
+        strcasecmp(value, "auto") == 0 || strcasecmp(value, "always") == 0 || strcasecmp(value, "never") == 0;
     return known ? NULL : "auto, always or never";
 }
 
@@ -73,7 +74,13 @@ static void take_flag(struct flags *flags, const char *word)
         message_exit("--%s needs a value, as in --%s=%s", match.flag, match.flag, match.value_name);
     if (equals && !match.value_name && !match.option)
         message_exit("--%s takes no value", match.flag);
+    const char *before = *match.slot;
     *match.slot = equals ? equals + 1 : "1";
+    if (before && match.slot == &flags->library[OPTION_ID_source_path]) {
+        struct strbuf list = {0};
+        strbuf_printf(&list, "%s:%s", before, *match.slot);
+        *match.slot = allocated(list.bytes);
+    }
     const char *expected = check(flags, &match, *match.slot);
     if (expected)
         message_exit("%s: expected %s", word, expected);

@@ -1,8 +1,9 @@
 #include "logs/intern.h"
 
 #include "cli/messages.h"
-#include "cli/path.h"
 #include "common/hash_map.h"
+#include "common/path.h"
+#include "logs/budget.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -14,7 +15,10 @@ const char *intern_string(const char *string)
         return NULL;
     uint64_t key = hash_mix_string(0, string) | 1;
     const char *kept = hash_map_get(&strings, key);
-    return kept ? kept : allocated(hash_map_add(&strings, key, allocated(strdup(string))));
+    if (kept || !budget_has_room())
+        return kept ? kept : "(not kept)";
+    budget_spend(strlen(string));
+    return allocated(hash_map_add(&strings, key, allocated(strdup(string))));
 }
 
 const char *intern_field(json_object *object, const char *key)
@@ -38,6 +42,7 @@ struct interned_stack {
 static struct stack *new_stack(const struct frames *frames)
 {
     struct interned_stack *interned = allocated(calloc(1, sizeof *interned));
+    budget_spend(sizeof *interned);
     interned->frames = *frames;
     return &interned->stack;
 }
@@ -59,7 +64,10 @@ const struct stack *intern_stack(json_object *site)
         key = mix_frame(key, frame) | 1;
     }
     const struct stack *kept = hash_map_get(&stacks, key);
-    return kept || !frames.count ? kept : allocated(hash_map_add(&stacks, key, new_stack(&frames)));
+    if (kept || !frames.count)
+        return kept;
+    static const struct interned_stack not_kept;
+    return budget_has_room() ? allocated(hash_map_add(&stacks, key, new_stack(&frames))) : &not_kept.stack;
 }
 
 const struct frames *stack_frames(const struct stack *stack)
@@ -73,22 +81,7 @@ void stack_copy_frames(const struct stack *stack, struct frames *frames)
     *frames = *stack_frames(stack);
 }
 
-bool frame_is_own(const struct frame *frame)
-{
-    static const char *const foreign[] = {"/CL/", "/usr/include/", "/usr/lib/", "/site-packages/",
-                                          "/dist-packages/"};
-    /* Python names generated code "<string>" and the like. */
-    bool own = frame->file && *frame->file && *frame->file != '<';
-    for (size_t i = 0; own && i < COUNT_OF(foreign); i++)
-        own = !strstr(frame->file, foreign[i]);
-    return own;
-}
-
 const struct frame *stack_own_frame(const struct stack *stack)
 {
-    const struct frames *frames = stack_frames(stack);
-    for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
-        if (frame_is_own(frame))
-            return frame;
-    return frames->count ? frames->at : NULL;
+    return frames_first_own(stack_frames(stack));
 }

@@ -1,5 +1,5 @@
 /* The strings and stacks of logs, each kept once and for ever, so that equal ones are equal pointers.
- * Unlike common/intern.h it has no budget, since a report must show every name. */
+ * Once the budget of budget.h is spent, new ones get a placeholder. */
 #ifndef LOGS_INTERN_H
 #define LOGS_INTERN_H
 
@@ -18,9 +18,7 @@ const struct stack *intern_stack(json_object *site);
 const struct frames *stack_frames(const struct stack *stack);
 void stack_copy_frames(const struct stack *stack, struct frames *frames);
 
-/* Whether the frame has a source file that is not the system's, OpenCL's or a Python package's. */
-bool frame_is_own(const struct frame *frame);
-/* The innermost such frame, else the innermost of all. NULL for no stack. */
+/* See frames_first_own. */
 const struct frame *stack_own_frame(const struct stack *stack);
 
 #endif

@@ -45,6 +45,12 @@ static struct symptom read_symptom(json_object *object)
     return symptom.code || symptom.signal ? symptom : (struct symptom){0};
 }
 
+static struct location read_location(json_object *owner)
+{
+    json_object *location = field(owner, "location");
+    return (struct location){intern_field(location, "file"), (unsigned)field_unsigned(location, "line")};
+}
+
 /* Only the place: the message and the details already have the numbers. */
 static struct access read_access(json_object *access)
 {
@@ -52,7 +58,8 @@ static struct access read_access(json_object *access)
                            .file = intern_field(access, "file"),
                            .source = intern_field(access, "source"),
                            .argument = intern_field(access, "argument"),
-                           .line = (unsigned)field_unsigned(access, "line")};
+                           .line = (unsigned)field_unsigned(access, "line"),
+                           .location = read_location(access)};
 }
 
 static int index_of(const char *name, const char *const *names, size_t count, int otherwise)
@@ -63,6 +70,11 @@ static int index_of(const char *name, const char *const *names, size_t count, in
     return otherwise;
 }
 
+enum severity parse_finding_severity(json_object *record)
+{
+    return index_of(field_string(record, "severity"), severity_names, SEVERITY_COUNT, SEVERITY_WARNING);
+}
+
 static void read_rule_and_severity(struct logged_finding *logged, json_object *record)
 {
     struct finding *finding = &logged->finding;
@@ -70,8 +82,7 @@ static void read_rule_and_severity(struct logged_finding *logged, json_object *r
     logged->known_rule = strcmp(logged->rule, rule_table[rule].id) == 0 ? &rule_table[rule] : NULL;
     /* The renderer has no special words for this rule, so it can stand in for one that is not known. */
     finding->rule = logged->known_rule ? rule : RULE_API_ERROR;
-    finding->severity =
-        index_of(field_string(record, "severity"), severity_names, SEVERITY_COUNT, SEVERITY_WARNING);
+    finding->severity = parse_finding_severity(record);
     logged->certainty = intern_field(record, "certainty");
     finding->certainty =
         index_of(logged->certainty, certainty_names, COUNT_OF(certainty_names), CERTAINTY_CANDIDATES);
@@ -100,10 +111,7 @@ struct logged_finding *parse_finding(json_object *record)
     struct logged_finding *logged = allocated(calloc(1, sizeof *logged));
     struct finding *finding = &logged->finding;
     logged->rule = rule;
-    logged->id = field_unsigned(record, "id");
-    logged->count = 1;
     read_rule_and_severity(logged, record);
-    logged->logged_severity = finding->severity;
     read_texts(logged, record);
     finding->device = intern_field(record, "device");
     finding->phase = intern_field(record, "phase");
@@ -111,6 +119,8 @@ struct logged_finding *parse_finding(json_object *record)
     finding->culprit = read_site(field(record, "culprit"));
     finding->symptom = read_symptom(field(record, "symptom"));
     finding->access = read_access(field(record, "access"));
+    finding->other_access = read_access(field(record, "other_access"));
+    finding->location = read_location(record);
     read_other_sites(finding, record);
     return logged;
 }
@@ -141,11 +151,6 @@ uint64_t logged_finding_key(const struct logged_finding *logged)
     if (!site->stack)
         key = hash_mix_string(key, strbuf_string(&finding->message));
     return key | 1;
-}
-
-void logged_finding_set_open(struct logged_finding *logged, bool open)
-{
-    logged->finding.severity = open ? SEVERITY_ERROR : logged->logged_severity;
 }
 
 int logged_finding_compare(const struct logged_finding *one, const struct logged_finding *other)

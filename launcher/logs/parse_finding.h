@@ -10,17 +10,18 @@ struct logged_finding {
     /* As the log spells them, since a newer clblame may have more of each. The certainty may be NULL. */
     const char *rule, *certainty;
     const struct rule_info *known_rule; /* or NULL */
-    uint64_t id;                        /* within its process; 0 if not known */
-    uint64_t count;
-    enum severity logged_severity; /* that of the record, while an open failure counts as an error */
-    struct logged_finding *next;
+    const char *folder, *script;        /* those of the process that the record is from */
+
+    /* For finding_store.c, and for the process that had it last. */
+    struct logged_finding *same_grade, *raised;
+    uint64_t latest_serial;
+    uint32_t latest_uses, latest_index;
 };
 
+enum severity parse_finding_severity(json_object *record);
 /* NULL if the record names no rule. */
 struct logged_finding *parse_finding(json_object *record);
 void logged_finding_free(struct logged_finding *logged);
-
-void logged_finding_set_open(struct logged_finding *logged, bool open);
 
 /* Equal for findings of one rule at one call site, whatever their numbers. Never 0. */
 uint64_t logged_finding_key(const struct logged_finding *logged);

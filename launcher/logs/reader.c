@@ -13,7 +13,6 @@ static const char record_start[] = "{\"schema\":";
 
 struct reader {
     struct log_set *logs;
-    unsigned log;
     char *line; /* with its line end, if it had one */
     size_t length, room;
     uint64_t number, records, schema, damaged, first_damaged;
@@ -55,7 +54,7 @@ static bool take_record(struct reader *reader, const char *start)
 {
     json_object *record = parse(start, reader->line + reader->length - start);
     uint64_t schema = field_unsigned(record, "schema");
-    bool taken = schema && log_set_add(reader->logs, reader->log, record);
+    bool taken = schema && log_set_add(reader->logs, record);
     reader->records += taken;
     reader->schema = schema > reader->schema ? schema : reader->schema;
     json_object_put(record);
@@ -121,10 +120,10 @@ static bool report_problems(const struct reader *reader, const char *name)
 
 bool reader_read(struct log_set *logs, FILE *stream, const char *name)
 {
-    static unsigned logs_read;
-    struct reader reader = {logs, ++logs_read};
+    struct reader reader = {logs};
     while (next_line(&reader, stream))
         take_line(&reader);
+    log_set_end_log(logs);
     if (ferror(stream))
         message_print("cannot read %s: %s", name, strerror(errno));
     free(reader.line);

@@ -1,10 +1,13 @@
 #include "output/location.h"
 
-#include "cli/path.h"
+#include "cli/messages.h"
 #include "common/json_writer.h"
+#include "common/path.h"
 #include "logs/intern.h"
 
 #include <ctype.h>
+#include <dirent.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -56,6 +59,11 @@ static void open_place(struct strbuf *out, const struct folders *folders, const 
     strbuf_free(&path);
 }
 
+bool location_has_file(const struct frame *frame)
+{
+    return is_file(frame->file) || is_file(frame->module);
+}
+
 void location_add_frame(struct strbuf *out, const struct folders *folders, const struct frame *frame)
 {
     if (is_file(frame->file)) {
@@ -73,34 +81,85 @@ void location_add_frame(struct strbuf *out, const struct folders *folders, const
     }
 }
 
-bool location_add_access(struct strbuf *out, const struct folders *folders, const struct access *access)
-{
-    if (!is_file(access->file) || !access->line)
-        return false;
-    struct strbuf file = {0};
-    /* The compiler found it from the folder that the program ran in. */
-    if (*access->file != '/' && folders->started)
-        strbuf_printf(&file, "%s/", folders->started);
-    strbuf_add(&file, access->file);
-    open_place(out, folders, strbuf_string(&file), access->line);
-    strbuf_add(out, "}");
-    strbuf_free(&file);
-    return true;
-}
-
-static bool is_under_root(const struct folders *folders, const struct frame *frame)
+static bool is_under_root(const struct folders *folders, const char *file)
 {
     struct strbuf path = {0};
-    bool under = add_path(&path, folders, frame->file);
+    bool under =
+        is_file(file) && add_path(&path, folders, file) && strncmp(strbuf_string(&path), "../", 3) != 0;
     strbuf_free(&path);
     return under;
 }
 
-const struct frame *location_choose(const struct folders *folders, const struct stack *stack)
+/* `name` is as the process knew it, from the folder that it ran in. */
+static bool add_if_under_root(struct strbuf *out, const struct folders *folders, const char *name,
+                              unsigned line)
+{
+    if (!is_file(name) || !line)
+        return false;
+    struct strbuf file = {0};
+    if (*name != '/' && folders->started)
+        strbuf_printf(&file, "%s/", folders->started);
+    strbuf_add(&file, name);
+    bool under = is_under_root(folders, strbuf_string(&file));
+    if (under) {
+        open_place(out, folders, strbuf_string(&file), line);
+        strbuf_add(out, "}");
+    }
+    strbuf_free(&file);
+    return under;
+}
+
+bool location_add_access(struct strbuf *out, const struct folders *folders, const struct access *access)
+{
+    return add_if_under_root(out, folders, access->location.file, access->location.line) ||
+           add_if_under_root(out, folders, access->file, access->line);
+}
+
+const struct frame *location_in_tree(const struct folders *folders, const struct stack *stack)
 {
     const struct frames *frames = stack_frames(stack);
     for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
-        if (frame_is_own(frame) && is_under_root(folders, frame))
+        if (frame_is_own(frame) && is_under_root(folders, frame->file))
             return frame;
-    return stack_own_frame(stack);
+    return NULL;
+}
+
+const struct frame *location_choose(const struct folders *folders, const struct stack *stack)
+{
+    const struct frame *frame = location_in_tree(folders, stack);
+    return frame ? frame : stack_own_frame(stack);
+}
+
+/* The higher, the likelier it is that the repository has the file. */
+static int rank_as_stand_in(const struct dirent *entry)
+{
+    static const char *const patterns[] = {"*.cl",     "*.py",           "*.c",    "*.cpp",
+                                           "Makefile", "CMakeLists.txt", "README*"};
+    int rank = 0;
+    for (int i = 0; entry->d_type != DT_DIR && i < (int)COUNT_OF(patterns); i++)
+        rank = fnmatch(patterns[i], entry->d_name, FNM_CASEFOLD | FNM_PERIOD) == 0 ? i + 1 : rank;
+    return rank;
+}
+
+static const char *find_stand_in(const char *root)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(root, &entries, rank_as_stand_in, alphasort), best = 0;
+    for (int i = 0; i < count; i++)
+        best = rank_as_stand_in(entries[i]) > rank_as_stand_in(entries[best]) ? i : best;
+    const char *name = count > 0 ? allocated(strdup(entries[best]->d_name)) : "README.md";
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return name;
+}
+
+void location_add_stand_in(struct strbuf *out, const struct folders *folders, const char *script)
+{
+    static const char *name;
+    if (add_if_under_root(out, folders, script, 1))
+        return;
+    name = name ? name : find_stand_in(folders->root);
+    open_place(out, folders, name, 1);
+    strbuf_add(out, "}");
 }

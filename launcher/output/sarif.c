@@ -1,9 +1,9 @@
 #include "output/sarif.h"
 
 #include "cli/messages.h"
-#include "cli/path.h"
 #include "common/cl_names.h"
 #include "common/json_writer.h"
+#include "common/path.h"
 #include "common/start_folder.h"
 #include "logs/intern.h"
 #include "logs/reader.h"
@@ -114,26 +114,64 @@ static void add_result_message(struct strbuf *out, const struct logged_finding *
     strbuf_free(&words);
 }
 
-/* The result shows on the kernel's line if that is in a file, else on the call. */
+/* GitHub refuses a file that has a result with no place in the repository. Returns the site that is shown, if
+ * one is. */
+static const struct site *add_main_location(struct strbuf *out, const struct folders *folders,
+                                            const struct logged_finding *logged, const struct parts *parts)
+{
+    const struct finding *finding = &logged->finding;
+    if (location_add_access(out, folders, &finding->access) ||
+        location_add_access(out, folders, &(struct access){.location = finding->location}))
+        return NULL;
+    for (const struct part *part = parts->at; part < parts->at + parts->count; part++) {
+        const struct frame *frame = location_in_tree(folders, part->site->stack);
+        if (frame) {
+            struct frame lined = *frame;
+            lined.line = frame->line ? frame->line : 1;
+            location_add_frame(out, folders, &lined);
+            return part->site;
+        }
+    }
+    location_add_stand_in(out, folders, logged->script);
+    add_message(out, "message", "this finding has no line of its own under the source root");
+    return NULL;
+}
+
+/* With no file of its own, it shows on the launch. */
+static bool add_other_access(struct strbuf *out, const struct folders *folders,
+                             const struct logged_finding *logged, const struct parts *parts)
+{
+    const struct access *other = &logged->finding.other_access;
+    if (!other->kind)
+        return false;
+    struct location place =
+        other->location.file ? other->location : (struct location){other->file, other->line};
+    struct strbuf label = {0};
+    strbuf_printf(&label, "the other access, at %s:%u: %s", place.file ? path_last_part(place.file) : "",
+                  place.line, other->source ? other->source : other->kind);
+    strbuf_printf(out, "{\"id\":%u", parts->count);
+    add_message(out, "message", strbuf_string(&label));
+    const struct frame *launch = location_choose(folders, logged->finding.culprit.stack);
+    if (!location_add_access(out, folders, other)) {
+        if (launch && location_has_file(launch))
+            location_add_frame(out, folders, launch);
+        else
+            location_add_stand_in(out, folders, logged->script);
+    }
+    strbuf_add(out, "}");
+    strbuf_free(&label);
+    return true;
+}
+
 static void add_locations(struct strbuf *out, const struct folders *folders,
                           const struct logged_finding *logged, const struct parts *parts)
 {
-    const struct site *shown = finding_main_site(&logged->finding);
-    const struct frame *frame = location_choose(folders, shown->stack);
-    struct strbuf members = {0};
-    strbuf_add(&members, "{");
-    if (location_add_access(&members, folders, &logged->finding.access))
-        shown = NULL;
-    else if (frame)
-        location_add_frame(&members, folders, frame);
-    if (members.length > 1)
-        strbuf_printf(out, ",\"locations\":[%s}]", members.bytes);
-    strbuf_free(&members);
-
-    strbuf_add(out, ",\"relatedLocations\":[");
-    for (unsigned i = 0, listed = 0; i < parts->count; i++) {
-        frame = location_choose(folders, parts->at[i].site->stack);
-        if (!frame || parts->at[i].site == shown)
+    strbuf_add(out, ",\"locations\":[{");
+    const struct site *shown = add_main_location(out, folders, logged, parts);
+    strbuf_add(out, "}],\"relatedLocations\":[");
+    for (unsigned i = 0, listed = add_other_access(out, folders, logged, parts); i < parts->count; i++) {
+        const struct frame *frame = location_choose(folders, parts->at[i].site->stack);
+        if (!frame || parts->at[i].site == shown || !location_has_file(frame))
             continue;
         strbuf_printf(out, "%s{\"id\":%u", listed++ ? "," : "", i);
         add_message(out, "message", strbuf_string(&parts->at[i].label));
@@ -191,7 +229,7 @@ static uint64_t fingerprint(const struct logged_finding *logged)
 static void add_result(struct strbuf *out, const char *root, const struct group *group)
 {
     const struct logged_finding *logged = group->logged;
-    const struct folders folders = {root, group->process->folder};
+    const struct folders folders = {root, logged->folder};
     struct parts parts = {0};
     list_parts(&parts, &logged->finding);
     strbuf_add(out, "\n{");
@@ -217,15 +255,25 @@ static void add_result(struct strbuf *out, const char *root, const struct group 
         strbuf_free(&parts.at[i].label);
 }
 
-static void add_log(struct strbuf *out, const struct merged_findings *merged, const char *root)
+static bool write_out(FILE *file, struct strbuf *text)
 {
-    struct strbuf base = {0};
+    bool written = fputs(allocated(text->cut ? NULL : text->bytes), file) != EOF;
+    strbuf_free(text);
+    return written;
+}
+
+/* Each result is written as it is made. */
+static bool write_log(FILE *file, const struct merged_findings *merged, const char *root)
+{
+    struct strbuf base = {0}, text = {0}, *out = &text;
     strbuf_printf(&base, "%s%s", root, root[1] ? "/" : "");
     strbuf_add(out, "{\"$schema\":\"" SCHEMA_URI "\",\"version\":\"2.1.0\",\"runs\":[{\n");
     add_tool(out);
     strbuf_add(out, ",\n\"originalUriBaseIds\":{\"" LOCATION_ROOT_ID "\":{");
     location_add_uri(out, strbuf_string(&base));
-    strbuf_add(out, "}},\n\"invocations\":[{\"executionSuccessful\":true,\"toolExecutionNotifications\":[");
+    strbuf_free(&base);
+    strbuf_printf(out, "}},\n\"invocations\":[{\"executionSuccessful\":%s,\"toolExecutionNotifications\":[",
+                  merged->had_signal || merged->dropped ? "false" : "true");
     for (const struct notice *notice = merged->notices; notice; notice = notice->next) {
         strbuf_add(out, "\n{\"level\":\"note\"");
         add_message(out, "message", notice->message);
@@ -235,26 +283,26 @@ static void add_log(struct strbuf *out, const struct merged_findings *merged, co
     for (const struct group *group = merged->groups; group; group = group->next) {
         add_result(out, root, group);
         strbuf_add(out, group->next ? "," : "");
+        if (!write_out(file, out))
+            return false;
     }
     strbuf_add(out, "]}]}\n");
-    strbuf_free(&base);
+    return write_out(file, out);
 }
 
 bool sarif_write(const char *file, const struct merged_findings *merged, const char *source_root)
 {
-    struct strbuf given = {0}, root = {0}, log = {0};
+    struct strbuf given = {0}, root = {0};
     start_folder_add_path(&given, source_root ? source_root : "");
     path_add_tidy(&root, strbuf_string(&given));
-    add_log(&log, merged, root.length ? root.bytes : "/");
     FILE *out = strcmp(file, "-") == 0 ? stdout : fopen(file, "we");
-    bool written = out && fputs(allocated(log.cut ? NULL : log.bytes), out) != EOF;
+    bool written = out && write_log(out, merged, root.length ? root.bytes : "/");
     if (out && (out == stdout ? fflush(out) : fclose(out)) != 0)
         written = false;
     if (!written)
         message_print("cannot write %s: %s", file, strerror(errno));
     strbuf_free(&given);
     strbuf_free(&root);
-    strbuf_free(&log);
     return written;
 }
 

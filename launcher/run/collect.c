@@ -1,7 +1,7 @@
 #include "run/collect.h"
 
 #include "cli/messages.h"
-#include "cli/path.h"
+#include "common/path.h"
 #include "common/phrase.h"
 #include "logs/reader.h"
 #include "run/environment.h"
@@ -15,12 +15,12 @@
 
 #define SUFFIX ".jsonl"
 
-/* Finds the paths that a pattern with %e, %p, %h and %% can stand for. */
+/* Finds the paths that a pattern with %e, %p, %h, %r and %% can stand for. */
 static void find_matches(glob_t *found, const char *pattern, size_t length)
 {
     struct strbuf wildcards = {0};
     for (const char *at = pattern; at < pattern + length; at++) {
-        if (at[0] == '%' && at[1] && strchr("eph%", at[1]))
+        if (at[0] == '%' && at[1] && strchr("ephr%", at[1]))
             strbuf_add(&wildcards, *++at == '%' ? "%" : "*");
         else
             strbuf_printf(&wildcards, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
@@ -137,27 +137,29 @@ static void read_new_part(struct collector *collector, struct log_set *logs, con
 }
 
 /* Not kill with signal 0, which also finds a process that has died and not been waited for. */
-static bool is_running(const struct process *process)
+static bool is_running(uint64_t pid)
 {
-    return !process->ended && access(phrase_printf("/proc/%" PRIu64 "/exe", process->pid).string, F_OK) == 0;
+    return access(phrase_printf("/proc/%" PRIu64 "/exe", pid).string, F_OK) == 0;
 }
 
 void collect_finish(struct collector *collector, struct log_set *logs)
 {
     glob_t found;
     const char *pattern = strbuf_string(&collector->pattern);
+    logs->tag = collector->temporary ? NULL : strbuf_string(&collector->tag);
     find_matches(&found, pattern, strlen(pattern));
     for (size_t i = 0; i < found.gl_pathc; i++)
         read_new_part(collector, logs, found.gl_pathv[i]);
     globfree(&found);
-    if (!collector->temporary) {
-        log_set_keep_only(logs, strbuf_string(&collector->tag));
+    if (!collector->temporary)
         return;
-    }
-    for (const struct process *process = logs->first; process; process = process->next) {
-        if (is_running(process)) {
+    const struct strbuf *pids = &logs->merged.unfinished_pids;
+    for (size_t at = 0; at < pids->length; at += sizeof(uint64_t)) {
+        uint64_t pid;
+        memcpy(&pid, pids->bytes + at, sizeof pid);
+        if (is_running(pid)) {
             message_print("process %" PRIu64 " is still running; for its later findings: clblame report %s",
-                          process->pid, pattern);
+                          pid, pattern);
             return;
         }
     }

@@ -16,7 +16,7 @@ void environment_put(const char *variable, const char *value)
 
 bool environment_is_stderr(const char *pattern)
 {
-    return pattern && (strcmp(pattern, "stderr") == 0 || strcmp(pattern, "/dev/stderr") == 0);
+    return pattern && (strcasecmp(pattern, "stderr") == 0 || strcmp(pattern, "/dev/stderr") == 0);
 }
 
 static bool is_log(enum option_id id)
@@ -58,6 +58,23 @@ static void make_absolute(enum option_id id, const char *path)
     strbuf_free(&absolute);
 }
 
+static void make_source_path_absolute(bool is_from_flag)
+{
+    struct strbuf absolute = {0};
+    const char *list = options.source_path;
+    for (size_t length; *(list += strspn(list, ":")); list += length) {
+        length = strcspn(list, ":");
+        char *folder = allocated(strndup(list, length));
+        if (is_from_flag && access(folder, R_OK) != 0)
+            message_exit("--source-path: cannot read %s: %s", folder, strerror(errno));
+        strbuf_add(&absolute, absolute.length ? ":" : "");
+        start_folder_add_path(&absolute, folder);
+        free(folder);
+    }
+    environment_put(option_table[OPTION_ID_source_path].variable, strbuf_string(&absolute));
+    strbuf_free(&absolute);
+}
+
 /* The library makes the complaints itself, once a process uses OpenCL. */
 static void load_options(void)
 {
@@ -79,6 +96,8 @@ void environment_set(const struct flags *flags)
         if (path && *path != '/')
             make_absolute(id, path);
     }
+    if (options.source_path)
+        make_source_path_absolute(flags->library[OPTION_ID_source_path]);
     load_options();
     /* A program that comes from a cache of binaries has no source to check or to capture. */
     if (options.bounds || options.capture) {

@@ -1,8 +1,8 @@
 #include "run/preload.h"
 
 #include "cli/messages.h"
-#include "cli/path.h"
 #include "common/hash_map.h"
+#include "common/path.h"
 #include "run/environment.h"
 
 #include <errno.h>

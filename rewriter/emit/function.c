@@ -145,6 +145,8 @@ bool function_emit_call(struct strbuf *out, struct node *node)
     pass_add_arguments(&hidden, node);
 
     emit_frame.calls = true;
+    if (evaluated)
+        site_table_add_call(node);
     strbuf_printf(out, "%s ", name_of(callee, callee->is_kernel ? CALLED : NOT_KERNEL));
     emit_span(out, node, node->children[0]->last + 1, node->last);
     strbuf_printf(out, "%s%s) ", node->count > 1 ? ", " : "", strbuf_string(&hidden));

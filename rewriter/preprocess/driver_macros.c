@@ -77,7 +77,10 @@ static size_t add_expansion(struct tokens *result, struct tokens tokens)
     struct tokens meant = lexer_split("", text);
     for (size_t i = 0; i < meant.count; i++) {
         meant.items[i].place = name->place;
+        meant.items[i].column = name->column;
+        meant.items[i].width = name->width;
         meant.items[i].macro = name->macro;
+        meant.items[i].macro_name = name->macro_name;
         meant.items[i].after_space = i ? meant.items[i].after_space : name->after_space;
     }
     if (meant.count == 1 && taken == 1)

@@ -71,7 +71,10 @@ static struct joined join_lines(const char *file, const char *source)
         else
             joined.text[length++] = character;
         if (splice || character == '\n') {
-            struct line next = {length, {file, (int)joined.line_count + 1, at}, splice};
+            struct line next = {
+                length,
+                {file, (int)joined.line_count + 1, at, joined.lines[joined.line_count - 1].place.text},
+                splice};
             APPEND(joined.lines, joined.line_count, next);
         }
     }
@@ -182,7 +185,9 @@ struct tokens lexer_split(const char *file, const char *source)
             token.splices += joined.lines[line].is_spliced && joined.text + joined.lines[line].start == at;
         }
         token.place = &joined.lines[line].place;
-        at += read_token(at, &token);
+        token.column = (int)(at - joined.text - joined.lines[line].start);
+        token.width = (int)read_token(at, &token);
+        at += token.width;
         tokens_add(&tokens, token);
     }
     free(joined.text);

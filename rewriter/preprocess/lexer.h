@@ -17,7 +17,8 @@ struct word {
 struct place {
     const char *file;
     int line;
-    const char *text; /* ends at a newline or NUL */
+    const char *text;        /* ends at a newline or NUL */
+    const char *text_before; /* of the line before, or NULL */
 };
 
 enum token_kind {
@@ -34,9 +35,12 @@ struct token {
     struct word *word;
     const struct place *place; /* for the body of a macro, where the macro was used */
     const struct place *macro; /* and then where the body is */
-    const char *plain;         /* if pasting took in the text of a driver's macro: the same with its name */
-    int last_line;             /* once it has come out of a macro, the line on which that use ends */
-    int splices;               /* those right in front of it */
+    const char *macro_name;
+    int column,
+        width; /* in the bytes of its place's text; for the body of a macro, those of the name there */
+    const char *plain; /* if pasting took in the text of a driver's macro: the same with its name */
+    int last_line;     /* once it has come out of a macro, the line on which that use ends */
+    int splices;       /* those right in front of it */
     enum token_kind kind;
     bool starts_line;
     bool after_space;

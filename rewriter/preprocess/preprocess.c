@@ -55,8 +55,9 @@ static struct token take_token(void)
     struct token token = reading->file->tokens.items[reading->next++];
     if (reading->renamed) {
         struct place *place = allocate(sizeof *place);
-        *place =
-            (struct place){reading->renamed, token.place->line + reading->renumbered_by, token.place->text};
+        *place = *token.place;
+        place->file = reading->renamed;
+        place->line += reading->renumbered_by;
         token.place = place;
     }
     return token;

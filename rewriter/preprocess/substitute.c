@@ -185,7 +185,10 @@ static void add_operand(struct tokens *result, const struct macro_use *use, size
     } else {
         struct token token = use->macro->body.items[*at];
         token.macro = token.place;
+        token.macro_name = use->name.word->text;
         token.place = use->name.place;
+        token.column = use->name.column;
+        token.width = use->name.width;
         if (token_is(&token, "#"))
             read_stringified(use, at, &token);
         tokens_add(result, token);

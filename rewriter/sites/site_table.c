@@ -1,6 +1,7 @@
 #include "rewriter/sites/site_table.h"
 
 #include "rewriter/reply.h"
+#include "rewriter/sites/excerpt.h"
 #include "rewriter/sites/guard.h"
 #include "rewriter/sites/index_source.h"
 #include "rewriter/sites/type_layout.h"
@@ -36,8 +37,11 @@ static unsigned add_site(const struct site *site)
     while (length < LONGEST_QUOTE && !strchr("\r\n", text[length]))
         length++;
     bool is_use = site->kind == SITE_USE || site->kind == SITE_INDEX;
-    PROTOCOL_ADD(&reply, site, .kind = site->kind, .space = site->space, .alignment = site->alignment,
-                 .line = token->place->line, .function = tree_text(site->function->name),
+    struct excerpt excerpt = excerpt_of(site);
+    PROTOCOL_ADD(&reply, site, .column = excerpt.column, .excerpt = excerpt.text,
+                 .macro_name = token->macro ? token->macro_name : "", .kind = site->kind,
+                 .space = site->space, .alignment = site->alignment, .line = token->place->line,
+                 .function = tree_text(site->function->name),
                  .is_volatile = site->space && clang_isVolatileQualifiedType(site->type),
                  .call = site->node->kind == CXCursor_CallExpr ? sites_callee(site->node) : "",
                  .file = token->place->file, .text = format("%.*s", length, text),
@@ -56,12 +60,49 @@ unsigned site_table_number(struct site *site)
     return site->number - 1;
 }
 
+static struct node *function_around(struct node *node)
+{
+    while (node->kind != CXCursor_FunctionDecl)
+        node = node->parent;
+    return node;
+}
+
 unsigned site_table_use(struct node *value, enum site_kind kind)
 {
-    struct node *function = value;
-    while (function->kind != CXCursor_FunctionDecl)
-        function = function->parent;
-    return add_site(&(struct site){kind, .node = value, .function = function, .token = value->first});
+    return add_site(
+        &(struct site){kind, .node = value, .function = function_around(value), .token = value->first});
+}
+
+static bool is_number(CXType type)
+{
+    return (type.kind >= CXType_Bool && type.kind <= CXType_Double) || type.kind == CXType_ExtVector;
+}
+
+/* A bit for each parameter whose object a pointer may lead to. Only a parameter itself and a sum with one are
+ * told apart. */
+static uint64_t parameters_behind(const struct node *pointer)
+{
+    const struct node *node = tree_strip(pointer);
+    if (tree_is_binary(node, "+ -"))
+        return parameters_behind(node->children[!lvalue_is_pointer(node->children[0])]);
+    const struct node *named = node->kind == CXCursor_DeclRefExpr ? tree_declaration(node) : NULL;
+    int position =
+        named && named->kind == CXCursor_ParmDecl && !named->is_changed ? tree_parameter_position(named) : -1;
+    return position >= 0 && position < 64 ? UINT64_C(1) << position : UINT64_MAX;
+}
+
+void site_table_add_call(struct node *call)
+{
+    uint64_t passes = 0;
+    for (size_t i = 1; i < call->count; i++)
+        if (lvalue_is_pointer(call->children[i]))
+            passes |= parameters_behind(call->children[i]);
+        else if (!is_number(call->children[i]->type))
+            passes = UINT64_MAX;
+    const struct token *token = &tree_tokens.items[call->first];
+    PROTOCOL_ADD(&reply, call, .line = token->place->line, .column = token->column + 1,
+                 .passes = (int64_t)passes, .caller = tree_text(function_around(call)->name),
+                 .callee = tree_text(tree_declaration(call)->name), .file = token->place->file);
 }
 
 unsigned site_table_count(void)

@@ -9,6 +9,8 @@
 unsigned site_table_number(struct site *site);
 /* Adds a site of the kind SITE_USE or SITE_INDEX. */
 unsigned site_table_use(struct node *value, enum site_kind kind);
+/* For a call of one of the program's own functions. */
+void site_table_add_call(struct node *call);
 unsigned site_table_count(void);
 /* Likewise for an object: a variable, a string, or with argument 0 or more the parameter that points to the
  * object. A variable that holds lasting pointers is followed by an object for what they lead to. */

@@ -3,8 +3,10 @@
 #include "api/handlers.h"
 #include "api/images.h"
 #include "api/observers.h"
+#include "base/debugger.h"
 #include "base/host_memory.h"
 #include "common/heap.h"
+#include "common/options.h"
 #include "model/kernel_source.h"
 
 enum { ARGUMENTS_ON_STACK = 48 };
@@ -108,6 +110,8 @@ void api_launch(struct call *call)
 {
     struct launch launch = {call->name, history_next_launch(), &call->here, call_object(call, ROLE_QUEUE),
                             call_object(call, ROLE_KERNEL)};
+    if (launch.number == options.trap_at)
+        debugger_stop();
     bool known =
         launch.queue && launch.kernel && launch.queue->object.context == launch.kernel->object.context;
     unsigned count = known ? launch.kernel->signature->count : 0;

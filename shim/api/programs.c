@@ -6,12 +6,15 @@
 #include "base/host_memory.h"
 #include "blame/crash_handler.h"
 #include "call/callbacks.h"
+#include "source/build_log.h"
+#include "source/origin.h"
 
 enum { LONGEST_OPTIONS = 1024 * 1024 };
 
 struct build {
     struct context *context;
     cl_program handle;
+    const struct program *program; /* NULL for a link */
     struct strbuf options;
 };
 
@@ -47,10 +50,17 @@ static void check_build(struct checker *checker, const void *subject)
     if (checker->failure != CL_BUILD_PROGRAM_FAILURE && checker->failure != CL_COMPILE_PROGRAM_FAILURE &&
         checker->failure != CL_LINK_PROGRAM_FAILURE)
         return;
-    struct strbuf log = {0};
+    struct strbuf log = {0}, source = {0}, renamed = {0};
     if (build->context && build->handle)
         program_add_build_log(&log, build->context, build->handle);
-    check_failed_build(checker, strbuf_string(&build->options), strbuf_string(&log));
+    if (build->program && program_add_source(&source, build->program)) {
+        origin_note_stack(build->program->object.created);
+        origin_note_stack(build->program->built);
+    }
+    struct location location = build_log_rename(&renamed, strbuf_string(&log), strbuf_string(&source));
+    check_failed_build(checker, strbuf_string(&build->options), strbuf_string(&renamed), location);
+    strbuf_free(&source);
+    strbuf_free(&renamed);
     strbuf_free(&log);
 }
 
@@ -87,7 +97,7 @@ void api_build(struct call *call)
 {
     crash_handler_note_fault_handlers();
     struct program *program = call_object(call, ROLE_PROGRAM);
-    struct build build = {call->context, call_pointer(call, ROLE_PROGRAM)};
+    struct build build = {call->context, call_pointer(call, ROLE_PROGRAM), program};
     bool noted = read_options(call, &build.options) && program && program->object.holds == 1;
     predict_call(call, check_build, &build);
     if (noted)

@@ -1,6 +1,7 @@
 #include "base/logfile.h"
 
 #include "base/process.h"
+#include "base/rank.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,11 +21,13 @@ void logfile_expand(struct strbuf *path, const char *pattern)
     if (pattern[0] != '/')
         start_folder_add_path(path, "");
     for (const char *at = pattern; *at; at++) {
-        if (at[0] != '%' || !at[1] || !strchr("eph%", at[1]))
+        if (at[0] != '%' || !at[1] || !strchr("ephr%", at[1]))
             strbuf_append(path, at, 1);
         else if (*++at == 'e')
             strbuf_printf(path, "%.100s", process_name());
-        else if (*at == 'p')
+        else if (*at == 'r' && rank_read().number >= 0)
+            strbuf_printf(path, "%d", rank_read().number);
+        else if (*at == 'p' || *at == 'r')
             strbuf_printf(path, "%d", (int)process_id());
         else if (*at == 'h')
             strbuf_add(path, uname(&host) == 0 ? host.nodename : "host");
@@ -36,7 +39,7 @@ void logfile_expand(struct strbuf *path, const char *pattern)
 void logfile_choose(struct logfile *log, const char *pattern, bool is_default)
 {
     *log = (struct logfile){.target = pattern ? LOGFILE_STDERR : LOGFILE_OFF, .guessable = is_default};
-    if (!pattern || strcmp(pattern, "stderr") == 0 || strcmp(pattern, "/dev/stderr") == 0)
+    if (!pattern || strcasecmp(pattern, "stderr") == 0 || strcmp(pattern, "/dev/stderr") == 0)
         return;
     logfile_expand(&log->path, pattern);
     if (!log->path.cut)

@@ -111,7 +111,7 @@ static void add_argument(struct replay_writer *writer, unsigned index, const str
     struct strbuf words = {0};
     signature_add_declaration(&words, declaration);
     strbuf_add(&words, ": ");
-    launch_add_note(&words, declaration, note);
+    launch_add_note(&words, declaration, note, NULL);
     replay_comment(writer, "%s", strbuf_string(&words));
     strbuf_free(&words);
 

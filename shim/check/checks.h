@@ -43,7 +43,8 @@ bool check_names_include(const char *names, const char *name);
 struct phrase check_nearest_name(const char *names, const char *wanted);
 void check_kernel_name(struct checker *checker, const char *name, const char *names);
 void check_missing_kernel(struct checker *checker, const struct kernel *kernel, const char *names);
-void check_failed_build(struct checker *checker, const char *build_options, const char *log);
+void check_failed_build(struct checker *checker, const char *build_options, const char *log,
+                        struct location location);
 
 /* images.c: image-size, image-format */
 struct format_list {

@@ -89,13 +89,15 @@ static void add_log(struct finding *finding, const char *log, const char *first_
     }
 }
 
-void check_failed_build(struct checker *checker, const char *build_options, const char *log)
+void check_failed_build(struct checker *checker, const char *build_options, const char *log,
+                        struct location location)
 {
     enum rule rule = rule_for(log);
     struct finding *finding = checker_raise(
         checker, (struct violation){rule, SEVERITY_ERROR, checker->failure, .flags = ONLY_IF_REFUSED});
     if (!finding)
         return;
+    finding->location = location;
     const char *error = strcasestr(log, "error");
     while (error && error > log && error[-1] != '\n')
         error--;

@@ -52,6 +52,6 @@ void load_options(void)
     if (options.suppress)
         load_suppressions(&complaints);
     STRBUF_EACH (line, &complaints)
-        log_complaint("%s", line);
+        log_option_complaint("%s", line);
     strbuf_free(&complaints);
 }

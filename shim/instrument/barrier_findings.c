@@ -3,6 +3,7 @@
 #include "common/hash_map.h"
 #include "common/intern.h"
 #include "instrument/race_records.h"
+#include "instrument/site_text.h"
 #include "report/report.h"
 
 static const struct protocol_site *site_of(const struct checked_launch *checked,
@@ -41,13 +42,13 @@ static void describe_parting(struct finding *finding, const struct checked_launc
     if (other) {
         finding_say(finding, "reached %s at %s:%u instead", name_of(other), other->file,
                     (unsigned)other->line);
-        race_records_quote(finding, "the other one is", other);
+        site_text_show(finding, checked, "the other one is", other, NULL, &finding->other_access);
         finding_next(finding, "let the whole group reach the same one: put it before or after the branch");
     } else {
         finding_say(finding, "went another way");
     }
     if (parting)
-        race_records_quote(finding, "they parted", parting);
+        site_text_quote(finding, checked, "they parted", parting);
     finding_detail(finding,
                    "a driver may hang or crash there, so the group was led around it: its results are wrong, "
                    "and races in this launch are not reported");
@@ -61,10 +62,10 @@ static void describe(struct finding *finding, const struct checked_launch *check
     struct access peer = race_records_access("barrier", other_site ? other_site : site, record);
     race_records_find_peer(checked, record, record->detail[0], peer.work_item);
     finding->access = race_records_access("barrier", site, record);
-    race_records_quote(finding, phrase_printf("in kernel \"%s\"", checked->site.kernel).string, site);
+    site_text_show(finding, checked, NULL, site, NULL, &finding->access);
     if (record->misalignment == CLB_SKIPPED) {
-        describe_parting(finding, checked, record, other_site, race_records_name(&peer).string);
         finding->other_access = other ? peer : finding->other_access;
+        describe_parting(finding, checked, record, other_site, race_records_name(&peer).string);
     } else if (record->misalignment == CLB_OTHER_ARGUMENTS) {
         finding_say(finding, "%s and %s of one group gave different arguments to %s at %s:%u",
                     race_records_name(&finding->access).string, race_records_name(&peer).string, site->call,
@@ -94,8 +95,7 @@ static void file_record(const struct checked_launch *checked, const struct clb_r
     finding->device = device;
     finding->variant = variant;
     describe(finding, checked, record, other);
-    finding_describe_launch(finding, checked->signature, &checked->work, checked->notes);
-    report_file(finding);
+    site_text_file(finding, checked, site);
 }
 
 static bool has_skipped(const struct checked_launch *checked, const struct clb_record *records)

@@ -248,6 +248,7 @@ static bool prepare_launch(struct attempt *attempt)
                                            .slots = attempt->described->slots,
                                            .in_order = launch->queue->in_order,
                                            .site = finding_launch_site(launch),
+                                           .program_created = launch->kernel->program->object.created,
                                            .signature = signature,
                                            .work = launch->work};
         twin_pin(checked->twin);

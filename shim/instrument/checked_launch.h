@@ -38,6 +38,7 @@ struct checked_launch {
     struct checked_launch *next;
 
     struct site site;
+    const struct stack *program_created;
     const struct signature *signature;
     struct work work;
     struct writers *writers; /* NULL, or one for each argument */

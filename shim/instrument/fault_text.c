@@ -1,6 +1,7 @@
 #include "instrument/fault_text.h"
 
 #include "instrument/object_text.h"
+#include "model/creation_place.h"
 #include "stack/symbols.h"
 
 #include <inttypes.h>
@@ -59,7 +60,7 @@ static void describe_denial(struct finding *finding, const struct checked_launch
     if (by_flags) {
         finding_say(finding, "created with %s at ",
                     by_flags & CLB_NO_WRITE ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
-        symbols_add_place(&finding->message, note->created);
+        creation_place_add(&finding->message, note->created, checked->site.stack);
         finding_relate(finding, "created", (struct site){traits->created_by, note->created});
         finding_next(finding,
                      "create %s with CL_MEM_READ_WRITE; the flags say what kernels may do, not the host",
@@ -128,7 +129,7 @@ static void describe_pixel(struct finding *finding, const struct checked_launch 
     finding_say(finding, " pixels");
     if (note && note->passed == PASSED_OBJECT) {
         finding_say(finding, ", created at ");
-        symbols_add_place(&finding->message, note->created);
+        creation_place_add(&finding->message, note->created, checked->site.stack);
     }
     finding_say(finding, ")");
     finding_next(finding, "check the coordinates against the size of this image%s",

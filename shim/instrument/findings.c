@@ -5,6 +5,7 @@
 #include "instrument/fault_text.h"
 #include "instrument/overrun_cause.h"
 #include "instrument/shadow_launch.h"
+#include "instrument/site_text.h"
 #include "report/log.h"
 #include "report/report.h"
 #include "report/unchecked.h"
@@ -60,10 +61,7 @@ static void file_fault(const struct checked_launch *checked, const struct fault 
     finding->access.has_pixel = fault->is_pixel;
     fault_pixel(fault, finding->access.pixel);
     fault_text_add(finding, checked, fault);
-    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", checked->site.kernel, site->file,
-                   (unsigned)site->line, site->text);
-    if (*site->macro)
-        finding_detail(finding, "through the macro at %s", site->macro);
+    site_text_show(finding, checked, NULL, site, &fault->object, &finding->access);
     if (fault->kind == CLB_KIND_OUT_OF_BOUNDS && record->extent)
         overrun_cause_add(finding, checked, &(struct overrun_site){site, &fault->object, record, count});
     else if (*site->guard && (fault->kind == CLB_KIND_STRAY || fault->kind == CLB_KIND_OUTSIDE_IMAGE))
@@ -72,8 +70,7 @@ static void file_fault(const struct checked_launch *checked, const struct fault 
         finding_detail(finding, "the pointer was kept in memory or made from an integer, so the object named "
                                 "is the nearest that it could be from");
     add_count(finding, checked, fault, count);
-    finding_describe_launch(finding, checked->signature, &checked->work, checked->notes);
-    report_file(finding);
+    site_text_file(finding, checked, site);
 }
 
 /* The access that needs the most alignment, or the first in the source; otherwise the one nearest the object.

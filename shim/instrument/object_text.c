@@ -1,6 +1,6 @@
 #include "instrument/object_text.h"
 
-#include "stack/symbols.h"
+#include "model/creation_place.h"
 
 #include <inttypes.h>
 
@@ -21,6 +21,7 @@ void object_text_add(struct strbuf *text, const struct checked_launch *checked,
                      const struct protocol_object *object, const struct svm_allocation *allocation,
                      uint64_t extent)
 {
+    const struct stack *launched = checked->site.stack;
     const struct argument_note *note = object->argument >= 0 ? &checked->notes[object->argument] : NULL;
     const struct stack *created = note && note->passed == PASSED_OBJECT ? note->created : NULL;
     if (allocation) {
@@ -37,7 +38,7 @@ void object_text_add(struct strbuf *text, const struct checked_launch *checked,
         strbuf_printf(text, ", %s", phrase_count(extent / object->element_size, "element").string);
     if (created) {
         strbuf_add(text, ", created at ");
-        symbols_add_place(text, created);
+        creation_place_add(text, created, launched);
     } else if (!note && !allocation) {
         strbuf_printf(text, ", declared at %s:%u", object->file, (unsigned)object->line);
     }

@@ -3,6 +3,7 @@
 #include "common/hash_map.h"
 #include "common/intern.h"
 #include "instrument/race_records.h"
+#include "instrument/site_text.h"
 #include "report/report.h"
 #include "report/unchecked.h"
 
@@ -260,14 +261,16 @@ static void file_race(const struct checked_launch *checked, const struct race *r
     finding->access = race->sides[0].access;
     finding->other_access = race->sides[1].access;
     add_message(finding, race);
-    race_records_quote(finding, phrase_printf("in kernel \"%s\"", checked->site.kernel).string,
-                       race->sides[0].site);
-    if (race->sides[0].access.line != race->sides[1].access.line ||
-        finding->access.file != finding->other_access.file)
-        race_records_quote(finding, "the other access is", race->sides[1].site);
+    const struct side *sides = race->sides;
+    site_text_show(finding, checked, NULL, sides[0].site, sides[0].object, &finding->access);
+    size_t shown = finding->details.length;
+    site_text_show(finding, checked, "the other access is", sides[1].site, sides[1].object,
+                   &finding->other_access);
+    /* One line is shown once. */
+    if (sides[0].access.line == sides[1].access.line && sides[0].access.file == sides[1].access.file)
+        finding->details.length = shown;
     add_advice(finding, checked, race);
-    finding_describe_launch(finding, checked->signature, &checked->work, checked->notes);
-    report_file(finding);
+    site_text_file(finding, checked, sides[0].site);
 }
 
 /* Of the records for one pair of lines, the gravest is reported. */

@@ -62,10 +62,3 @@ struct phrase race_records_name(const struct access *access)
     return phrase_printf("work-item (%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")", access->work_item[0],
                          access->work_item[1], access->work_item[2]);
 }
-
-void race_records_quote(struct finding *finding, const char *opening, const struct protocol_site *site)
-{
-    finding_detail(finding, "%s at %s:%u: %s", opening, site->file, (unsigned)site->line, site->text);
-    if (*site->macro)
-        finding_detail(finding, "through the macro at %s", site->macro);
-}

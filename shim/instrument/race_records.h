@@ -16,7 +16,5 @@ void race_records_find_owner(const struct checked_launch *checked, const struct 
                              uint64_t stamp, uint64_t work_item[static 3]);
 /* "work-item (1,0,0)" */
 struct phrase race_records_name(const struct access *access);
-/* Adds the line of an access, and its macro. */
-void race_records_quote(struct finding *finding, const char *opening, const struct protocol_site *site);
 
 #endif

@@ -160,6 +160,7 @@ bool rewritten_source_make(struct rewritten_source *rewritten, const struct buil
 {
     struct recipe_item source;
     recipe_next(recipe, &(size_t){at}, &source);
+    strbuf_add(&rewritten->original, source.text);
     strbuf_add(&rewritten->options, source.name);
     unsigned checks = PROTOCOL_CHECK_BOUNDS | (options.races ? PROTOCOL_CHECK_RACES : 0) |
                       (options.uninitialized ? PROTOCOL_CHECK_UNINITIALIZED : 0) |
@@ -170,6 +171,7 @@ bool rewritten_source_make(struct rewritten_source *rewritten, const struct buil
 
 void rewritten_source_free(struct rewritten_source *rewritten)
 {
+    strbuf_free(&rewritten->original);
     strbuf_free(&rewritten->reply);
     strbuf_free(&rewritten->options);
     heap_free(rewritten->sites);

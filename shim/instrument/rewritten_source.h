@@ -6,7 +6,7 @@
 #include "instrument/private_build.h"
 
 struct rewritten_source {
-    struct strbuf reply, options;
+    struct strbuf original, reply, options;
     struct protocol_twin twin;
     struct protocol_site *sites;
     struct protocol_object *objects;

@@ -4,6 +4,7 @@
 #include "common/intern.h"
 #include "instrument/buffer_contents.h"
 #include "instrument/object_text.h"
+#include "instrument/site_text.h"
 #include "report/report.h"
 
 #include <inttypes.h>
@@ -199,10 +200,7 @@ static void file_read(const struct checked_launch *checked, const struct clb_rec
     finding_say(finding, "work-item (%" PRIu64 ",%" PRIu64 ",%" PRIu64 ") read ", item[0], item[1], item[2]);
     add_place(&finding->message, checked, read);
     finding_say(finding, ", which nothing had written");
-    finding_detail(finding, "in kernel \"%s\" at %s:%u: %s", checked->site.kernel, site->file,
-                   (unsigned)site->line, site->text);
-    if (*site->macro)
-        finding_detail(finding, "through the macro at %s", site->macro);
+    site_text_show(finding, checked, NULL, site, read->object, &finding->access);
     if (use->line == site->line && strcmp(use->file, site->file) == 0)
         finding_detail(finding, "%s on the same line", fate_of(read));
     else
@@ -211,8 +209,7 @@ static void file_read(const struct checked_launch *checked, const struct clb_rec
     if (!read->is_copy)
         finding_detail(finding, "%s of such values in launch %" PRIu64, phrase_count(count, "use").string,
                        checked->site.launch);
-    finding_describe_launch(finding, checked->signature, &checked->work, checked->notes);
-    report_file(finding);
+    site_text_file(finding, checked, site);
 }
 
 /* Folds the later records of the same finding into this one, and keeps the lowest offset. */

@@ -1,5 +1,6 @@
 #include "model/launch.h"
 
+#include "model/creation_place.h"
 #include "model/upload.h"
 #include "stack/symbols.h"
 
@@ -129,7 +130,7 @@ static void add_value(struct strbuf *text, const struct declaration *declaration
 }
 
 void launch_add_note(struct strbuf *text, const struct declaration *declaration,
-                     const struct argument_note *note)
+                     const struct argument_note *note, const struct stack *launched)
 {
     void *pointer;
     uint64_t address;
@@ -159,7 +160,7 @@ void launch_add_note(struct strbuf *text, const struct declaration *declaration,
         if (note->kind != KIND_SAMPLER && note->size)
             strbuf_printf(text, ", %s", phrase_bytes(note->size).string);
         strbuf_add(text, ", created at ");
-        symbols_add_place(text, note->created);
+        creation_place_add(text, note->created, launched);
         break;
     }
 }

@@ -57,6 +57,6 @@ void launch_note_writes(const struct launch *launch);
 void launch_add_work(struct strbuf *text, const struct work *work);
 /* Adds `buffer 3, 4000 bytes, created at solver.c:97`, or the value. */
 void launch_add_note(struct strbuf *text, const struct declaration *declaration,
-                     const struct argument_note *note);
+                     const struct argument_note *note, const struct stack *launched);
 
 #endif

@@ -112,7 +112,7 @@ void finding_describe_launch(struct finding *finding, const struct signature *si
                 width = (int)declaration.length;
             if (pass == 1) {
                 strbuf_printf(details, "%3u %-*s  ", i, width, strbuf_string(&declaration));
-                launch_add_note(details, &signature->at[i], &notes[i]);
+                launch_add_note(details, &signature->at[i], &notes[i], finding->culprit.stack);
                 strbuf_append(details, "", 1);
             }
             strbuf_free(&declaration);

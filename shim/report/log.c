@@ -2,6 +2,7 @@
 
 #include "base/logfile.h"
 #include "base/process.h"
+#include "base/rank.h"
 #include "base/thread.h"
 #include "common/cl_names.h"
 #include "common/hash_map.h"
@@ -9,13 +10,14 @@
 #include "report/render_json.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 #include <time.h>
 
 enum { MOST_NOTICES = 200, MOST_ALERTS = 20 };
 
 static struct lock lock;
-static struct logfile text_log, json_log;
+static struct logfile text_log, json_log, json_copy;
 static unsigned alerts;
 
 static void add_alert(struct strbuf *line, const char *alert)
@@ -32,6 +34,7 @@ void log_write(struct strbuf *text, struct strbuf *json, const char *alert)
     lock_take(&lock);
     logfile_write(&text_log, text);
     logfile_write(&json_log, json);
+    logfile_write(&json_copy, json);
     if (alert && text_log.target == LOGFILE_FILE && alerts < MOST_ALERTS) {
         add_alert(&line, alert);
         logfile_to_stderr(&line);
@@ -40,6 +43,26 @@ void log_write(struct strbuf *text, struct strbuf *json, const char *alert)
     strbuf_free(&line);
     strbuf_free(text);
     strbuf_free(json);
+}
+
+void log_copy_json_to(const char *path)
+{
+    lock_take(&lock);
+    logfile_choose(&json_copy, path, false);
+    lock_drop(&lock);
+}
+
+static void add_rank(struct strbuf *text, struct strbuf *json)
+{
+    struct rank rank = rank_read();
+    if (rank.number < 0)
+        return;
+    strbuf_printf(text, "rank: %d", rank.number);
+    if (rank.count)
+        strbuf_printf(text, " of %d", rank.count);
+    strbuf_add(text, "\n");
+    strbuf_printf(json, ",\"rank\":%d", rank.number);
+    json_write_number(json, "ranks", rank.count);
 }
 
 static void add_options(struct strbuf *text, struct strbuf *json)
@@ -87,6 +110,7 @@ void log_open(void)
     json_write_string(&json, "folder", strbuf_string(&folder));
     json_write_string(&json, "host", host.nodename);
     json_write_string(&json, "started", started.string);
+    add_rank(&text, &json);
     add_options(&text, &json);
     strbuf_add(&json, "}\n");
     log_write(&text, &json, NULL);
@@ -95,7 +119,7 @@ void log_open(void)
     strbuf_free(&folder);
 }
 
-static void write_notice(bool loud, const char *format, va_list arguments)
+static void write_notice(bool loud, bool is_about_options, const char *format, va_list arguments)
 {
     static struct hash_map seen;
     static atomic_uint count;
@@ -110,7 +134,7 @@ static void write_notice(bool loud, const char *format, va_list arguments)
         strbuf_add(&text, "\n");
         render_json_start(&json, "notice");
         json_write_string(&json, "message", said);
-        strbuf_add(&json, "}\n");
+        strbuf_add(&json, is_about_options ? ",\"about_options\":true}\n" : "}\n");
         lock_take(&lock);
         if (loud && text_log.target != LOGFILE_STDERR)
             logfile_to_stderr(&text);
@@ -124,7 +148,7 @@ void log_notice(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    write_notice(false, format, arguments);
+    write_notice(false, false, format, arguments);
     va_end(arguments);
 }
 
@@ -132,7 +156,15 @@ void log_complaint(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    write_notice(true, format, arguments);
+    write_notice(true, false, format, arguments);
+    va_end(arguments);
+}
+
+void log_option_complaint(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_notice(!getenv(OPTIONS_SHOWN_BY_LAUNCHER), true, format, arguments);
     va_end(arguments);
 }
 

@@ -13,14 +13,12 @@ void render_json_start(struct strbuf *out, const char *type)
     strbuf_printf(out, "{\"schema\":%d,\"type\":\"%s\",\"pid\":%d", SCHEMA, type, (int)process_id());
 }
 
-static void add_stack(struct strbuf *out, const struct stack *stack)
+static void add_frames(struct strbuf *out, const struct frames *frames)
 {
-    struct frames frames;
-    symbols_resolve(stack, &frames);
     json_write_key(out, "stack");
     strbuf_add(out, "[");
-    for (const struct frame *frame = frames.at; frame < frames.at + frames.count; frame++) {
-        strbuf_add(out, frame == frames.at ? "{" : ",{");
+    for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++) {
+        strbuf_add(out, frame == frames->at ? "{" : ",{");
         json_write_string(out, "function", frame->function);
         json_write_string(out, "file", frame->file);
         json_write_number(out, "line", frame->line > 0 ? frame->line : 0);
@@ -40,8 +38,10 @@ static void open_site(struct strbuf *out, const struct site *site)
     json_write_string(out, "kernel", site->kernel);
     json_write_number(out, "launch", site->launch);
     json_write_number(out, "queue", site->queue);
+    struct frames frames;
+    symbols_resolve(site->stack, &frames);
     if (site->stack)
-        add_stack(out, site->stack);
+        add_frames(out, &frames);
 }
 
 static void add_sites(struct strbuf *out, const char *key, const struct site *sites, unsigned count)
@@ -73,6 +73,17 @@ static void add_symptom(struct strbuf *out, const struct symptom *symptom)
     strbuf_add(out, "}");
 }
 
+static void add_location(struct strbuf *out, struct location location)
+{
+    if (!location.file)
+        return;
+    json_write_key(out, "location");
+    strbuf_add(out, "{");
+    json_write_string(out, "file", location.file);
+    json_write_number(out, "line", location.line);
+    strbuf_add(out, "}");
+}
+
 static void add_access(struct strbuf *out, const char *key, const struct access *access)
 {
     if (!access->kind)
@@ -81,6 +92,11 @@ static void add_access(struct strbuf *out, const char *key, const struct access 
     json_write_string(out, "kind", access->kind);
     json_write_string(out, "file", access->file);
     json_write_number(out, "line", access->line);
+    add_location(out, access->location);
+    if (access->stack)
+        add_frames(out, access->stack);
+    strbuf_add(out, access->stack_has_gap ? ",\"stack_has_gap\":true" : "");
+    json_write_string(out, "macro", access->macro);
     json_write_string(out, "source", access->source);
     json_write_string(out, "argument", access->argument);
     json_write_number(out, "count", access->count);
@@ -115,6 +131,7 @@ void render_json(struct strbuf *out, const struct finding *finding, unsigned id)
     add_sites(out, "related", finding->related, finding->related_count);
     add_access(out, "access", &finding->access);
     add_access(out, "other_access", &finding->other_access);
+    add_location(out, finding->location);
     json_write_lines(out, "details", &finding->details);
     json_write_string(out, "next",
                       finding->next.length ? finding->next.bytes : rule_table[finding->rule].advice);

@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "base/debugger.h"
+#include "common/cause.h"
 #include "common/hash_map.h"
 #include "common/heap.h"
 #include "common/intern.h"
@@ -11,7 +13,6 @@
 #include "stack/symbols.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 enum {
     MOST_FILED = 1000,       /* then one more for each rule, and no more */
@@ -37,9 +38,9 @@ struct filed {
 static struct lock lock;
 static struct hash_map by_key;
 static struct filed *first, **last = &first;
-static unsigned filed_count;
+static unsigned filed_count, forgotten_count;
 static atomic_uint totals_by_severity[SEVERITY_COUNT];
-static uint64_t generation;
+static _Atomic uint64_t generation;
 static const struct suppression *suppressions;
 static const char *_Atomic phase;
 
@@ -53,12 +54,20 @@ void report_set_phase(const char *label)
     phase = intern(label);
 }
 
+void report_forget_repeats(void)
+{
+    lock_take(&lock);
+    generation++;
+    forgotten_count = filed_count;
+    lock_drop(&lock);
+}
+
 void report_reset(void)
 {
     generation++;
     first = NULL;
     last = &first;
-    filed_count = 0;
+    filed_count = forgotten_count = 0;
     for (int i = 0; i < SEVERITY_COUNT; i++)
         totals_by_severity[i] = 0;
 }
@@ -104,25 +113,28 @@ struct filed *report_repeat(uint64_t key)
     return filed;
 }
 
-/* The LLVM inside a driver has a handler that steps aside and returns, expecting the trap to come again. */
-static void trap(void)
+/* Whether an error with the same cause has had its line on stderr. The caller holds no lock. */
+static bool has_known_cause(const struct finding *finding)
 {
-    struct sigaction before, after;
-    sigaction(SIGTRAP, NULL, &before);
-    raise(SIGTRAP);
-    sigaction(SIGTRAP, NULL, &after);
-    if (after.sa_handler != before.sa_handler)
-        raise(SIGTRAP);
+    static struct hash_map causes;
+    struct cause cause = cause_of(finding);
+    bool is_known = false;
+    for (size_t i = 0; i < COUNT_OF(cause.keys); i++) {
+        uint64_t key = hash_mix(cause.keys[i], generation) | 1;
+        is_known |= cause.keys[i] && hash_map_get(&causes, key);
+        if (cause.keys[i])
+            hash_map_put(&causes, key, &causes);
+    }
+    return is_known;
 }
 
 static void write_finding(const struct finding *finding, unsigned id, bool brief, bool new_error)
 {
     struct strbuf text = {0}, json = {0}, alert = {0};
     render_text(&text, finding, symbols_resolve, brief);
-    if (options.json)
-        render_json(&json, finding, id);
+    render_json(&json, finding, id);
     /* A program that hangs may never get to say anything else. */
-    if (new_error || (finding->rule == RULE_HANG && !brief)) {
+    if ((new_error && !has_known_cause(finding)) || (finding->rule == RULE_HANG && !brief)) {
         struct strbuf place = {0};
         render_headline(&alert, finding);
         symbols_add_place(&place, finding_main_site(finding)->stack);
@@ -133,7 +145,7 @@ static void write_finding(const struct finding *finding, unsigned id, bool brief
     log_write(&text, &json, alert.bytes);
     strbuf_free(&alert);
     if (new_error && options.trap)
-        trap();
+        debugger_stop();
 }
 
 /* Files the finding under its own key, or returns the entry that it is folded into. The caller holds
@@ -146,7 +158,7 @@ static struct filed *find_or_add(struct finding *finding, bool suppressed)
     if (filed)
         return filed;
 
-    bool full = filed_count >= MOST_FILED;
+    bool full = filed_count - forgotten_count >= MOST_FILED;
     const void *line = site->stack && !full ? stack_raw(site->stack)->frames[0].address : NULL;
     uint64_t family_key = full
                               ? key_of(finding->rule, &by_key, NULL, NULL, 2 * finding->severity + suppressed)

@@ -38,6 +38,8 @@ void report_set_open(struct filed *filed, bool open);
 void report_set_suppressions(const struct suppression *list);
 void report_set_phase(const char *label);
 const char *report_phase(void);
+/* A finding that comes again after this is filed as a new one. */
+void report_forget_repeats(void);
 /* For a forked child, whose log starts empty. */
 void report_reset(void);
 

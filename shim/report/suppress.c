@@ -38,16 +38,26 @@ static bool parse_rule(struct suppression *entry, const char *word, bool suggest
     return any;
 }
 
+static const char **slot_named(struct suppression *entry, const char *name, size_t length)
+{
+    static const char *const names[] = {"kernel", "function", "module", "file", "line"};
+    const char **slots[] = {&entry->kernel, &entry->function, &entry->module, &entry->file, &entry->line};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strlen(names[i]) == length && strncasecmp(name, names[i], length) == 0)
+            return slots[i];
+    return NULL;
+}
+
 static bool parse_pattern(struct suppression *entry, char *word, struct strbuf *problem)
 {
     size_t length = strcspn(word, "=:");
-    const char **slot = length == 6 && strncasecmp(word, "kernel", 6) == 0     ? &entry->kernel
-                        : length == 8 && strncasecmp(word, "function", 8) == 0 ? &entry->function
-                        : length == 6 && strncasecmp(word, "module", 6) == 0   ? &entry->module
-                                                                               : NULL;
+    const char **slot = slot_named(entry, word, length);
     if (!slot || !word[length] || !word[length + 1])
-        strbuf_printf(problem, "expected kernel=, function= or module= with a pattern, found \"%.60s\"",
+        strbuf_printf(problem,
+                      "expected kernel=, function=, module=, file= or line= with a pattern, found \"%.60s\"",
                       word);
+    else if (slot == &entry->line && word[length + 1 + strspn(word + length + 1, "0123456789*?[]-")])
+        strbuf_printf(problem, "expected a line's number, found \"%.60s\"", word);
     else if (*slot)
         strbuf_printf(problem, "%.*s= is given twice; use a line for each", (int)length, word);
     else if (strlen(word) > LONGEST_PATTERN)
@@ -130,25 +140,51 @@ static bool matches_path(const char *pattern, const char *path)
     return matches(pattern, path) || (slash && matches(pattern, slash + 1));
 }
 
-static bool matches_site(const struct suppression *entry, const struct site *site)
+/* The pattern may also be the end of the path, from any folder on. */
+static bool matches_place(const struct suppression *entry, const char *path, unsigned line)
+{
+    bool has_file = path && !entry->file;
+    for (const char *at = path; at && !has_file; at = strchr(at, '/') ? strchr(at, '/') + 1 : NULL)
+        has_file = matches(entry->file, at);
+    return has_file && (!entry->line || matches(entry->line, phrase_printf("%u", line).string));
+}
+
+static bool matches_access(const struct suppression *entry, const struct access *access)
+{
+    bool matched =
+        (entry->file || !access->location.file) && matches_place(entry, access->file, access->line);
+    for (unsigned i = 0; access->stack && i < access->stack->count; i++)
+        matched = matched || matches_place(entry, access->stack->at[i].file, access->stack->at[i].line);
+    return matched;
+}
+
+static bool matches_site(const struct suppression *entry, const struct finding *finding,
+                         const struct site *site)
 {
     if (entry->kernel && !matches(entry->kernel, site->kernel))
         return false;
     bool function = !entry->function, module = !entry->module;
+    bool place = (!entry->file && !entry->line) || matches_access(entry, &finding->access) ||
+                 matches_access(entry, &finding->other_access) ||
+                 matches_place(entry, finding->location.file, finding->location.line);
     struct frames frames = {0};
-    if (!function || !module)
+    if (!function || !module || !place)
         symbols_resolve(site->stack, &frames);
     for (const struct frame *frame = frames.at; frame < frames.at + frames.count; frame++) {
         function = function || matches_function(entry->function, frame->function);
         module = module || matches_path(entry->module, frame->module ? frame->module : frame->file);
+        /* A line alone is a kernel's, if the finding has one. */
+        if (entry->file || !finding->access.kind)
+            place = place || matches_place(entry, frame->file, frame->line);
     }
-    return function && module;
+    return function && module && place;
 }
 
-static bool any_matches(const struct suppression *list, enum rule rule, const struct site *site)
+static bool any_matches(const struct suppression *list, const struct finding *finding,
+                        const struct site *site)
 {
     for (; list; list = list->next)
-        if (list->rules[rule] && matches_site(list, site))
+        if (list->rules[finding->rule] && matches_site(list, finding, site))
             return true;
     return false;
 }
@@ -156,10 +192,9 @@ static bool any_matches(const struct suppression *list, enum rule rule, const st
 bool suppress_matches(const struct suppression *list, const struct finding *finding)
 {
     if (!finding->candidate_count)
-        return any_matches(list, finding->rule,
-                           finding->culprit.call ? &finding->culprit : &finding->symptom.site);
+        return any_matches(list, finding, finding_main_site(finding));
     for (unsigned i = 0; i < finding->candidate_count; i++)
-        if (!any_matches(list, finding->rule, &finding->candidates[i]))
+        if (!any_matches(list, finding, &finding->candidates[i]))
             return false;
     return true;
 }

@@ -1,5 +1,5 @@
 /* The findings that CLBLAME_SUPPRESS leaves out. A line is a rule or *, and any patterns that must also
- * match: kernel=GLOB function=GLOB module=GLOB */
+ * match: kernel=GLOB function=GLOB module=GLOB file=GLOB line=GLOB */
 #ifndef REPORT_SUPPRESS_H
 #define REPORT_SUPPRESS_H
 
@@ -8,7 +8,7 @@
 
 struct suppression {
     bool rules[RULE_COUNT];
-    const char *kernel, *function, *module; /* NULL matches anything */
+    const char *kernel, *function, *module, *file, *line; /* NULL matches anything */
     struct suppression *next;
 };
 

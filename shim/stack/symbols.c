@@ -2,6 +2,7 @@
 
 #include "common/hash_map.h"
 #include "common/heap.h"
+#include "common/path.h"
 #include "stack/debuginfo.h"
 
 #include <inttypes.h>
@@ -64,6 +65,14 @@ static bool add_frames(struct frames *frames, const struct frame *at, unsigned c
     return !(last->module && last->function && strcmp(last->function, "main") == 0);
 }
 
+static const struct frame *first_outside_headers(const struct frames *frames)
+{
+    for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
+        if (!frame->file || !(strstr(frame->file, "/CL/") || strncmp(frame->file, "/usr/include/", 13) == 0))
+            return frame;
+    return frames->count ? frames->at : NULL;
+}
+
 void symbols_resolve(const struct stack *kept, struct frames *frames)
 {
     const struct raw_stack *stack = stack_raw(kept);
@@ -97,36 +106,27 @@ void symbols_resolve(const struct stack *kept, struct frames *frames)
     lock_drop(&lock);
     pthread_setcancelstate(cancel, NULL);
 
-    const struct frame *own = symbols_own_frame(frames);
+    const struct frame *own = first_outside_headers(frames);
     if (own && own->file) {
         frames->count -= own - frames->at;
         memmove(frames->at, own, frames->count * sizeof *own);
     }
 }
 
-const struct frame *symbols_own_frame(const struct frames *frames)
+void symbols_add_frame(struct strbuf *text, const struct frame *frame)
 {
-    for (const struct frame *frame = frames->at; frame < frames->at + frames->count; frame++)
-        if (!frame->file || !(strstr(frame->file, "/CL/") || strncmp(frame->file, "/usr/include/", 13) == 0))
-            return frame;
-    return frames->count ? frames->at : NULL;
-}
-
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    if (!frame)
+        strbuf_add(text, "an unknown place");
+    else if (frame->file)
+        strbuf_printf(text, "%s:%d", path_last_part(frame->file), frame->line);
+    else
+        strbuf_printf(text, "%s+0x%" PRIxPTR, frame->module ? path_last_part(frame->module) : "?",
+                      frame->offset);
 }
 
 void symbols_add_place(struct strbuf *text, const struct stack *stack)
 {
     struct frames frames;
     symbols_resolve(stack, &frames);
-    const struct frame *frame = symbols_own_frame(&frames);
-    if (!frame)
-        strbuf_add(text, "an unknown place");
-    else if (frame->file)
-        strbuf_printf(text, "%s:%d", last_part(frame->file), frame->line);
-    else
-        strbuf_printf(text, "%s+0x%" PRIxPTR, frame->module ? last_part(frame->module) : "?", frame->offset);
+    symbols_add_frame(text, frames_first_own(&frames));
 }

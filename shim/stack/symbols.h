@@ -11,9 +11,8 @@ void symbols_resolve(const struct stack *stack, struct frames *frames);
 
 /* Adds the innermost place in the program's own code: "solver.c:97", or a module and offset. */
 void symbols_add_place(struct strbuf *text, const struct stack *stack);
-
-/* The frame that symbols_add_place describes, or NULL. */
-const struct frame *symbols_own_frame(const struct frames *frames);
+/* The same for a frame, which may be NULL. */
+void symbols_add_frame(struct strbuf *text, const struct frame *frame);
 
 /* From now on, give modules and offsets only. For a crash that has damaged malloc's heap. */
 void symbols_disable(void);

@@ -1,7 +1,7 @@
 # One cmocka program for each tests/unit/test_*.c. They link the library's own objects, below the wrappers,
 # and need no OpenCL driver.
 UNIT_ARCHIVE := $(BUILD)/tests/unit/libshim.a
-UNIT_SHIM := $(filter $(foreach folder,base stack driver model history report check blame,$(BUILD)/obj/shim/$(folder)/%) \
+UNIT_SHIM := $(filter $(foreach folder,base stack source driver model history report check blame,$(BUILD)/obj/shim/$(folder)/%) \
 	$(BUILD)/obj/common/%,$(SHIM_OBJECTS))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.o)

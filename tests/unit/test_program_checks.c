@@ -16,6 +16,8 @@ TEST(the_nearest_kernel_is_suggested)
     assert_contains(SAYS(fixture, 0, check_kernel_name, "scater", ""), "no kernels at all");
 }
 
+static const struct location nowhere;
+
 TEST(a_failed_build_leads_with_its_first_error)
 {
     struct fixture *fixture = fixture_new();
@@ -23,7 +25,8 @@ TEST(a_failed_build_leads_with_its_first_error)
     for (int i = 0; i < 500; i++)
         strbuf_add(&log, "a.cl:1: warning: noise\n");
     strbuf_add(&log, "a.cl:9: error: no such name\r\nsecond line\n");
-    const char *said = SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "-DN=4", unit_take(&log));
+    const char *said =
+        SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "-DN=4", unit_take(&log), nowhere);
     assert_contains(said, "error[build-failure]: the program did not build: a.cl:9: error: no such name (");
     assert_contains(said, "options: -DN=4");
     assert_lacks(said, "noise");
@@ -33,10 +36,10 @@ TEST(an_assemblers_complaint_names_the_resource)
 {
     struct fixture *fixture = fixture_new();
     assert_contains(SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
-                         "ptxas error : Entry function 'f' uses too much shared data"),
+                         "ptxas error : Entry function 'f' uses too much shared data", nowhere),
                     "error[local-memory]");
     assert_contains(SAYS(fixture, CL_BUILD_PROGRAM_FAILURE, check_failed_build, "",
-                         "(): Error: Formal parameter space overflowed"),
+                         "(): Error: Formal parameter space overflowed", nowhere),
                     "error[kernel-arg]");
 }
 

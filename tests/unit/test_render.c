@@ -135,7 +135,7 @@ static const char *shown(const char *type, const void *value, size_t size)
     struct argument_note note = {PASSED_VALUE, .size = size};
     struct strbuf out = {0};
     memcpy(note.value, value, size < sizeof note.value ? size : sizeof note.value);
-    launch_add_note(&out, &declaration, &note);
+    launch_add_note(&out, &declaration, &note, NULL);
     return unit_take(&out);
 }
 

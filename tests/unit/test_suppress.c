@@ -95,7 +95,7 @@ TEST(a_bad_line_is_named_and_hides_nothing)
 {
     static const char *const cases[][2] = {
         {"work-sise", "the nearest rule is work-size"},
-        {"work-size scatter", "expected kernel=, function= or module="},
+        {"work-size scatter", "expected kernel=, function=, module=, file= or line="},
         {"work-size kernel=", "with a pattern"},
         {"work-size kernel=* kernel=*", "kernel= is given twice"},
         {"work-size kernel='scatter", "a quote is not closed"},

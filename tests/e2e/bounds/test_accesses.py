@@ -21,7 +21,7 @@ def test_every_faulty_line_shows_in_one_run(run, device):
     assert 'wrote 4 bytes at tile[-1], 4 bytes before the start of local array "tile" (64 ' in result.text
     assert 'read 16 bytes at work[248], reaching 8 bytes past the end of argument 1 "work"' in result.text
     assert "wrote 16 bytes at work[2], 8 bytes past a multiple of 16, inside argument 1" in result.text
-    assert "through the macro at <source>:" in result.text
+    assert "through the macro at faulty.cl:" in result.text
 
 
 def test_correct_code_gives_no_finding_and_the_same_result(run, device):
@@ -127,7 +127,7 @@ def test_ray_tracer_gets_its_line(run, device, variant):
     assert_all_checked(result)
     finding = result.finding("out-of-bounds")
     assert (finding["access"]["line"], finding["access"]["argument"]) == (6, "rays")
-    assert "let through by the test at <source>:5: x <= grid.x && y <= grid.y && z <= grid.z" in result.text
+    assert "by the test at ray_tracer.c:14: x <= grid.x && y <= grid.y && z <= grid.z" in result.text
     assert_at(finding["culprit"], "probes/ray_tracer.c", "culprit")
     assert run([BUILD / "probes" / "ray_tracer", "fixed"], device | CHECKED).errors == []
 

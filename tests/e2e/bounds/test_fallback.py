@@ -25,7 +25,7 @@ def assert_original_ran(run, command, result, reason):
     ("true", "reply is damaged"),
     (f"{REWRITER} | head -c 1000", "reply is damaged"),
     (r"printf 'refusal 25\nthe request has no source\0'", "another version of clblame (protocol 1, not"),
-    (rf"{REWRITER} | sed '1s/^clblame\x00./clblame\x00c/'", "another version of clblame (protocol 99, not"),
+    (f"{REWRITER} | sed -z '2s/^./c/'", "another version of clblame (protocol 99, not"),
     ("exec sleep 1000", "took longer than"),
 ])
 def test_rewriter_that_fails(run, install, script, reason):

@@ -21,6 +21,8 @@ def test_report_has_the_numbers_and_the_line(run_case):
     access = only_access(result)
     item = access["work_item"][0]
     assert item in (61, 62, 63)
+    location, [frame] = access.pop("location"), access.pop("stack")
+    assert frame == location | {"function": "shift"} and location["file"].endswith("launches.c")
     assert access == {"kind": "write", "file": "<source>", "line": 3, "argument": "cells", "count": 3,
                       "source": "cells[(int)get_global_id(0) + by] += 1;", "offset": 4 * (item + 3),
                       "bytes": 4, "extent": 256, "work_item": [item, 0, 0]}

@@ -44,7 +44,7 @@ def assert_blames(folder, prefix):
     assert headlines(plain.stderr) == ["error[device-fault]"] and culprit in plain.stderr, plain.stderr
     checked = clblame(folder, "--bounds", probe("far_write"), **options)
     assert headlines(checked.stderr) == ["error[out-of-bounds]"] and culprit in checked.stderr, checked.stderr
-    assert ":3: out[offset + get_global_id(0)]" in checked.stderr
+    assert "at far_write.c:9: out[offset + get_global_id(0)]" in checked.stderr
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,12 @@ import os
 import re
 import subprocess
 
-from harness import BUILD, GPU, Run, require_claims
+from harness import BUILD, GPU, POCL, Run, require_claims
 from preprocessor import rows
 
 CLBLAME = BUILD / "clblame"
+# The command runs on the test driver unless it is told otherwise.
+ON_POCL = {name: os.environ.get(name) for name in GPU} | POCL
 HEADLINE = (r"(?m)^(?P<severity>error|warning|note)\[(?P<rule>.*?)\]: (?P<message>.*?)"
             r"(?: \((?P<certainty>proven|likely|candidates)\)|$)")
 

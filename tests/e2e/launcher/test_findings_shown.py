@@ -66,7 +66,7 @@ def test_all_processes_are_shown_worst_first(tmp_path):
     result = shell(tmp_path, f"{NOTE}; cd /; {ERROR} & {ERROR} & wait", "--log=off", "--exitcode=9")
     assert (result.returncode, headlines(result.stderr)) == (9, ["error[api-error]", "note[api-error]"])
     assert "happened 2 times in 2 of 3 processes: api_error[" in result.stderr
-    assert re.search(r"^note\[.* at api_error\.c:\d+\nclblame: ", result.stderr, re.MULTILINE)
+    assert re.search(r"(?m)^note\[.* at api_error\.c:\d+\n  error .*\n  note .*\nclblame: ", result.stderr)
 
 
 def test_the_programs_own_failure_beats_exitcode(tmp_path):

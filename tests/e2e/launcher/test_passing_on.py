@@ -35,8 +35,9 @@ def variables(folder, *flags, env=None):
 
 def test_each_flag_sets_its_variable(tmp_path):
     (tmp_path / "file").touch()
-    by_type = {"SWITCH": "1", "SECONDS": "2.5", "STATUS": "9", "NUMBER": "3", "STRING": "a b",
-               "PATH": str(tmp_path / "file")}
+    (tmp_path / "a b").mkdir()
+    by_type = {"SWITCH": "1", "SECONDS": "2.5", "STATUS": "9", "NUMBER": "3",
+               "STRING": str(tmp_path / "a b"), "PATH": str(tmp_path / "file")}
     flags = [f"--{flag}" if kind == "SWITCH" else f"--{flag}={by_type[kind]}" for kind, _, flag in OPTIONS]
     seen = variables(tmp_path, *flags)
     seen["CLBLAME_TAG"] = seen["CLBLAME_TAG"].split(", run ")[0]
@@ -47,7 +48,7 @@ def test_a_flag_beats_a_variable_and_other_variables_stay(tmp_path):
     seen = variables(tmp_path, "--sync=0", env={"CLBLAME_SYNC": 1, "CLBLAME_TRACE": 1})
     assert (seen["CLBLAME_SYNC"], seen["CLBLAME_TRACE"]) == ("0", "1")
     assert seen.keys() - environment(tmp_path).keys() == {
-        "CLBLAME_SYNC", "CLBLAME_TRACE", "CLBLAME_JSON", "LD_PRELOAD"}
+        "CLBLAME_SYNC", "CLBLAME_TRACE", "CLBLAME_JSON", "LD_PRELOAD", "_CLBLAME_COMPLAINTS_BY_LAUNCHER"}
 
 
 @pytest.mark.parametrize("flags, env", [(["--bounds"], {}), ([], {"CLBLAME_BOUNDS": "yes"}),

@@ -1,6 +1,7 @@
 """clblame report on made-up logs: merging, order, and logs that are damaged, newer or not logs."""
 import gzip
 import json
+import re
 import random
 
 import pytest
@@ -31,6 +32,7 @@ error[device-fault]: launch 7 died (proven)
     #1 main          /project/src/main.c:58
   next: mend it
 
+  error    device-fault  solver.c:212  kernel "scatter"
 clblame: 1 error, 0 warnings, 0 notes in 1 process; 20 calls, 2 launches
 """
 
@@ -160,7 +162,7 @@ def test_the_words_of_a_log_stay_words(tmp_path):
     record = finding(message=odd, details=[odd], next=odd, certainty=odd, culprit=site(file=odd, call=odd))
     text = report_on(tmp_path, [record, {"type": "notice", "message": odd}])
     assert "\x1b" not in text and headlines(text) == ["error[device-fault]"]
-    assert text.count("%s%n \\x1b[2J\\x0aerror[forged]: \ufffd \ufffd \u00e9\U0001f600") == 7
+    assert text.count("%s%n \\x1b[2J\\x0aerror[forged]: \ufffd \ufffd \u00e9\U0001f600") == 8
 
 
 def test_a_record_is_read_whole_whatever_it_holds(tmp_path):
@@ -221,5 +223,6 @@ def test_fields_of_the_wrong_type(tmp_path):
              for part in (*log[:index], other, *log[index + 1:])]
     result = clblame(tmp_path, "report", "--sarif=out", "-", input="".join(lines))
     assert result.returncode == 0 and "(null)" not in result.stdout
+    totals = result.stdout.splitlines()[-1]
     results = json.loads((tmp_path / "out").read_text())["runs"][0]["results"]
-    assert len(results) == len(headlines(result.stdout)) > 20
+    assert len(results) == sum(map(int, re.findall(r"(\d+) (?:error|warning|note)", totals))) > 20

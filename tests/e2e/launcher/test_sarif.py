@@ -1,5 +1,5 @@
-"""SARIF output. With TEST_SARIF_SCHEMA set to OASIS's sarif-schema-2.1.0.json, each log that is written here
-is validated against that too."""
+"""SARIF output. Each log that is written here is also validated against TEST_SARIF_SCHEMA, which make test
+sets."""
 import json
 import os
 import re
@@ -61,6 +61,9 @@ def checked_run(text):
         jsonschema.validate(log, schema, format_checker=jsonschema.FormatChecker())
     [run] = log["runs"]
     assert log["version"] == "2.1.0" and [rule["id"] for rule in run["tool"]["driver"]["rules"]] == RULES
+    for result in run["results"]:
+        base, _, line = place_of(result["locations"][0])
+        assert base == "SRCROOT" and line
     assert all(RULES[result["ruleIndex"]] == result["ruleId"] for result in run["results"]
                if "ruleIndex" in result)
     return run
@@ -108,9 +111,9 @@ def test_the_frame_is_the_projects_own(tmp_path, file, expected):
 
 
 @pytest.mark.parametrize("frame, expected", [
-    ({"file": "/elsewhere/a b.c", "line": 3}, (None, "file:///elsewhere/a%20b.c", 3)),
-    ({"file": "/project/a.c"}, ("SRCROOT", "a.c", None)),
-    ({"module": "/project/solver", "offset": 4096}, ("SRCROOT", "solver", None)),
+    ({"file": "/elsewhere/a b.c", "line": 3}, ("SRCROOT", "README.md", 1)),
+    ({"file": "/project/a.c"}, ("SRCROOT", "a.c", 1)),
+    ({"module": "/project/solver", "offset": 4096}, ("SRCROOT", "README.md", 1)),
 ])
 def test_a_frame_with_less_to_go_by(tmp_path, frame, expected):
     [result] = run_of(tmp_path, finding(culprit=site(stack=[frame])))["results"]
@@ -146,6 +149,28 @@ def test_unusual_findings_are_valid(tmp_path):
         "device-fault", "unexplained", "fork", "data-race"]
     [notification] = run["invocations"][0]["toolExecutionNotifications"]
     assert notification["message"]["text"] == 'int a[2] (1) = {{0}}; "\\\x1b'
+
+
+def test_a_finding_with_no_file_shows_on_one_that_exists(tmp_path):
+    (tmp_path / "Makefile").touch()
+    log = write_log(tmp_path / "log.jsonl", finding(culprit=site(stack=[{"file": "<string>", "line": 1}])))
+    [result] = checked_run(clblame(tmp_path, "report", "--sarif=-", log).stdout)["results"]
+    assert place_of(result["locations"][0]) == ("SRCROOT", "Makefile", 1)
+
+
+def test_the_other_access_of_a_race_is_related(tmp_path):
+    one, other = ({"kind": "write", "file": "<source>", "line": 40 + line,
+                   "location": {"file": "/project/rows.cl", "line": line}} for line in (2, 5))
+    [result] = run_of(tmp_path, finding("data-race", access=one, other_access=other))["results"]
+    assert place_of(result["locations"][0]) == ("SRCROOT", "rows.cl", 2)
+    assert place_of(result["relatedLocations"][0]) == ("SRCROOT", "rows.cl", 5)
+
+
+@pytest.mark.parametrize("script, is_successful", [("exit 3", True), ("kill -9 $$", False)])
+def test_a_run_that_a_signal_ended_is_not_successful(tmp_path, script, is_successful):
+    written = clblame(tmp_path, "--sarif=-", "sh", "-c", script).stdout
+    assert checked_run(written)["invocations"][0]["executionSuccessful"] is is_successful
+    assert run_of(tmp_path, ended=is_successful)["invocations"][0]["executionSuccessful"] is is_successful
 
 
 def test_a_clean_run_has_no_results(tmp_path):

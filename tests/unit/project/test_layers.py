@@ -9,7 +9,8 @@ import pytest
 from harness import BUILD, ROOT
 
 # A folder may use those on earlier rows, and itself.
-LIBRARY = [["common"], ["base"], ["stack"], ["driver"], ["model"], ["history"], ["report"], ["check"],
+LIBRARY = [["common"], ["base"], ["stack"], ["driver", "source"], ["model"], ["history"], ["report"],
+           ["check"],
            ["blame"], ["instrument", "capture", "hazard"], ["call"], ["api"], ["entry"]]
 ROW_OF = {folder: row for row, folders in enumerate(LIBRARY) for folder in folders}
 SOURCES = [source.relative_to(ROOT) for top in ["common", "shim", "rewriter", "launcher"]

@@ -14,7 +14,7 @@ kernel void test_plain_sum(ARGUMENTS) {
     EITHER(out[0] += in[get_global_id(0)], atomic_add(out, in[get_global_id(0)])); /* ! */
 }
 
-/* error data-race: add CLK_GLOBAL_MEM_FENCE to the barrier at <source>:22 */
+/* error data-race: add CLK_GLOBAL_MEM_FENCE to the barrier at common_mistakes.cl:22 */
 kernel void test_local_fence_for_global_memory(ARGUMENTS) {
     IDS;
     work[id] = id; /* ! */

@@ -8,7 +8,7 @@ kernel void test_branch(ARGUMENTS) {
     out[id] = id;
 }
 
-/* error barrier-divergence: reached the barrier at <source>:19 instead */
+/* error barrier-divergence: reached the barrier at divergence.cl:19 instead */
 kernel void test_two_barriers(ARGUMENTS) {
     IDS;
     if (EITHER(lid < 8, group < 2)) {

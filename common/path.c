@@ -1,4 +1,4 @@
-#include "cli/path.h"
+#include "common/path.h"
 
 #include <stdlib.h>
 

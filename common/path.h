@@ -1,6 +1,6 @@
 /* File names as text. Nothing here looks at the files. */
-#ifndef CLI_PATH_H
-#define CLI_PATH_H
+#ifndef COMMON_PATH_H
+#define COMMON_PATH_H
 
 #include "common/strbuf.h"
 
