@@ -20,7 +20,7 @@ needs_cross_compiler = pytest.mark.skipif(platform.machine() == "aarch64", reaso
 def make(build, targets, *settings):
     # A calling make's variables, such as SANITIZE, are not meant for this build.
     env = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "SANITIZE")}
-    command = ["make", f"-j{os.cpu_count()}", "WERROR=-Werror", "CFLAGS=-O1 -g", f"BUILD={build}", *settings]
+    command = ["make", f"-j{os.cpu_count()}", "WERROR=-Werror", "CFLAGS=-O0", f"BUILD={build}", *settings]
     done = subprocess.run(command + targets, cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

@@ -10,6 +10,7 @@ def test_the_process_ends_with_a_summary_though_the_log_was_locked(run):
 
 @simulated_only
 def test_the_process_ends_wherever_a_timer_finds_it(run):
+    """Not over PoCL: there the timer may find the driver inside malloc, and then exit itself hangs."""
     for _ in range(20):
-        result = run(program("exit_in_handler", "timer"), simulated())
+        result = run(program("exit_in_handler", "timer"), simulated(personality="null"))
         assert (result.status, result.findings, result.summary["errors"]) == (0, [], 0)

@@ -40,8 +40,10 @@ int main(int argc, char **argv)
     sigaddset(&alarm, SIGALRM);
     sigprocmask(SIG_BLOCK, &alarm, NULL);
     probe_start(argc, argv, "logging timer");
-    cl_kernel idle = probe_stock_kernel("idle");
-    launch_and_wait(idle);
+    cl_kernel scale = probe_stock_kernel("scale");
+    CHECK(clSetKernelArg(scale, 0, sizeof(cl_mem), &(cl_mem){probe_buffer(sizeof(float))}));
+    CHECK(clSetKernelArg(scale, 1, sizeof(float), &(float){0}));
+    launch_and_wait(scale);
     signal(SIGALRM, leave);
     sigprocmask(SIG_UNBLOCK, &alarm, NULL);
     if (probe_is("logging")) {
@@ -51,5 +53,5 @@ int main(int argc, char **argv)
     }
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 2000}, NULL);
     for (;;)
-        launch_and_wait(idle);
+        launch_and_wait(scale);
 }
