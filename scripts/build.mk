@@ -11,7 +11,7 @@ demo:
 	@scripts/demo $(BUILD)
 
 lint:
-	@scripts/need-packages $(BUILD_PACKAGES) git clang-format-14 clang-tidy-14 shellcheck flake8 mypy \
+	@scripts/need-packages $(BUILD_PACKAGES) git clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
 		libcmocka-dev opencl-clhpp-headers g++
 	@$(MAKE) -s lint-installed
 

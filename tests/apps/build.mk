@@ -2,9 +2,9 @@
 
 .PHONY: test-apps
 test-apps:
-	@xargs scripts/need-packages $(BUILD_PACKAGES) < tests/apps/packages.txt
-	$(MAKE) -s $(JOBS) all
-	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/apps
+	@cat tests/apps/packages.txt $(TEST_PACKAGES) | xargs scripts/need-packages $(BUILD_PACKAGES)
+	$(MAKE) -s $(JOBS) test-programs
+	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/apps tests/e2e/python_package
 
 # The OpenCL tests of silx, pyFAI and CLBlast. SUITES has the options of suites.py.
 .PHONY: test-suites
