@@ -4,7 +4,7 @@
 test-apps:
 	@cat tests/apps/packages.txt $(TEST_PACKAGES) | xargs scripts/need-packages $(BUILD_PACKAGES)
 	$(MAKE) -s $(JOBS) test-programs
-	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/apps tests/e2e/python_package
+	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/apps tests/e2e/install tests/e2e/python_package
 
 # The OpenCL tests of silx, pyFAI and CLBlast. SUITES has the options of suites.py.
 .PHONY: test-suites

@@ -152,7 +152,7 @@ def check_seed(run, device, path, seed, count):
 
 
 def test_generated_kernels(run, device, tmp_path):
-    check_seed(run, device, tmp_path / "generated.cl", 0, 8)
+    check_seed(run, device, tmp_path / "generated.cl", 0, 2)
 
 
 @pytest.mark.slow

@@ -79,6 +79,7 @@ def build_and_move(folder, checkout, compiler, optimisation):
     return prefix.rename(folder / "moved: it's here")
 
 
+@pytest.mark.slow
 def test_from_a_clone_with_clang(tmp_path, repository):
     call("git", "clone", "--quiet", repository, tmp_path / "my clone")
     assert_blames(tmp_path, build_and_move(tmp_path, tmp_path / "my clone", "clang", "-O0"))

@@ -2,6 +2,8 @@
 import re
 import sys
 
+import pytest
+
 from harness import BUILD, ROOT
 from stress.long_running.support import NULL_DRIVER
 
@@ -30,6 +32,7 @@ def test_the_sections_on_the_null_driver(run):
                    "a new stack for each launch")
 
 
+@pytest.mark.slow
 def test_a_device_with_a_peer_that_fails(run):
     # Any library will do as a peer; this variable leaves its process with no platform.
     result = bench(run, "device", "--platform", "Portable", "--peer", f"{NULL_DRIVER},PROBE_PLATFORM=none")
