@@ -60,7 +60,7 @@ class Checks:
         """A launch that waits for a user event can end in a later test."""
         launch = finding.culprit and finding.culprit.launch
         if not launch or finding.record["pid"] != self.watch.pid:
-            return self.tests[-1]
+            return self.tests[-1 if "phase" in finding.record else 0]
         return self.tests[bisect.bisect_left(self.launches_before, launch) - 1]
 
     @pytest.hookimpl(tryfirst=True)

@@ -1,4 +1,5 @@
 """clblame.enable() in a script and in a notebook, and the ways to install the package."""
+import signal
 import subprocess
 import sys
 
@@ -43,6 +44,12 @@ def test_in_a_script(python, tmp_path, preloaded):
 ])
 def test_a_mistake_is_an_exception(python, tmp_path, code, words):
     assert words in call(python, tmp_path, "-c", f"import clblame; {code}").stdout.splitlines()[-1]
+
+
+def test_the_command_does_not_pass_on_pythons_ignored_signals(python, tmp_path):
+    command = python.with_name("clblame")
+    status = call(command, tmp_path, "--quiet", "grep", "SigIgn", "/proc/self/status").stdout
+    assert not int(status.split()[1], 16) >> (signal.SIGPIPE - 1) & 1
 
 
 def test_a_notebook_shows_a_finding_under_its_cell(python, tmp_path):

@@ -67,6 +67,14 @@ def test_a_launch_that_ends_in_a_later_test(python, tmp_path):
     assert "FAILED test_it.py::test_first, found after it had ended\nerror[out-of-bounds]" in done.stdout
 
 
+def test_a_mistake_at_import_is_not_the_first_tests(python, tmp_path):
+    test = "from host import cells, cl, numpy, queue\ntry: cl.enqueue_copy(queue, numpy.zeros(99), cells)\n" \
+           "except cl.Error: pass\ndef test_it(): pass\n"
+    done = run_pytest(python, tmp_path, test, "--clblame=host")
+    assert outcomes(done) == {"test_it": "PASSED"} and done.returncode == 1
+    assert "FAILED the collection of tests, found after it had ended\nerror[transfer-range]" in done.stdout
+
+
 def test_a_kernel_that_crashes_pytest(python, tmp_path):
     done = run_pytest(python, tmp_path, "from host import put\ndef test_far(): put(1 << 42)\n",
                       "--clblame=host")
