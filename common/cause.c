@@ -18,8 +18,7 @@ struct cause cause_of(const struct finding *finding)
         cause.keys[CAUSE_ARGUMENT] = mix_name(
             mix_name(hash_mix(finding->rule + 1, (uintptr_t)site->stack), site->kernel), access->argument);
     /* Every program's string has the same name, so there the text has to be the same too. */
-    struct location place =
-        access->location.file ? access->location : (struct location){access->file, access->line};
+    struct location place = access_place(access);
     if (place.line)
         cause.keys[CAUSE_LINE] =
             mix_name(mix_name(hash_mix(finding->rule + 1, place.line), place.file), access->source);

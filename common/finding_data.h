@@ -22,9 +22,9 @@ struct symptom {
     int code, signal;
 };
 
-/* A line of one of the user's own files. */
+/* A line of a source file. */
 struct location {
-    const char *file; /* absolute; NULL if it was not found */
+    const char *file; /* NULL if it was not found */
     unsigned line;
 };
 
@@ -37,7 +37,7 @@ struct access {
     uint64_t bytes, extent, count, work_item[3];
     bool has_pixel; /* it is to an image, and has no offset, bytes or extent */
     int32_t pixel[3];
-    struct location location;
+    struct location location; /* in the user's own file, whose path is absolute */
     const char *macro;
     const struct frames *stack; /* the kernel's functions; a frame whose call is one of several has no line */
     bool stack_has_gap;         /* functions may be missing before the kernel's frame */
@@ -78,10 +78,16 @@ static inline const struct site *finding_main_site(const struct finding *finding
                                       : &finding->symptom.site;
 }
 
-/* The line of the user's kernel file that a finding is about, if there is one. */
-static inline struct location finding_location(const struct finding *finding)
+/* The user's file and line if they were found, and else the compiler's, whose file may be "<source>". */
+static inline struct location access_place(const struct access *access)
 {
-    return finding->access.kind ? finding->access.location : finding->location;
+    return access->location.file ? access->location : (struct location){access->file, access->line};
+}
+
+/* The line of kernel source that a finding is about. It has no file if there is none. */
+static inline struct location finding_place(const struct finding *finding)
+{
+    return finding->location.file ? finding->location : access_place(&finding->access);
 }
 
 static inline bool finding_has_symptom(const struct finding *finding)

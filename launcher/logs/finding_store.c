@@ -25,9 +25,10 @@ static struct logged_finding *find_alike(struct logged_finding *first, const cha
             return kept;
         of_other = kept->latest_serial != serial ? kept : of_other;
     }
-    if (count >= MESSAGES_OF_OTHERS || !budget_has_room())
-        return of_other ? of_other : count >= MOST_MESSAGES || !budget_has_room() ? first : NULL;
-    return NULL;
+    bool is_full = count >= MOST_MESSAGES || !budget_has_room();
+    if (of_other && (is_full || count >= MESSAGES_OF_OTHERS))
+        return of_other;
+    return is_full ? first : NULL;
 }
 
 struct logged_finding *finding_store_keep(struct logged_finding *parsed, uint64_t serial)

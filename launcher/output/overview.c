@@ -17,9 +17,7 @@ static void add_call_place(struct strbuf *out, const struct frame *frame)
 /* The kernel's line if there is one, else the call's. */
 static void add_place(struct strbuf *out, const struct finding *finding)
 {
-    struct location location = finding_location(finding);
-    if (!location.file)
-        location = (struct location){finding->access.file, finding->access.line};
+    struct location location = finding_place(finding);
     if (location.file)
         strbuf_printf(out, "%s:%u", path_last_part(location.file), location.line);
     else

@@ -144,8 +144,7 @@ static bool add_other_access(struct strbuf *out, const struct folders *folders,
     const struct access *other = &logged->finding.other_access;
     if (!other->kind)
         return false;
-    struct location place =
-        other->location.file ? other->location : (struct location){other->file, other->line};
+    struct location place = access_place(other);
     struct strbuf label = {0};
     strbuf_printf(&label, "the other access, at %s:%u: %s", place.file ? path_last_part(place.file) : "",
                   place.line, other->source ? other->source : other->kind);

@@ -32,13 +32,11 @@ static void add_place(struct strbuf *line, const char *file, unsigned number)
 static void add_conditions(struct strbuf *line, const struct finding *finding, const struct site *site)
 {
     const struct frame *frame = stack_own_frame(site->stack);
-    struct location location = finding_location(finding);
+    struct location location = finding_place(finding);
     if (site->kernel && *site->kernel)
         add_pattern(line, "kernel", site->kernel);
     if (location.file)
         add_place(line, location.file, location.line);
-    else if (finding->access.file)
-        add_place(line, finding->access.file, finding->access.line);
     else if (frame && frame->file)
         add_place(line, frame->file, frame->line);
     else if (frame && frame->function)

@@ -6,7 +6,7 @@ from collections.abc import Generator
 
 import pytest
 
-from . import _options, _watch
+from . import _watch
 from ._crash_report import CrashReport
 from ._pytest_checks import Checks
 from ._pytest_summary import Summary
@@ -26,7 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def start(mode: str) -> _watch.Watch:
-    variables = _options.to_variables({} if mode == "host" else {mode: True})
+    variables = {} if mode == "host" else {f"CLBLAME_{mode.upper()}": "1"}
     try:
         return _watch.start(variables | {"CLBLAME_LOG": os.environ.get("CLBLAME_LOG", "off")})
     except _watch.TooLateError as error:

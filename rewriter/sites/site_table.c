@@ -60,17 +60,12 @@ unsigned site_table_number(struct site *site)
     return site->number - 1;
 }
 
-static struct node *function_around(struct node *node)
-{
-    while (node->kind != CXCursor_FunctionDecl)
-        node = node->parent;
-    return node;
-}
-
 unsigned site_table_use(struct node *value, enum site_kind kind)
 {
-    return add_site(
-        &(struct site){kind, .node = value, .function = function_around(value), .token = value->first});
+    struct node *function = value;
+    while (function->kind != CXCursor_FunctionDecl)
+        function = function->parent;
+    return add_site(&(struct site){kind, .node = value, .function = function, .token = value->first});
 }
 
 static bool is_number(CXType type)
@@ -101,7 +96,8 @@ void site_table_add_call(struct node *call)
             passes = UINT64_MAX;
     const struct token *token = &tree_tokens.items[call->first];
     PROTOCOL_ADD(&reply, call, .line = token->place->line, .column = token->column + 1,
-                 .passes = (int64_t)passes, .caller = tree_text(function_around(call)->name),
+                 .passes = (int64_t)passes,
+                 .caller = tree_text(tree_jump_target(call, CXCursor_ReturnStmt)->name),
                  .callee = tree_text(tree_declaration(call)->name), .file = token->place->file);
 }
 

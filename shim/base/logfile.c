@@ -18,6 +18,7 @@ enum { PATIENCE_MS = 1000 };
 void logfile_expand(struct strbuf *path, const char *pattern)
 {
     struct utsname host;
+    int rank = rank_read().number;
     if (pattern[0] != '/')
         start_folder_add_path(path, "");
     for (const char *at = pattern; *at; at++) {
@@ -25,9 +26,9 @@ void logfile_expand(struct strbuf *path, const char *pattern)
             strbuf_append(path, at, 1);
         else if (*++at == 'e')
             strbuf_printf(path, "%.100s", process_name());
-        else if (*at == 'r' && rank_read().number >= 0)
-            strbuf_printf(path, "%d", rank_read().number);
-        else if (*at == 'p' || *at == 'r')
+        else if (*at == 'r')
+            strbuf_printf(path, "%d", rank >= 0 ? rank : (int)process_id());
+        else if (*at == 'p')
             strbuf_printf(path, "%d", (int)process_id());
         else if (*at == 'h')
             strbuf_add(path, uname(&host) == 0 ? host.nodename : "host");

@@ -5,6 +5,7 @@
 #include "common/hash_map.h"
 #include "common/heap.h"
 #include "common/intern.h"
+#include "common/path.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -84,8 +85,7 @@ const struct module *module_at(const void *address)
     module->path = module->handle;
     if (module->path[0] != '/')
         host_memory_each_mapping(match_mapping, module);
-    const char *slash = strrchr(module->path, '/');
-    module->name = slash ? slash + 1 : module->path;
+    module->name = path_last_part(module->path);
     module->next = modules;
     while (!atomic_compare_exchange_weak(&modules, &module->next, module))
         continue;

@@ -2,6 +2,7 @@
  * Only the modules that are loaded before clblame starts are followed, which leaves drivers alone. */
 #include "base/import_table.h"
 #include "base/thread.h"
+#include "common/strbuf.h"
 #include "source/opened_files.h"
 
 #include <errno.h>
@@ -54,13 +55,15 @@ DEFINE_FOPEN(fopen64)
 
 __attribute__((constructor)) static void follow_opens(void)
 {
-#define REDIRECT(name)                                      \
-    {                                                       \
-#name, (void *)noting_##name, (void **)&real_##name \
-    }
-    static const struct import_redirection list[] = {REDIRECT(open),     REDIRECT(open64), REDIRECT(openat),
-                                                     REDIRECT(openat64), REDIRECT(fopen),  REDIRECT(fopen64)};
+    static const struct import_redirection list[] = {
+        {"open", (void *)noting_open, (void **)&real_open},
+        {"open64", (void *)noting_open64, (void **)&real_open64},
+        {"openat", (void *)noting_openat, (void **)&real_openat},
+        {"openat64", (void *)noting_openat64, (void **)&real_openat64},
+        {"fopen", (void *)noting_fopen, (void **)&real_fopen},
+        {"fopen64", (void *)noting_fopen64, (void **)&real_fopen64},
+    };
     int error_number = errno;
-    import_table_redirect(list, sizeof list / sizeof *list);
+    import_table_redirect(list, COUNT_OF(list));
     errno = error_number;
 }

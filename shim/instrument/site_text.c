@@ -144,9 +144,8 @@ static struct location locate_line(const struct finding *finding, const struct t
                                    const struct protocol_site *site, unsigned line)
 {
     bool is_own = line == site->line && strcmp(site->file, ORIGIN_SOURCE_NAME) == 0;
-    bool is_shared =
-        finding->other_access.kind && finding->other_access.line == line &&
-        memcmp(&finding->other_access.location.line, &finding->access.location.line, sizeof line) != 0;
+    bool is_shared = finding->other_access.kind && finding->other_access.line == line &&
+                     finding->other_access.location.line != finding->access.location.line;
     if (twin->source_count > 1 && (!is_own || is_shared))
         return (struct location){0};
     return origin_find(source_with(twin, site->function), ORIGIN_SOURCE_NAME, line, 0);

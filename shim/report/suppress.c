@@ -1,6 +1,7 @@
 #include "report/suppress.h"
 
 #include "common/heap.h"
+#include "common/path.h"
 #include "stack/symbols.h"
 
 #include <fnmatch.h>
@@ -136,8 +137,7 @@ static bool matches_function(const char *pattern, const char *function)
 
 static bool matches_path(const char *pattern, const char *path)
 {
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return matches(pattern, path) || (slash && matches(pattern, slash + 1));
+    return path && (matches(pattern, path) || matches(pattern, path_last_part(path)));
 }
 
 /* The pattern may also be the end of the path, from any folder on. */

@@ -28,7 +28,7 @@ static bool is_new(const char *path)
     return false;
 }
 
-void opened_files_note(const char *absolute_path)
+static void note_path(const char *absolute_path)
 {
     if (file_kind_of(absolute_path) == FILE_OTHER || !is_new(absolute_path))
         return;
@@ -52,7 +52,7 @@ __attribute__((noinline)) static void note_link(unsigned descriptor)
     errno = error_number;
     if (length > 0 && length < LONGEST_PATH) {
         path[length] = '\0';
-        opened_files_note(path);
+        note_path(path);
     }
 }
 

@@ -4,8 +4,7 @@
 
 #include <stddef.h>
 
-/* Both pass over a file that cannot hold a kernel, and are safe in a signal handler. */
-void opened_files_note(const char *absolute_path);
+/* It passes over a file that cannot hold a kernel, and is safe in a signal handler. */
 void opened_files_note_descriptor(int descriptor, const char *name);
 
 /* Gives the path at *at, which starts as 0, and moves past it. NULL at the end, which later notes extend. */

@@ -6,8 +6,7 @@ import pytest
 from e2e.python_package.support import call, make_project
 
 TESTS = '''import pytest
-from host import cl, context, put
-gate = cl.UserEvent(context)
+from host import put
 
 @pytest.mark.parametrize("index", [4, 0, 5])
 def test_never_waits(index): put(index)
