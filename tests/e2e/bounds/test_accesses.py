@@ -127,7 +127,8 @@ def test_ray_tracer_gets_its_line(run, device, variant):
     assert_all_checked(result)
     finding = result.finding("out-of-bounds")
     assert (finding["access"]["line"], finding["access"]["argument"]) == (6, "rays")
-    assert "by the test at ray_tracer.c:14: x <= grid.x && y <= grid.y && z <= grid.z" in result.text
+    guard = "let through by the test at ray_tracer.c:14: x <= grid.x && y <= grid.y && z <= grid.z"
+    assert guard in result.text
     assert_at(finding["culprit"], "probes/ray_tracer.c", "culprit")
     assert run([BUILD / "probes" / "ray_tracer", "fixed"], device | CHECKED).errors == []
 
@@ -152,7 +153,7 @@ def check_seed(run, device, path, seed, count):
 
 
 def test_generated_kernels(run, device, tmp_path):
-    check_seed(run, device, tmp_path / "generated.cl", 0, 2)
+    check_seed(run, device, tmp_path / "generated.cl", 0, 8)
 
 
 @pytest.mark.slow

@@ -110,14 +110,15 @@ def test_the_frame_is_the_projects_own(tmp_path, file, expected):
     assert place_of(result["locations"][0]) == expected
 
 
-@pytest.mark.parametrize("frame, expected", [
-    ({"file": "/elsewhere/a b.c", "line": 3}, ("SRCROOT", "README.md", 1)),
-    ({"file": "/project/a.c"}, ("SRCROOT", "a.c", 1)),
-    ({"module": "/project/solver", "offset": 4096}, ("SRCROOT", "README.md", 1)),
+@pytest.mark.parametrize("frame, in_stack, shown_on", [
+    ({"file": "/elsewhere/a b.c", "line": 3}, (None, "file:///elsewhere/a%20b.c", 3), "README.md"),
+    ({"file": "/project/a.c"}, ("SRCROOT", "a.c", None), "a.c"),
+    ({"module": "/project/solver", "offset": 4096}, ("SRCROOT", "solver", None), "README.md"),
 ])
-def test_a_frame_with_less_to_go_by(tmp_path, frame, expected):
+def test_a_frame_with_less_to_go_by(tmp_path, frame, in_stack, shown_on):
     [result] = run_of(tmp_path, finding(culprit=site(stack=[frame])))["results"]
-    assert place_of(result["locations"][0]) == expected
+    assert place_of(result["locations"][0]) == ("SRCROOT", shown_on, 1)
+    assert place_of(result["stacks"][0]["frames"][0]["location"]) == in_stack
 
 
 @pytest.mark.parametrize("file, shown, related", [("../kernels/trace.cl", ("kernels/trace.cl", 6), [212]),
