@@ -115,10 +115,10 @@ def build_time(suite: Suite, rounds: int) -> None:
         samples = [with_cache(f"cache{number}") for number in range(rounds)]
         own, twin = ([sample.record("twin")[field] / 1e9 for sample in samples]
                      for field in ("rewrite_nanoseconds", "compile_nanoseconds"))
-        original = [sample.build - a - b for sample, a, b in zip(samples, own, twin)]
+        original = [sample.build for sample in samples]
         rows.append([name, milliseconds(original), milliseconds(twin), milliseconds(own),
                      f"{100 * median(own) / median(original):.1f}%"])
-    print_table(f"Time in clBuildProgram, median of {rounds} runs",
+    print_table(f"Time to build, median of {rounds} runs",
                 ["Run", "Original, ms", "Twin, ms", "Rewriting, ms", "Added"], rows)
 
 
