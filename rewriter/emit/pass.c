@@ -92,6 +92,17 @@ const char *pass_check_site(struct site *site, struct site_operands operands)
     return all;
 }
 
+const char *pass_clear_in_advance(struct site *site)
+{
+    struct strbuf all = {0};
+    for (size_t i = 0; i < pass_count; i++) {
+        const char *one = passes[i].clear_in_advance ? passes[i].clear_in_advance(site) : NULL;
+        if (one)
+            strbuf_printf(&all, "& %s ", one);
+    }
+    return strbuf_string(&all);
+}
+
 const char *pass_start_copy(struct site *destination)
 {
     struct strbuf all = {0};

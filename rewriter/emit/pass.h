@@ -36,6 +36,9 @@ struct pass {
     /* Gives an expression, or NULL, that each work-item evaluates at an asynchronous copy, even at one that
      * is empty or not allowed. */
     const char *(*start_copy)(struct site *destination);
+    /* Gives NULL, or a condition to be tested in front of a loop of at most __CLB_ROUNDS rounds, under which the pass
+     * need not check an access there. It then gets the site with `is_cleared`. */
+    const char *(*clear_in_advance)(struct site *site);
     /* Before anything is written. */
     void (*prepare)(struct node *root, bool will_be_linked);
     /* Asked of each pointer argument and local variable of a kernel. See shadows.h. */
@@ -70,6 +73,8 @@ void pass_add_arguments(struct strbuf *out, struct node *call);
 void pass_emit_runtimes(struct strbuf *out);
 /* The checks of all the passes as one expression, or NULL if there is none. */
 const char *pass_check_site(struct site *site, struct site_operands operands);
+/* Each condition with "& " in front of it. */
+const char *pass_clear_in_advance(struct site *site);
 /* As statements. */
 const char *pass_start_copy(struct site *destination);
 bool pass_rewrite_node(struct strbuf *out, struct node *node);

@@ -1,9 +1,11 @@
-/* Recognizes "for (...; k < limit; k += step)", and writes it twice. */
+/* Recognizes "for (...; k < limit; k += step)", and writes it twice, or three times if another pass can
+ * save checks too. */
 #include "rewriter/passes/hoist.h"
 
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/joins.h"
 #include "rewriter/emit/parts.h"
+#include "rewriter/emit/pass.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/passes/bounds.h"
 #include "rewriter/sites/rows.h"
@@ -192,7 +194,7 @@ static bool recognize(struct loop *loop)
     return loop->covered_count > 0 && loop->covered[0]->inlining != INLINE_NOWHERE;
 }
 
-static void emit_guard(struct strbuf *out, const struct loop *loop)
+static void emit_count(struct strbuf *out, const struct loop *loop)
 {
     long long step = 1;
     bool step_is_known = !loop->step || tree_constant(loop->step, &step);
@@ -200,6 +202,11 @@ static void emit_guard(struct strbuf *out, const struct loop *loop)
                   format("(long)(%s)", emit_unevaluated(loop->limit)), tree_is_binary(loop->test, "<"),
                   loop->step ? format("(%s)", emit_unevaluated(loop->step)) : "1",
                   step_is_known && step > 0 ? step : 1);
+}
+
+static void emit_guard(struct strbuf *out, const struct loop *loop)
+{
+    emit_count(out, loop);
     const char *name = loop->counter->renamed;
     loop->counter->renamed = "__clb_k";
     for (size_t i = 0; i < loop->covered_count; i++) {
@@ -234,6 +241,26 @@ static void emit_copy(struct strbuf *out, const struct loop *loop, bool covered)
     strbuf_printf(out, "; } ");
 }
 
+/* Writes "if (...) copy else", if a pass can do without its checks of some accesses. */
+static void emit_cleared_copy(struct strbuf *out, const struct loop *loop)
+{
+    struct strbuf conditions = {0};
+    for (size_t i = 0; i < loop->covered_count; i++) {
+        const char *condition = pass_clear_in_advance(loop->covered[i]);
+        strbuf_add(&conditions, condition);
+        loop->covered[i]->is_cleared = *condition;
+    }
+    if (!conditions.length)
+        return;
+    strbuf_add(out, "if (");
+    emit_count(out, loop);
+    strbuf_printf(out, "%s; })) ", strbuf_string(&conditions));
+    emit_copy(out, loop, true);
+    strbuf_add(out, "else ");
+    for (size_t i = 0; i < loop->covered_count; i++)
+        loop->covered[i]->is_cleared = false;
+}
+
 bool hoist_loop(struct strbuf *out, struct node *node)
 {
     struct loop loop = {.node = node};
@@ -249,9 +276,10 @@ bool hoist_loop(struct strbuf *out, struct node *node)
     if (joins_are_needed())
         strbuf_add(out, "!__CLB_HAS_JOINS && ");
     emit_guard(out, &loop);
-    strbuf_printf(out, ") ");
+    strbuf_printf(out, ") { ");
+    emit_cleared_copy(out, &loop);
     emit_copy(out, &loop, true);
-    strbuf_printf(out, "else ");
+    strbuf_printf(out, "} else ");
     emit_copy(out, &loop, false);
     strbuf_printf(out, "}%s ", is_open ? " else" : "");
     return true;

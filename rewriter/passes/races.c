@@ -4,6 +4,7 @@
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/provenance.h"
 #include "rewriter/passes/race_order.h"
+#include "rewriter/passes/race_phases.h"
 #include "rewriter/passes/stored_value.h"
 #include "rewriter/sites/aliases.h"
 #include "rewriter/sites/site_table.h"
@@ -95,7 +96,8 @@ static const char *deed_of(struct site *site)
 
 static bool may_race_alone(const struct site *site)
 {
-    return CLB_MAY_RACE(aliases_usage(aliases_class_of_site(site)).uses) || site->form == FORM_GROUP_COPY;
+    return site->form == FORM_GROUP_COPY ||
+           (CLB_MAY_RACE(aliases_usage(aliases_class_of_site(site)).uses) && !race_phases_is_safe(site));
 }
 
 static const char *inlined_part(const struct site *site)
@@ -229,7 +231,7 @@ static const char *start_copy(struct site *site)
 
 static void prepare(struct node *root, bool will_be_linked)
 {
-    (void)root, (void)will_be_linked;
+    race_phases_find(root, will_be_linked);
     size_t count;
     for (const struct site *site = sites_all(&count); count--; site++)
         racing_sites += is_shared(site) && may_race_alone(site);

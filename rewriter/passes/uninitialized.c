@@ -1,6 +1,7 @@
 #include "rewriter/passes/uninitialized.h"
 
 #include "rewriter/emit/emit.h"
+#include "rewriter/emit/provenance.h"
 #include "rewriter/passes/bitmaps.h"
 #include "rewriter/passes/taint.h"
 #include "rewriter/passes/taint_calls.h"
@@ -39,17 +40,20 @@ static struct shape shape_of(const struct site *site)
     return (struct shape){lanes, __builtin_ctz(lanes), 32 - __builtin_clz(lanes), bytes};
 }
 
-/* Gives the start of a call. The bits of a private variable with constant indices fold away once they are
- * inlined. A loop over many bytes is never inlined. */
-static const char *call_at(const struct site *site, const char *function, const char *cursor)
+/* The bits of a private variable with constant indices fold away once they are inlined. A loop over many bytes
+ * is never inlined. */
+static enum site_inlining inlining_of(const struct site *site)
 {
     bool folds = site->space == CLB_PRIVATE && site->inlining != INLINE_NOWHERE &&
                  (site->form == FORM_INITIALIZER ||
                   (site->form == FORM_LVALUE && lvalue_is_surely_inside(site->node)));
-    enum site_inlining inlining = site->bytes > MOST_INLINED_BYTES ? INLINE_NOWHERE
-                                  : folds                          ? INLINE_ALWAYS
-                                                                   : site->inlining;
-    return format("__CLB_INLINING_%d(%s)(__clb, %s, %d", inlining, function, cursor, site->space);
+    return site->bytes > MOST_INLINED_BYTES ? INLINE_NOWHERE : folds ? INLINE_ALWAYS : site->inlining;
+}
+
+/* Gives the start of a call. */
+static const char *call_at(const struct site *site, const char *function, const char *cursor)
+{
+    return format("__CLB_INLINING_%d(%s)(__clb, %s, %d", inlining_of(site), function, cursor, site->space);
 }
 
 static const char *load(struct site *site, const char *cursor)
@@ -112,12 +116,21 @@ static const char *check_site(struct site *site, struct site_operands operands)
                       operands.bytes);
     struct strbuf check = {0};
     if (site->cursor)
-        strbuf_printf(&check, "%s = %s, ", site->cursor, cursor);
-    if (site->taint)
+        strbuf_printf(&check, "%s = %s), ", site->cursor, call_at(site, "__clb_located", cursor));
+    if (site->taint && !site->is_cleared)
         strbuf_printf(&check, "%s = %s, ", site->taint, load(site, site->cursor ? site->cursor : cursor));
     if (!is_read && !site->cursor)
         strbuf_printf(&check, "%s, ", store(site, cursor, NULL));
     return format("(%s1)", strbuf_string(&check));
+}
+
+static const char *clear_in_advance(struct site *site)
+{
+    if (site->kind != SITE_READ || site->space != CLB_LOCAL || !flow_lanes(site->type) || !bitmaps_may_cover(site))
+        return NULL;
+    unsigned n = site_table_number(site);
+    strbuf_printf(&emit_frame.declarations, "__clb_scan __clb_scan%u = {0, 0};\n", n);
+    return format("__clb_is_all_written(__clb, %s, &__clb_scan%u, __CLB_ROUNDS)", provenance_of_place(site->node), n);
 }
 
 /* Evaluates node, then the action, and has node's value. */
@@ -263,6 +276,7 @@ const struct pass uninitialized_pass = {
     .check = PROTOCOL_CHECK_UNINITIALIZED,
     .runtime = uninitialized_runtime,
     .check_site = check_site,
+    .clear_in_advance = clear_in_advance,
     .rewrite_node = rewrite_declaration,
     .prepare = prepare,
     .shadow_need = bitmaps_shadow_need,

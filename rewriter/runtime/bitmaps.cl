@@ -4,16 +4,24 @@
  * The bitmaps of buffers and local memory are shadows, as in shadows.cl; a buffer's detail is the byte of the bitmap at
  * which it starts. That of a private variable is a private array, whose address is in the origin. */
 
+/* Where the bits of an access are. */
+typedef struct {
+    __clb_size words, offset;
+    clb_u32 space; /* of the words, or 0 if there are none */
+    clb_u32 id, is_of_local;
+} __clb_bits;
+
 /* The place of an access. If the origin has no object, the offset is the address. */
 typedef struct {
     __clb_size offset, bitmap;
-    clb_u32 id;
+    clb_u32 id, is_located;
+    __clb_bits bits; /* once it is */
 } __clb_cursor;
 
 /* A cursor goes to a call in parts, for the reason given at __clb_allow_called. */
 #define __CLB_CURSOR_PARAMETERS __clb_size offset, __clb_size bitmap, clb_u32 id
 #define __CLB_CURSOR_PARTS(cursor) cursor.offset, cursor.bitmap, cursor.id
-#define __CLB_NO_CURSOR __clb_cursor_at(0, 0, CLB_NULL)
+#define __CLB_NO_CURSOR ((__clb_cursor){0, 0, CLB_NULL, !__CLB_LOOKUP, {0, 0, 0, CLB_NULL, 0}})
 
 __CLB_INLINE __clb_cursor __clb_cursor_at(__CLB_CURSOR_PARAMETERS)
 {
@@ -32,16 +40,11 @@ __CLB_INLINE __clb_origin __clb_with_bitmap(__clb_origin origin, __private clb_u
     return origin;
 }
 
-/* Where the bits of an access are. */
-typedef struct {
-    __clb_size words, offset;
-    clb_u32 space; /* of the words, or 0 if there are none */
-    clb_u32 id, is_of_local;
-} __clb_bits;
-
 /* The access is known to be inside its object only from `skip` on. */
 __CLB_INLINE __clb_bits __clb_locate(__private __clb_state *state, __clb_cursor cursor, clb_u32 space, __clb_size skip)
 {
+    if (cursor.is_located)
+        return cursor.bits;
     __clb_bits bits = {cursor.bitmap, cursor.offset, cursor.bitmap ? CLB_PRIVATE : 0, cursor.id, 0};
     if (space == CLB_PRIVATE || (space == CLB_GENERIC && cursor.bitmap))
         return bits;
@@ -58,6 +61,19 @@ __CLB_INLINE __clb_bits __clb_locate(__private __clb_state *state, __clb_cursor 
     bits.space = is_in_area ? CLB_LOCAL : shadow.place == __CLB_IN_GLOBAL ? CLB_GLOBAL : 0;
     return bits;
 }
+
+/* For a cursor that is kept until its store. There its object would depend on whether the access was allowed, and to
+ * look that up a GPU would keep the table of shadows in memory. */
+__CLB_INLINE __clb_cursor __clb_located(__private __clb_state *state, __clb_cursor cursor, clb_u32 space)
+{
+#if !__CLB_LOOKUP
+    cursor.bits = __clb_locate(state, cursor, space, 0);
+    cursor.is_located = 1;
+#endif
+    return cursor;
+}
+
+#define __clb_located_called(state, cursor, space) cursor
 
 /* Set once a group may have written local memory without setting its bits. All of that memory then counts as written. */
 #define __CLB_LOCAL_UNFOLLOWED(state) (((volatile __local clb_u32 *)state->area)[CLB_AREA_HEADER / 4 - 1])
@@ -198,6 +214,28 @@ __CLB_INLINE void __clb_copy_bytes_called(__private __clb_state *state, __clb_cu
                                           __clb_cursor from, clb_u32 from_space, __clb_size size)
 {
     __clb_copy_apart(state, __CLB_CURSOR_PARTS(to), to_space, __CLB_CURSOR_PARTS(from), from_space, size);
+}
+
+/* How many words at the start of a local object's bitmap a work-item has seen full. */
+typedef struct {
+    clb_u32 id, words;
+} __clb_scan;
+
+/* In front of a loop that reads local memory: whether all of the object is written. Each call goes on from the last,
+ * for two words a round, so that it never costs more than the checks that it may save. */
+__CLB_INLINE int __clb_is_all_written(__private __clb_state *state, __clb_origin origin, __private __clb_scan *scan,
+                                      clb_u32 rounds)
+{
+    struct __clb_shadow shadow = __clb_shadow_of(state, __CLB_SHADOWS_OF_4, origin.id);
+    if (shadow.place != __CLB_IN_AREA)
+        return 0;
+    __local const clb_u32 *words = (__local const clb_u32 *)(state->area + shadow.offset);
+    clb_u32 size = origin.size, at = scan->id == origin.id ? scan->words : 0, end = min(size / 32, at + 2 * rounds);
+    _Pragma("unroll 1") while (at < end && words[at] == ~0u)
+        at++;
+    scan->id = origin.id;
+    scan->words = at;
+    return at == size / 32 && (size % 32 == 0 || !(~words[at] << (32 - size % 32)));
 }
 
 /* A pointer to a private object is going where its writes cannot be followed. */

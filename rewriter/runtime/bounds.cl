@@ -116,6 +116,8 @@ __CLB_NO_INLINE __clb_size __clb_divert(__private __clb_state *state, __clb_size
     const long __clb_last = __clb_limit - (__clb_limit - __clb_first) % known_step; \
     ((0 <= __clb_first) & (__clb_first <= __clb_limit) & (__clb_limit < 1 << 30) & (0 < step) & (step < 1 << 30))
 
+#define __CLB_ROUNDS (__clb_last - __clb_first + 1)
+
 /* `address` is written with __clb_k in place of the counter. */
 #define __CLB_ADDRESS_AT(count, address)     \
     ({                                       \

@@ -77,6 +77,8 @@ __CLB_INLINE __clb_taint __clb_load(__private __clb_state *state, __clb_cursor c
         lanes |= (found & __CLB_LANES) << lane;
         partly |= found >> 16;
     }
+    if (__builtin_expect(!lanes, 1))
+        return __CLB_CLEAN;
     clb_u64 offset = bits.offset + (end - first == 1 ? first : __CLB_LOWEST(lanes)) * lane_bytes;
     return (__clb_taint)(lanes, (site + 1) | (clb_u32)(offset >> 32) << CLB_KIND_SHIFT,
                          bits.id | (partly ? __CLB_PARTLY : 0), (clb_u32)offset);

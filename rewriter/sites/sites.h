@@ -55,6 +55,7 @@ struct site {
     unsigned number;            /* in the site table, plus one */
     bool is_updated_in_copy;    /* see emit/access.c */
     bool is_hoisted;            /* its bounds were checked in front of its loop */
+    bool is_cleared;            /* and so has the condition of clear_in_advance; see emit/pass.h */
     const char *taint, *cursor; /* variables that its check is to set; see passes/uninitialized.c */
 };
 
