@@ -4,10 +4,12 @@
  *
  * A twin takes the kernel's own arguments and then:
  *     global char *pool    starts with the sink, where skipped writes to global memory land
+ *     global char *mirror  the pool again, or memory of the same layout that the host can see
  *     uint results         where in the pool this launch's results are
  *     uint slots           how many records they hold, and how many footprints
  *     ulong size, lead     for each pointer argument: the bytes in its object, and those before the pointer
  *     ulong traits         one for each CLB_TRAITS_PER_WORD arguments: what the host knows of each
+ * Records are claimed and counted in the pool, and filled in in the mirror.
  * Extents travel as arguments because that needs no upload, and GPUs read arguments for free.
  *
  * If the kernel has an area, which is local memory for the passes that keep shadows, there follow:
@@ -62,7 +64,8 @@ enum clb_trait {
 enum clb_sampling { CLB_UNCLAMPED = 1, CLB_NORMALIZED = 2, CLB_LINEAR = 4 };
 /* The host gives each argument the lowest bits of its traits. */
 enum { CLB_TRAIT_BITS = 4, CLB_TRAITS_PER_WORD = 16 };
-/* An access that is still made may be common, so counting stops at about this many. */
+/* An access that is still made may be common, so counting stops at about this many. Beyond that, a mirror
+ * gets the count only when it has doubled. */
 enum { CLB_MOST_COUNTED = 1000 };
 /* The room by which a twin may move a local argument, to align it. */
 enum { CLB_LOCAL_PADDING = 16 };

@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 10
+#define PROTOCOL_VERSION 11
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -110,6 +110,17 @@ struct protocol_shadow {
     int64_t shift, cell_bytes;
     int64_t flags; /* the pass's own */
     const char *kernel;
+};
+
+/* One step of a kernel; see steps.h. */
+struct protocol_step {
+    int64_t operation;
+    int64_t size;
+    int64_t type; /* of its value: the bits of an integer, negated if that has a sign; 0 for any other */
+    int64_t number, detail;
+    int64_t bytes, alignment; /* of an access, or an object that the kernel declares */
+    int64_t space;            /* of an object */
+    const char *kernel;       /* only in its first step */
 };
 
 /* A kernel that is also called as a function. */
@@ -222,6 +233,7 @@ struct protocol_file {
     X(twin, code, code)                 \
     X(kernel, name, parameters)         \
     X(shadow, kernel, kernel)           \
+    X(step, kernel, kernel)             \
     X(called_kernel, name, name)        \
     X(site, function, guard)            \
     X(object, file, name)               \

@@ -5,7 +5,8 @@
  *     preprocess/  source to tokens
  *     sites/       tokens to a tree, and the list of sites in it
  *     outline/     the tree to a description of each kernel, if no check is asked for
- *     emit/        the tree back to source, with the checks that passes/ ask for and runtime/ carries out */
+ *     emit/        the tree back to source, with the checks that passes/ ask for and runtime/ carries out
+ *     steps/       the tree to the steps of each kernel, by which the library may prove a launch correct */
 #include "rewriter/emit/twin.h"
 #include "rewriter/outline/outline.h"
 #include "rewriter/passes/table.h"
@@ -15,6 +16,7 @@
 #include "rewriter/sites/call_graph.h"
 #include "rewriter/sites/parse.h"
 #include "rewriter/sites/sites.h"
+#include "rewriter/steps/statements.h"
 #include "rewriter/support.h"
 
 #include <errno.h>
@@ -126,6 +128,7 @@ static struct strbuf rewrite(const struct request *request, enum mode mode)
     }
     table_enable_passes(request->checks);
     twin_write(request, root);
+    statements_write_kernels(root, request->checks);
     struct protocol_twin twin;
     if (mode == TWIN && PROTOCOL_FIRST(&reply, &twin))
         strbuf_add(&text, twin.code);

@@ -28,7 +28,7 @@ __CLB_INLINE int __clb_allow_inside(__private __clb_state *state, clb_u32 site, 
 {
     clb_u32 kind = denied & (CLB_NO_READ | CLB_NO_WRITE) ? CLB_KIND_DENIED : denied ? CLB_KIND_UNDER_ALIGNED : CLB_KIND_STRAY;
     if (__builtin_expect(denied || stray, 0))
-        __clb_record_made(state->results, state->slots, kind, site, origin.id, bytes, address - origin.base + origin.lead,
+        __clb_record_made(__CLB_RESULTS_OF(state), kind, site, origin.id, bytes, address - origin.base + origin.lead,
                           origin.size, denied ? denied : stray __CLB_ITEM_ARGUMENTS);
     return 1;
 }
@@ -46,14 +46,14 @@ __CLB_INLINE int __clb_allow(__private __clb_state *state, clb_u32 site, __clb_s
             return __clb_allow_inside(state, site, address + skip, origin, bytes, __CLB_DENIED(origin, use, alignment), stray);
     }
     if (origin.id == CLB_UNNAMED) {
-        if (site != __CLB_NO_SITE)
-            state->results->unjudged = site + 1;
+        if (site != __CLB_NO_SITE && !state->results->unjudged)
+            state->results->unjudged = state->mirror->unjudged = site + 1;
         return 1;
     }
     /* In two parts, which both fold to zero for a plain subscript: then the address need not be kept. */
     __clb_size distance = address - origin.base, low = alignment - 1;
     clb_u32 misalignment = ((origin.base & low) + (distance & low)) & low;
-    __clb_record(state->results, state->slots, site, origin.id, misalignment, distance + origin.lead + skip,
+    __clb_record(__CLB_RESULTS_OF(state), site, origin.id, misalignment, distance + origin.lead + skip,
                  origin.size, bytes __CLB_ITEM_ARGUMENTS);
     return 0;
 }

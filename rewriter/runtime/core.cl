@@ -9,7 +9,8 @@
  * has this twin, with longer names for some variables:
  *
  *     kernel void clear(global int *a, int i,
- *                       global char *__clb_pool, uint __clb_results, uint __clb_slots,    (1)
+ *                       global char *__clb_pool, global char *__clb_mirror,               (1)
+ *                       uint __clb_results, uint __clb_slots,
  *                       ulong a_size, ulong a_lead, ulong __clb_traits0)                  (2)
  *     {
  *         __CLB_ENTER(0)                                                                  (3)
@@ -149,7 +150,7 @@
 
 /* Of one work-item. It dissolves into registers unless a pointer loses its origin. */
 typedef struct {
-    __global struct clb_results *results;
+    __global struct clb_results *results, *mirror;
     __global char *global_sink;
     __local char *local_sink;
     clb_u32 slots, footprints;
@@ -168,10 +169,11 @@ typedef struct {
     __CLB_PASS_STATE
 } __clb_state;
 
-__CLB_INLINE void __clb_begin(__private __clb_state *state, __global char *pool, clb_u32 results, clb_u32 slots,
-                           __local char *local_sink)
+__CLB_INLINE void __clb_begin(__private __clb_state *state, __global char *pool, __global char *mirror, clb_u32 results,
+                              clb_u32 slots, __local char *local_sink)
 {
     state->results = (__global struct clb_results *)(pool + results);
+    state->mirror = (__global struct clb_results *)(mirror + results);
     state->global_sink = pool;
     state->local_sink = local_sink;
     state->slots = slots & ((1 << CLB_FOOTPRINTS_SHIFT) - 1);
@@ -191,7 +193,7 @@ __CLB_INLINE void __clb_begin(__private __clb_state *state, __global char *pool,
 #define __CLB_ENTER(local_sink)                          \
     __clb_state __clb_storage;                           \
     __private __clb_state *const __clb = &__clb_storage; \
-    __clb_begin(__clb, __clb_pool, __clb_results, __clb_slots, local_sink);
+    __clb_begin(__clb, __clb_pool, __clb_mirror, __clb_results, __clb_slots, local_sink);
 #if __CLB_LOCAL_SINK
 #define __CLB_ENTER_WITH_LOCAL                                                    \
     __local char __clb_local_sink[__CLB_LOCAL_SINK] __attribute__((aligned(16))); \
@@ -205,10 +207,13 @@ __CLB_INLINE int __clb_is_first_in_group(void)
     return (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
 }
 
+#define __CLB_RESULTS_PARAMETERS __global struct clb_results *results, __global struct clb_results *mirror, clb_u32 slots
+#define __CLB_RESULTS_OF(state) state->results, state->mirror, state->slots
+
 /* Counts an event of some kind at a site. The records are a hash table whose key is the two, so a million work-items
  * that fail at one line take one record. The first to claim it with a compare-and-exchange gets it, to fill it in; the
- * others get NULL. */
-__CLB_INLINE volatile __global struct clb_record *__clb_claim(__global struct clb_results *results, clb_u32 slots,
+ * others get NULL. A mirror may be across a bus, so it gets few writes. */
+__CLB_INLINE volatile __global struct clb_record *__clb_claim(__CLB_RESULTS_PARAMETERS,
                                                               clb_u32 kind, clb_u32 site)
 {
     clb_u32 key = (site + 1) | kind << CLB_KIND_SHIFT, tries = 0, holder;
@@ -217,8 +222,15 @@ __CLB_INLINE volatile __global struct clb_record *__clb_claim(__global struct cl
         record = (__global struct clb_record *)(results + 1) + ((key - 1 + tries) & (slots - 1));
         holder = atomic_cmpxchg(&record->key, 0u, key);
     } while (holder != 0 && holder != key && ++tries < slots);
-    atomic_inc(tries < slots ? &record->count : &results->lost);
-    return holder ? 0 : record;
+    volatile __global clb_u32 *counter = tries < slots ? &record->count : &results->lost;
+    clb_u32 count = atomic_inc(counter) + 1;
+    if (count <= CLB_MOST_COUNTED || !(count & (count - 1)))
+        atomic_max((volatile __global clb_u32 *)mirror + (counter - &results->lost), count);
+    if (holder)
+        return 0;
+    record = (__global struct clb_record *)(mirror + 1) + ((key - 1 + tries) & (slots - 1));
+    record->key = key;
+    return record;
 }
 
 /* For an access that is still made, which a program may repeat billions of times. Reading is far cheaper than
@@ -231,7 +243,7 @@ __CLB_INLINE int __clb_has_enough(__global struct clb_results *results, clb_u32 
 
 /* Records a bad access. This function's registers count against the kernel, so the record is filled after the
  * search, a field at a time. */
-__CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 slots, clb_u32 site, clb_u32 object,
+__CLB_NO_INLINE void __clb_record(__CLB_RESULTS_PARAMETERS, clb_u32 site, clb_u32 object,
                              clb_u32 misalignment, __clb_size offset, __clb_size extent,
                              __clb_size bytes __CLB_ITEM_PARAMETERS)
 {
@@ -239,7 +251,7 @@ __CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 
         return;
     int is_inside = bytes <= extent && offset <= extent - bytes;
     volatile __global struct clb_record *record =
-        __clb_claim(results, slots, is_inside ? CLB_KIND_MISALIGNED : CLB_KIND_OUT_OF_BOUNDS, site);
+        __clb_claim(results, mirror, slots, is_inside ? CLB_KIND_MISALIGNED : CLB_KIND_OUT_OF_BOUNDS, site);
     if (!record)
         return;
     record->object = object;
@@ -254,13 +266,13 @@ __CLB_NO_INLINE void __clb_record(__global struct clb_results *results, clb_u32 
 
 /* Likewise for an access that is still made. It is a function apart, so that a kernel with no need of it does not pay
  * for its registers. */
-__CLB_NO_INLINE void __clb_record_made(__global struct clb_results *results, clb_u32 slots, clb_u32 kind, clb_u32 site,
+__CLB_NO_INLINE void __clb_record_made(__CLB_RESULTS_PARAMETERS, clb_u32 kind, clb_u32 site,
                                        clb_u32 object, clb_u32 bytes, __clb_size offset, __clb_size extent,
                                        clb_u64 detail __CLB_ITEM_PARAMETERS)
 {
     if (site == __CLB_NO_SITE || __clb_has_enough(results, slots, kind, site))
         return;
-    volatile __global struct clb_record *record = __clb_claim(results, slots, kind, site);
+    volatile __global struct clb_record *record = __clb_claim(results, mirror, slots, kind, site);
     if (!record)
         return;
     record->object = object;

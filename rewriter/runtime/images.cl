@@ -4,12 +4,12 @@
 #define __CLB_IMAGE(index, traits) (__CLB_SITE(index) | (traits) << CLB_SPACE_SHIFT)
 #define __CLB_PAIR(upper, lower) ((clb_u64)(clb_u32)(upper) << 32 | (clb_u32)(lower))
 
-__CLB_NO_INLINE void __clb_record_pixel(__global struct clb_results *results, clb_u32 slots, clb_u32 kind, clb_u32 site,
+__CLB_NO_INLINE void __clb_record_pixel(__CLB_RESULTS_PARAMETERS, clb_u32 kind, clb_u32 site,
                                         clb_u32 image, clb_u64 first, clb_u64 second, clb_u64 extent __CLB_ITEM_PARAMETERS)
 {
     if (kind == CLB_KIND_DENIED && __clb_has_enough(results, slots, kind, site))
         return;
-    volatile __global struct clb_record *record = __clb_claim(results, slots, kind, site);
+    volatile __global struct clb_record *record = __clb_claim(results, mirror, slots, kind, site);
     if (!record)
         return;
     record->object = (image & CLB_SITE_MASK) | CLB_GLOBAL << CLB_SPACE_SHIFT;
@@ -28,7 +28,7 @@ __CLB_INLINE int __clb_allow_pixel(__private __clb_state *state, clb_u32 site, c
     int is_inside = (x < width) & (y < height || !y) & (z < depth || !z);
     if (__builtin_expect(is_inside & !(image >> CLB_SPACE_SHIFT & use), 1))
         return 1;
-    __clb_record_pixel(state->results, state->slots, is_inside ? CLB_KIND_DENIED : CLB_KIND_OUTSIDE_IMAGE, site, image,
+    __clb_record_pixel(__CLB_RESULTS_OF(state), is_inside ? CLB_KIND_DENIED : CLB_KIND_OUTSIDE_IMAGE, site, image,
                        __CLB_PAIR(x, y), __CLB_PAIR(z, depth), __CLB_PAIR(width, height) __CLB_ITEM_ARGUMENTS);
     return is_inside;
 }

@@ -66,7 +66,7 @@ typedef volatile __global struct clb_record *__clb_open_record;
 
 /* Its arguments are values, since on a GPU a state whose address is passed on has to be in memory. They are few, since
  * its registers count against the kernel. */
-__CLB_NO_INLINE __clb_open_record __clb_start_race_record(__global struct clb_results *results, clb_u32 slots, clb_u32 kind,
+__CLB_NO_INLINE __clb_open_record __clb_start_race_record(__CLB_RESULTS_PARAMETERS, clb_u32 kind,
                                                           clb_u32 site __CLB_ITEM_PARAMETERS)
 {
     __CLB_STAY_OUT_OF_LINE
@@ -74,7 +74,7 @@ __CLB_NO_INLINE __clb_open_record __clb_start_race_record(__global struct clb_re
     __clb_open_record record = (__global struct clb_record *)(results + 1) + (site & (slots - 1));
     if (kind == CLB_KIND_RACE_GAP && record->key == ((site + 1) | kind << CLB_KIND_SHIFT))
         return 0;
-    record = __clb_claim(results, slots, kind, site);
+    record = __clb_claim(results, mirror, slots, kind, site);
     if (record) {
         record->work_item[0] = __CLB_ITEM(0);
         record->work_item[1] = __CLB_ITEM(1);
@@ -87,7 +87,7 @@ __CLB_NO_INLINE __clb_open_record __clb_start_race_record(__global struct clb_re
 __CLB_INLINE __clb_open_record __clb_race_record(__private const __clb_state *state, clb_u32 kind, clb_u32 site, clb_u32 flags,
                                                  clb_u64 other, clb_u32 object)
 {
-    __clb_open_record record = __clb_start_race_record(state->results, state->slots, kind, site __CLB_ITEM_ARGUMENTS);
+    __clb_open_record record = __clb_start_race_record(__CLB_RESULTS_OF(state), kind, site __CLB_ITEM_ARGUMENTS);
     if (record) {
         record->object = object;
         record->misalignment = flags;

@@ -275,7 +275,7 @@ __CLB_INLINE __private __clb_state *__clb_state_for_call(__private __clb_state *
     __CLB_PASS_ON(global_count, global_fenced, is_full);
     __CLB_PASS_ON(local_count, local_fenced, last_barrier);
     __CLB_PASS_ON(acquired, sub_group_start, sub_group_size);
-    copy->stored = state->stored;
+    copy->stored = state->stored, copy->mirror = state->mirror;
     return copy;
 #endif
 }

@@ -11,7 +11,7 @@
 #define __CLB_LOWEST(lanes) (31 - clz((lanes) & -(lanes)))
 
 /* The record is that of the read. `use` is the site that used the value, or copied it to the object `target`. */
-__CLB_NO_INLINE void __clb_record_taint(__global struct clb_results *results, clb_u32 slots, clb_u32 kind, clb_u32 use,
+__CLB_NO_INLINE void __clb_record_taint(__CLB_RESULTS_PARAMETERS, clb_u32 kind, clb_u32 use,
                                         clb_u32 target, clb_u32 read, clb_u32 object, clb_u32 offset __CLB_ITEM_PARAMETERS)
 {
     __CLB_STAY_OUT_OF_LINE
@@ -20,7 +20,7 @@ __CLB_NO_INLINE void __clb_record_taint(__global struct clb_results *results, cl
     volatile __global struct clb_record *record = (__global struct clb_record *)(results + 1) + (site & (slots - 1));
     if (kind == CLB_KIND_COPIED && record->key == ((site + 1) | kind << CLB_KIND_SHIFT))
         return;
-    record = __clb_claim(results, slots, kind, site);
+    record = __clb_claim(results, mirror, slots, kind, site);
     if (!record)
         return;
     record->object = object & ~__CLB_PARTLY;
@@ -57,7 +57,7 @@ __CLB_NO_INLINE clb_u32 __clb_bytes_of_lanes(clb_u32 lanes, clb_u32 lane_bytes)
 __CLB_INLINE void __clb_use(__private __clb_state *state, __clb_taint taint, clb_u32 bits, clb_u32 site)
 {
     if (__builtin_expect(taint.x & bits, 0))
-        __clb_record_taint(state->results, state->slots, CLB_KIND_UNWRITTEN, site, 0, taint.y, taint.z,
+        __clb_record_taint(__CLB_RESULTS_OF(state), CLB_KIND_UNWRITTEN, site, 0, taint.y, taint.z,
                            taint.w __CLB_ITEM_ARGUMENTS);
     __CLB_JOIN
 }
@@ -108,7 +108,7 @@ __CLB_INLINE void __clb_store(__private __clb_state *state, __clb_cursor cursor,
     if (__builtin_expect(taint.x, 0)) {
         int is_fault = taint.x > __CLB_LANES;
         copied = is_fault ? 0 : __clb_unless_partly(taint).x;
-        __clb_record_taint(state->results, state->slots, is_fault ? CLB_KIND_UNWRITTEN : CLB_KIND_COPIED, site, bits.id,
+        __clb_record_taint(__CLB_RESULTS_OF(state), is_fault ? CLB_KIND_UNWRITTEN : CLB_KIND_COPIED, site, bits.id,
                            taint.y, taint.z, taint.w __CLB_ITEM_ARGUMENTS);
     }
     for (clb_u32 lane = first; lane < end; lane += 32 / lane_bytes) {

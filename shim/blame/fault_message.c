@@ -235,7 +235,8 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
         finding_next(finding, "if the plain run survives, please report this with the kernel's source; if "
                               "not, see what the log says was not checked");
     else if (options.bounds)
-        finding_next(finding, "this launch ran unchecked, and the log says why");
+        finding_next(finding, "this launch ran unchecked, and the log says why; or else its accesses were proven "
+ "to be inside their objects, and CLBLAME_PROVE=0 checks them on the device");
     else if (verdict->doubts && !options.sync)
         finding_next(finding,
                      "run again with CLBLAME_SYNC=1 for proof, or --all (CLBLAME_ALL=1) to get the line in "

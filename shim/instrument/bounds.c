@@ -2,6 +2,7 @@
 #include "instrument/bounds.h"
 
 #include "common/cl_names.h"
+#include "common/counter.h"
 #include "common/heap.h"
 #include "common/intern.h"
 #include "instrument/footprints.h"
@@ -12,7 +13,7 @@
 #include "report/log.h"
 #include "report/unchecked.h"
 
-enum { LOCAL_ALIGNMENT = 128 };
+enum { LOCAL_ALIGNMENT = 128, LAUNCHES_READ_BACK = 16 };
 
 /* What it takes to make one launch. */
 struct attempt {
@@ -31,11 +32,11 @@ struct attempt {
     bool reached_driver;
 };
 
-static _Atomic uint64_t checked_launches;
+static struct counter twin_launches;
 
-uint64_t bounds_checked_launches(void)
+uint64_t bounds_twin_launches(void)
 {
-    return checked_launches - readback_lost_launches();
+    return counter_total(&twin_launches) - readback_lost_launches();
 }
 
 static bool has_known_device(const struct launch *launch)
@@ -136,6 +137,9 @@ static bool set_arguments(struct attempt *attempt)
             results[] = {checked->space.offset,
                          checked->slots | checked->footprint_count << CLB_FOOTPRINTS_SHIFT};
     cl_int code = driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem), &checked->space.buffer);
+    code = code ? code
+                : driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem),
+                                         checked->is_mirrored ? &checked->space.mirror : &checked->space.buffer);
     for (size_t i = 0; !code && i < COUNT_OF(results); i++)
         code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *results, &results[i]);
     for (cl_uint index = 0; !code && index < count; index++) {
@@ -237,6 +241,18 @@ static bool enqueue(struct attempt *attempt)
     return false;
 }
 
+/* A read gives exact counts, and shows at exit that its launch has finished. So only a kernel that is launched
+ * often, and has recorded nothing, goes without. */
+static bool may_be_mirrored(const struct checked_launch *checked)
+{
+    struct twin_kernel *kernel = checked->kernel;
+    if (kernel->launches < LAUNCHES_READ_BACK) {
+        kernel->launches++;
+        return false;
+    }
+    return checked->space.mirror && !kernel->has_recorded && !checked->footprint && !checked->allocation_count;
+}
+
 static bool prepare_launch(struct attempt *attempt)
 {
     const struct launch *launch = attempt->launch;
@@ -245,6 +261,7 @@ static bool prepare_launch(struct attempt *attempt)
         heap_alloc(sizeof *checked + signature->count * (sizeof *checked->notes + sizeof *checked->traits));
     if (checked) {
         *checked = (struct checked_launch){.twin = attempt->twin,
+ .kernel = attempt->described,
                                            .slots = attempt->described->slots,
                                            .in_order = launch->queue->in_order,
                                            .site = finding_launch_site(launch),
@@ -262,6 +279,7 @@ static bool prepare_launch(struct attempt *attempt)
                                 checked_launch_result_bytes(checked) +
                                     (checked->allocation_count + 1) * sizeof(struct clb_allocation),
                                 checked->twin->needs.global_sink, &checked->space)) {
+            checked->is_mirrored = may_be_mirrored(checked);
             attempt->checked = checked;
             return true;
         }
@@ -337,15 +355,21 @@ void bounds_log_refusal(const char *kernel, const char *why)
     log_notice("kernel \"%s\" runs unchecked: %s", kernel, why);
 }
 
-bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds_refusal *refusal)
+bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds_refusal *refusal,
+ struct launch_fills *fills)
 {
     const struct launch *launch = command->launch;
     readback_collect_oldest();
     struct attempt attempt = {launch, launch->kernel->object.context->driver,
                               .wait_count = command->wait_count, .wait_list = command->wait_list,
                               .footprint = command->note->footprint};
-    if (!find_twin(&attempt) || !has_usable_arguments(&attempt) || !fits_local_memory(&attempt) ||
-        !launch_twin(&attempt)) {
+    bool is_ready = find_twin(&attempt) && has_usable_arguments(&attempt);
+    /* Only a twin can tell a footprint. */
+    if (is_ready && !attempt.footprint && launch_proof_holds(launch, attempt.twin, attempt.described, fills)) {
+        *refusal = (struct bounds_refusal){.is_proven = true};
+        return false;
+    }
+    if (!is_ready || !fits_local_memory(&attempt) || !launch_twin(&attempt)) {
         *refusal = (struct bounds_refusal){intern(strbuf_string(&attempt.why)), !attempt.reached_driver};
         if (refusal->is_logged)
             bounds_log_refusal(launch->kernel->signature->name, strbuf_string(&attempt.why));
@@ -357,7 +381,7 @@ bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds
         strbuf_free(&attempt.why);
         return false;
     }
-    checked_launches++;
+    counter_add(&twin_launches);
     twin_log_gaps(attempt.twin);
     if (event) {
         *event = attempt.checked->launched;

@@ -140,11 +140,13 @@ struct writers contents_writers(const struct buffer_contents *contents)
     return writers;
 }
 
-void contents_note_launch(struct buffer_contents *contents, struct site launch)
+bool contents_written_run(const struct buffer_contents *contents, struct byte_range *run)
 {
     lock_take(&lock);
-    contents->writers.launch = launch;
+    *run = contents->written;
+    bool has_room = contents->pending_count < CONTENTS_MOST_PENDING / 4;
     lock_drop(&lock);
+    return has_room;
 }
 
 void contents_note_creation(struct memory *memory)
@@ -234,6 +236,15 @@ static bool add_pending(struct buffer_contents *contents, struct pending_transfe
     contents->pending = kept;
     contents->pending_count++;
     return true;
+}
+
+void contents_note_launch(struct buffer_contents *contents, struct site launch, struct byte_range filled)
+{
+    lock_take(&lock);
+    contents->writers.launch = launch;
+    if (filled.start < filled.end)
+        add_pending(contents, (struct pending_transfer){region_between(filled)});
+    lock_drop(&lock);
 }
 
 /* A transfer that repeats an earlier one takes its place. */

@@ -70,7 +70,10 @@ struct pending_transfer *contents_take_pending(struct buffer_contents *contents)
 void contents_free_pending(struct pending_transfer *pending);
 
 struct writers contents_writers(const struct buffer_contents *contents);
-void contents_note_launch(struct buffer_contents *contents, struct site launch);
+/* `filled` has bytes that the launch writes without setting their bits, or none. */
+void contents_note_launch(struct buffer_contents *contents, struct site launch, struct byte_range filled);
+/* Gives the longest run that is known to be written. False if no further piece should be noted. */
+bool contents_written_run(const struct buffer_contents *contents, struct byte_range *run);
 
 /* What the program does with its buffers. */
 void contents_note_creation(struct memory *memory);

@@ -28,12 +28,14 @@ struct shared_argument {
 
 struct checked_launch {
     struct twin *twin; /* pinned */
+    struct twin_kernel *kernel;
     struct result_space space;
     struct scratch *scratch[SCRATCH_PURPOSES];
     unsigned slots, footprint_count;
     struct footprint *footprint; /* to be filled in, or NULL */
     cl_event launched, fetched;
     bool in_order;
+    bool is_mirrored; /* the twin writes its records to space.host itself, and nothing fetches them */
     int process;
     struct checked_launch *next;
 

@@ -25,7 +25,7 @@ static uint64_t variant_of(const struct fault *fault)
 static void add_count(struct finding *finding, const struct checked_launch *checked,
                       const struct fault *fault, uint64_t count)
 {
-    bool is_capped = !fault_was_skipped(fault) && count >= CLB_MOST_COUNTED;
+    bool is_capped = (!fault_was_skipped(fault) || checked->is_mirrored) && count >= CLB_MOST_COUNTED;
     finding_detail(finding, "%s%" PRIu64 " such access%s%s in launch %" PRIu64 ", %s %s",
                    is_capped ? "at least " : "", count, count == 1 ? "" : "es",
                    fault->kind == CLB_KIND_UNDER_ALIGNED ? "" : " at this line", checked->site.launch,

@@ -1,20 +1,25 @@
 #include "instrument/observer.h"
 
+#include "common/counter.h"
 #include "common/options.h"
 #include "instrument/bounds.h"
 #include "instrument/program_recipe.h"
 #include "instrument/program_twins.h"
 #include "instrument/shadow_launch.h"
+#include "instrument/uninitialized.h"
 #include "model/footprint.h"
 #include "report/log.h"
 #include "report/unchecked.h"
 
 /* The command that this thread is forwarding as it is. */
-static THREAD_LOCAL struct unchecked_command {
+static THREAD_LOCAL struct original_command {
     const struct enqueue *enqueue;
     const char *kernel;
     struct bounds_refusal refusal;
 } forwarded;
+static THREAD_LOCAL struct launch_fills fills; /* of that command, if it is proven */
+
+static struct counter proven_launches;
 
 static bool is_wanted(void)
 {
@@ -38,38 +43,44 @@ static void prepare(const struct enqueue *enqueue)
         log_notice("a launch runs unchecked, as its kernel and queue are not known to share a context");
 }
 
-/* A launch that the driver refuses has not run unchecked. */
-static void count_unchecked(const struct enqueue *enqueue, bool accepted)
+/* A launch that the driver refuses has not run, checked or not. */
+static void count_original(const struct enqueue *enqueue, bool accepted)
 {
     if (forwarded.enqueue != enqueue)
         return;
-    if (accepted && !forwarded.refusal.is_logged)
-        bounds_log_refusal(forwarded.kernel, forwarded.refusal.why);
-    if (accepted)
-        unchecked_note_launch(NULL, forwarded.kernel, forwarded.refusal.why);
     forwarded.enqueue = NULL;
+    if (accepted && forwarded.refusal.is_proven) {
+        counter_add(&proven_launches);
+        if (options.uninitialized)
+            uninitialized_note_proven(enqueue->launch, &fills);
+    } else if (accepted) {
+        if (!forwarded.refusal.is_logged)
+            bounds_log_refusal(forwarded.kernel, forwarded.refusal.why);
+        unchecked_note_launch(NULL, forwarded.kernel, forwarded.refusal.why);
+    }
+}
+
+static const char *why_not_checked(const struct enqueue *enqueue)
+{
+    return enqueue->flags & RUNS_RECORDING
+               ? "kernels in command buffers cannot be checked; launch them with clEnqueueNDRangeKernel"
+           : enqueue->launch ? "it uses a released object, or sizes that cannot be read"
+                             : "its kernel and queue are not known to share a context";
 }
 
 static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
 {
-    struct bounds_refusal refusal = {NULL, true};
-    if (may_be_checked(enqueue) && bounds_launch(enqueue, event, &refusal))
-        return true;
-    const char *why = refusal.why;
-    if (!why && enqueue->flags & (LAUNCHES | RUNS_RECORDING))
-        why = enqueue->flags & RUNS_RECORDING
-                  ? "kernels in command buffers cannot be checked; launch them with clEnqueueNDRangeKernel"
-              : enqueue->launch ? "it uses a released object, or sizes that cannot be read"
-                                : "its kernel and queue are not known to share a context";
+    if (!(enqueue->flags & (LAUNCHES | RUNS_RECORDING)))
+        return false;
     /* A callback may launch before the driver has returned from the outer launch, which it has then accepted.
      */
-    if (why && forwarded.enqueue)
-        count_unchecked(forwarded.enqueue, true);
-    if (why)
-        forwarded =
-            (struct unchecked_command){enqueue,
-                                       enqueue->launch ? enqueue->launch->kernel->signature->name : NULL,
-                                       {why, refusal.is_logged}};
+    if (forwarded.enqueue)
+        count_original(forwarded.enqueue, true);
+    struct bounds_refusal refusal = {why_not_checked(enqueue), true};
+    if (may_be_checked(enqueue) && bounds_launch(enqueue, event, &refusal, &fills))
+        return true;
+    forwarded = (struct original_command){enqueue, enqueue->launch ? enqueue->launch->kernel->signature->name : NULL,
+                                           refusal};
     return false;
 }
 
@@ -95,7 +106,8 @@ static void add_totals(struct totals *totals, bool watched)
     if (!watched)
         return;
     collect_last();
-    totals->checked_launches = bounds_checked_launches();
+    totals->proven_launches = counter_total(&proven_launches);
+    totals->checked_launches = bounds_twin_launches() + totals->proven_launches;
 }
 
 const struct observer instrument_observer = {
@@ -107,7 +119,7 @@ const struct observer instrument_observer = {
     .memory_wanted = shadow_launch_make_room,
     .before_enqueue = prepare,
     .replace_enqueue = launch_twin,
-    .after_enqueue = count_unchecked,
+    .after_enqueue = count_original,
     .host_synchronised = collect,
     .object_gone = collect_for_queue,
     .crashing = collect_last,

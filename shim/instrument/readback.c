@@ -18,7 +18,7 @@
 /* Put in the last word of the host's copy, which no work-item's id can fill, to see the read arrive. */
 #define NOT_ARRIVED UINT64_MAX
 
-enum { MOST_BUSY_QUEUES = 16 };
+enum { MOST_BUSY_QUEUES = 16, MIRRORED_STRIDE = 32 };
 
 struct launch_list {
     struct checked_launch *first, *last;
@@ -26,6 +26,8 @@ struct launch_list {
 
 static struct lock lock;
 static struct launch_list awaited;
+/* Read with no lock, to spare most launches a look at the list. */
+static atomic_bool is_any_awaited, is_newest_mirrored;
 
 static struct launch_list joined(struct launch_list front, struct launch_list back)
 {
@@ -55,6 +57,7 @@ static void put_back(struct launch_list launches)
 {
     lock_take(&lock);
     awaited = joined(launches, awaited);
+    atomic_store_explicit(&is_any_awaited, awaited.first, memory_order_relaxed);
     lock_drop(&lock);
 }
 
@@ -89,9 +92,12 @@ static void finish(struct checked_launch *checked, bool arrived)
 {
     const struct driver *driver = checked->twin->target.driver;
     struct clb_results *results = (struct clb_results *)checked->space.host;
-    bool written = arrived && has_entries(checked, results);
-    if (written)
+    /* A mirror keeps what a launch recorded before it died. */
+    bool written = (arrived || checked->is_mirrored) && has_entries(checked, results);
+    if (written) {
+        checked->kernel->has_recorded = true;
         findings_file_all(checked, results);
+    }
     if (arrived)
         footprints_deliver(checked, results);
     if (!arrived)
@@ -105,10 +111,9 @@ static void finish(struct checked_launch *checked, bool arrived)
     checked_launch_free(checked);
 }
 
-void readback_start(struct checked_launch *checked, cl_command_queue queue)
+static bool enqueue_read(struct checked_launch *checked, cl_command_queue queue)
 {
     const struct driver *driver = checked->twin->target.driver;
-    checked->process = process_id();
     *last_word(checked) = NOT_ARRIVED;
     cl_int code = driver->clEnqueueReadBuffer(queue, checked->space.buffer, CL_FALSE, checked->space.offset,
                                               checked_launch_result_bytes(checked), checked->space.host, 1,
@@ -117,13 +122,24 @@ void readback_start(struct checked_launch *checked, cl_command_queue queue)
         log_notice("the checks of kernel \"%s\" could not be read back: %s", checked->site.kernel,
                    names_error(code).string);
         checked->fetched = NULL;
-        finish(checked, false);
-        return;
+        return false;
     }
     /* The program's wait for the launch alone would not send the read on its way. */
     driver->clFlush(queue);
+    return true;
+}
+
+void readback_start(struct checked_launch *checked, cl_command_queue queue)
+{
+    checked->process = process_id();
+    if (!checked->is_mirrored && !enqueue_read(checked, queue)) {
+        finish(checked, false);
+        return;
+    }
     lock_take(&lock);
     awaited = joined(awaited, alone(checked));
+    atomic_store_explicit(&is_any_awaited, true, memory_order_relaxed);
+    atomic_store_explicit(&is_newest_mirrored, checked->is_mirrored, memory_order_relaxed);
     lock_drop(&lock);
 }
 
@@ -142,8 +158,8 @@ static bool try_to_finish(struct checked_launch *checked, uint64_t deadline)
 {
     if (checked->process != process_id())
         return true;
-    cl_int status = status_of(checked, checked->fetched);
-    if (status > CL_COMPLETE && deadline && status_of(checked, checked->launched) == CL_COMPLETE)
+    cl_int status = status_of(checked, checked->is_mirrored ? checked->launched : checked->fetched);
+    if (status > CL_COMPLETE && deadline && !checked->is_mirrored && status_of(checked, checked->launched) == CL_COMPLETE)
         while ((status = status_of(checked, checked->fetched)) > CL_COMPLETE && clock_now() < deadline)
             sched_yield();
     if (status <= CL_COMPLETE)
@@ -153,6 +169,10 @@ static bool try_to_finish(struct checked_launch *checked, uint64_t deadline)
 
 void readback_collect_oldest(void)
 {
+    static THREAD_LOCAL unsigned calls;
+    if (!atomic_load_explicit(&is_any_awaited, memory_order_relaxed) ||
+        (atomic_load_explicit(&is_newest_mirrored, memory_order_relaxed) && ++calls % MIRRORED_STRIDE))
+        return;
     struct launch_list launches = take_all();
     bool any = false;
     for (struct checked_launch *next; launches.first; launches.first = next, any = true) {
@@ -186,20 +206,22 @@ static void collect_all(void)
     result_pool_sweep();
 }
 
-/* The driver may already have unmapped the host's copy. */
+/* The driver may already have unmapped the host's copy. A mirror does not show whether its launch has finished,
+ * so it gets all the time that there is. */
 static bool report_at_exit(const struct checked_launch *checked, uint64_t deadline)
 {
     uint64_t word = NOT_ARRIVED;
-    while (host_memory_read(&word, last_word(checked), sizeof word) && word == NOT_ARRIVED &&
+    while (host_memory_read(&word, last_word(checked), sizeof word) && (word == NOT_ARRIVED || checked->is_mirrored) &&
            clock_now() < deadline)
         clock_sleep(MILLISECOND);
     struct clb_results *copy = word == NOT_ARRIVED ? NULL : heap_alloc(checked_launch_result_bytes(checked));
-    bool arrived = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));
-    if (arrived && has_entries(checked, copy))
+    bool is_read = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));
+    if (is_read && has_entries(checked, copy))
         findings_file_all(checked, copy);
+    bool arrived = is_read && !checked->is_mirrored;
     if (arrived)
         footprints_deliver(checked, copy);
-    if (!arrived)
+    else
         note_lost(checked, "the program ended before the results of its checks had arrived");
     heap_free(copy);
     return arrived;

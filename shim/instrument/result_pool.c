@@ -2,7 +2,7 @@
 
 #include "common/heap.h"
 
-enum { BUFFER_BYTES = 256 << 10, LEAST_SINK_BYTES = 4096, ALIGNMENT = 128, MOST_BYTES = 256 << 20 };
+enum { BUFFER_BYTES = 256 << 10, LEAST_SINK_BYTES = 4096, ALIGNMENT = 128, MOST_BYTES = 256 << 20, PAGE_BYTES = 4096 };
 
 struct result_buffer {
     struct queue *queue; /* pinned */
@@ -10,6 +10,8 @@ struct result_buffer {
     char *host;
     /* NVIDIA's reads block unless they go to pinned memory, so for a GPU `host` is a mapping of this. */
     cl_mem pinned;
+    cl_mem mirror; /* the same, or for a CPU a buffer over `host`; NULL if the device cannot write there */
+    void *block;   /* that `host` lies in, unless it is pinned */
     cl_command_queue mapper;
     size_t size, sink, used;
     unsigned users;
@@ -31,8 +33,9 @@ static void destroy(struct result_buffer *owner)
     const struct driver *driver = owner->queue->object.context->driver;
     if (owner->pinned && owner->host)
         driver->clEnqueueUnmapMemObject(owner->mapper, owner->pinned, owner->host, 0, NULL, NULL);
-    else
-        heap_free(owner->host);
+    if (owner->mirror && owner->mirror != owner->pinned)
+        driver->clReleaseMemObject(owner->mirror);
+    heap_free(owner->block);
     if (owner->pinned)
         driver->clReleaseMemObject(owner->pinned);
     if (owner->mapper)
@@ -44,17 +47,39 @@ static void destroy(struct result_buffer *owner)
     heap_free(owner);
 }
 
+/* With NVIDIA's extension. A buffer with CL_MEM_ALLOC_HOST_PTR would be moved to the device for a kernel. */
+static cl_mem create_on_host(const struct result_buffer *owner, const struct driver *driver, cl_context context)
+{
+    enum { MEM_LOCATION_HOST_NV = 1 };
+    cl_mem (*create_buffer)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *) =
+        owner->queue->device->is_nvidia
+            ? driver->clGetExtensionFunctionAddressForPlatform(owner->queue->device->platform, "clCreateBufferNV")
+            : NULL;
+    return create_buffer ? create_buffer(context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, owner->size, NULL, NULL) : NULL;
+}
+
 /* The map is made on a queue of its own, where it waits for none of the program's commands. */
 static char *map_pinned(struct result_buffer *owner, const struct driver *driver, cl_context context)
 {
     owner->mapper = driver->clCreateCommandQueue(context, owner->queue->device_handle, 0, NULL);
-    owner->pinned = driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, owner->size, NULL, NULL);
+    owner->mirror = create_on_host(owner, driver, context);
+    owner->pinned = owner->mirror ? owner->mirror
+                                  : driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, owner->size, NULL, NULL);
     char *host =
         owner->mapper && owner->pinned
             ? driver->clEnqueueMapBuffer(owner->mapper, owner->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                          owner->size, 0, NULL, NULL, NULL)
             : NULL;
     return host ? memset(host, 0, owner->size) : NULL;
+}
+
+static char *allocate_for_cpu(struct result_buffer *owner, const struct driver *driver, cl_context context)
+{
+    owner->block = heap_alloc(owner->size + PAGE_BYTES);
+    char *host = owner->block ? (char *)owner->block + (-(uintptr_t)owner->block & (PAGE_BYTES - 1)) : NULL;
+    if (host && owner->queue->device->traits->uses_host_pointers)
+        owner->mirror = driver->clCreateBuffer(context, CL_MEM_USE_HOST_PTR, owner->size, host, NULL);
+    return host;
 }
 
 static struct result_buffer *create(struct queue *queue, size_t bytes, size_t sink)
@@ -70,7 +95,7 @@ static struct result_buffer *create(struct queue *queue, size_t bytes, size_t si
                                     .sink = sink,
                                     .used = sink};
     total_bytes += owner->size;
-    owner->host = queue->device->is_cpu ? heap_alloc(owner->size) : map_pinned(owner, driver, context);
+    owner->host = queue->device->is_cpu ? allocate_for_cpu(owner, driver, context) : map_pinned(owner, driver, context);
     if (owner->host)
         owner->buffer = driver->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, owner->size, owner->host, NULL);
     if (owner->buffer)
@@ -81,7 +106,7 @@ static struct result_buffer *create(struct queue *queue, size_t bytes, size_t si
 
 static struct result_space cut(struct result_buffer *owner, size_t bytes)
 {
-    struct result_space space = {owner, owner->buffer, owner->used, owner->host + owner->used};
+    struct result_space space = {owner, owner->buffer, owner->mirror, owner->used, owner->host + owner->used};
     owner->used += bytes;
     owner->users++;
     return space;

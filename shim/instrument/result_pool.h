@@ -9,6 +9,7 @@
 struct result_space {
     struct result_buffer *owner;
     cl_mem buffer; /* starts with the sink */
+    cl_mem mirror; /* `host` as the device can write it, or NULL */
     size_t offset;
     char *host;
 };

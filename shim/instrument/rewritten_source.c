@@ -121,7 +121,8 @@ static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
         read_all(reply, PROTOCOL_TYPE_kernel, sizeof *rewritten->kernels, &rewritten->kernel_count);
     rewritten->shadows =
         read_all(reply, PROTOCOL_TYPE_shadow, sizeof *rewritten->shadows, &rewritten->shadow_count);
-    return rewritten->shadows && rewritten->sites && rewritten->objects && rewritten->kernels;
+    rewritten->steps = read_all(reply, PROTOCOL_TYPE_step, sizeof *rewritten->steps, &rewritten->step_count);
+    return rewritten->steps && rewritten->shadows && rewritten->sites && rewritten->objects && rewritten->kernels;
 }
 
 /* A refusal of an outline is stored too, or else every run would wait for it. */
@@ -178,4 +179,5 @@ void rewritten_source_free(struct rewritten_source *rewritten)
     heap_free(rewritten->objects);
     heap_free(rewritten->kernels);
     heap_free(rewritten->shadows);
+    heap_free(rewritten->steps);
 }

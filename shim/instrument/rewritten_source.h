@@ -12,7 +12,8 @@ struct rewritten_source {
     struct protocol_object *objects;
     struct protocol_kernel *kernels;
     struct protocol_shadow *shadows; /* those of one kernel follow each other */
-    unsigned site_count, object_count, kernel_count, shadow_count;
+    struct protocol_step *steps;     /* likewise */
+    unsigned site_count, object_count, kernel_count, shadow_count, step_count;
 };
 
 /* Gets the reply, which may be a refusal, for the source whose item is at `at` in the recipe. */

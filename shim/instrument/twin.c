@@ -35,6 +35,8 @@ void twin_unpin(struct twin *twin)
             rewritten_source_free(&twin->sources[i]);
         heap_free(twin->sources);
     }
+    for (unsigned i = 0; i < twin->kernel_count; i++)
+        heap_free(twin->kernels[i].proofs);
     heap_free(twin->kernels);
     strbuf_free(&twin->why);
     strbuf_free(&twin->recipe);

@@ -11,6 +11,11 @@ struct twin_kernel {
     bool has_area;
     unsigned shadow_count;
     const struct protocol_shadow *shadows;
+    const struct protocol_step *steps; /* NULL if it has none */
+    unsigned step_room;                /* the records from there on */
+    void *_Atomic proofs;              /* one block, which launch_proof.c fills */
+    atomic_uint launches;              /* only the first few are counted */
+    atomic_bool has_recorded;
     /* A launch takes it while it sets the arguments, since threads may share a kernel. */
     cl_kernel _Atomic idle;
 };

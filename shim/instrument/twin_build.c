@@ -37,6 +37,12 @@ static struct twin_kernel read_kernel(const struct rewritten_source *source, uns
     for (unsigned i = 0; i < source->shadow_count; i++)
         if (strcmp(source->shadows[i].kernel, record->name) == 0 && !kernel.shadow_count++)
             kernel.shadows = &source->shadows[i];
+    for (unsigned i = 0; !kernel.steps && i < source->step_count; i++) {
+        if (strcmp(source->steps[i].kernel, record->name) == 0) {
+            kernel.steps = &source->steps[i];
+            kernel.step_room = source->step_count - i;
+        }
+    }
     return kernel;
 }
 

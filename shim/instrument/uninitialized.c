@@ -9,7 +9,7 @@
 /* The bytes that one word of a bitmap stands for. */
 enum { WORD_BYTES = 32 };
 
-/* The number of the last launch of this thread that ran as a twin. */
+/* The number of the last launch of this thread that was checked. */
 static THREAD_LOCAL uint64_t last_checked;
 
 static bool may_write(const struct launch *launch, unsigned index)
@@ -100,7 +100,7 @@ static void launched(struct shadow_binding *binding, bool accepted)
     for (unsigned i = 0; i < binding->checked->signature->count; i++) {
         const struct shadow_argument *argument = &binding->arguments[i];
         if (accepted && argument->cells && may_write(launch, i))
-            contents_note_launch(argument->kept, binding->checked->site);
+            contents_note_launch(argument->kept, binding->checked->site, (struct byte_range){0});
         else if (accepted && argument->kept)
             take_as_written(launch, i);
         contents_unpin(argument->kept);
@@ -118,6 +118,21 @@ const struct shadow_check uninitialized_check = {
     .file_records = uninitialized_findings_file,
     .release_memory = contents_release_bitmaps,
 };
+
+void uninitialized_note_proven(const struct launch *launch, const struct launch_fills *fills)
+{
+    for (unsigned i = 0, next = 0; i < launch->kernel->signature->count; i++) {
+        const struct memory *memory = argument_memory(&launch->arguments[i]);
+        bool is_filled = next < fills->count && fills->arguments[next] == i;
+        struct proof_bytes filled = is_filled ? fills->bytes[next++] : (struct proof_bytes){0};
+        struct buffer_contents *contents = memory && (is_filled || may_write(launch, i)) ? contents_pin(memory, NULL) : NULL;
+        if (contents)
+            contents_note_launch(contents, finding_launch_site(launch),
+                                 (struct byte_range){memory->offset + filled.start, memory->offset + filled.end});
+        contents_unpin(contents);
+    }
+    last_checked = launch->number;
+}
 
 static void note_unchecked_launch(const struct launch *launch)
 {

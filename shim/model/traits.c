@@ -12,7 +12,7 @@ static const struct traits nvidia = {.known = true,
 
 #define CPU_TRAITS                                                                \
     .known = true, .shows_start = true, .shows_end = true, .shows_failure = true, \
-    .waits_show_failure = true, .answers_in_copy = true
+    .waits_show_failure = true, .answers_in_copy = true, .uses_host_pointers = true
 
 static const struct traits pocl_cpu = {CPU_TRAITS, .overflows_stack = true};
 

@@ -16,6 +16,8 @@ QUOTED = "#define QUOTE(x) #x\n#include QUOTE(%s)"
 # The test driver runs no kernels, so only a real GPU can stand beside PoCL.
 DEVICES = [pytest.param(POCL, id="pocl")] + ([pytest.param(GPU, id="gpu")] if REAL_GPU else [])
 CHECKED = {"CLBLAME_BOUNDS": 1}
+# For tests of twins whose kernels are simple enough to be proven.
+ALWAYS_TWINS = {"CLBLAME_PROVE": 0}
 TAG_PREFIXES = {("out-of-bounds", "error"): "", ("out-of-bounds", "warning"): "stray ",
                 ("misaligned", "error"): "misaligned ", ("misaligned", "warning"): "loose ",
                 ("buffer-access", "error"): "denied "}

@@ -1,7 +1,7 @@
 """What the host sees of checked launches, and the kinds of memory that it can pass."""
 import pytest
 
-from e2e.bounds.support import CHECKED, LAUNCHES, assert_all_checked, notices
+from e2e.bounds.support import ALWAYS_TWINS, CHECKED, LAUNCHES, assert_all_checked, notices
 from harness import POCL, PRELOAD, line_of
 
 
@@ -66,7 +66,7 @@ def test_pointers_stored_in_svm(run_case):
 @pytest.mark.sanitize
 def test_exec_info_reaches_the_twin_of_that_kernel_and_its_clone_alone(run):
     spied = {"LD_PRELOAD": f"{PRELOAD} {LAUNCHES.parent}/libexec_info_spy.so"}
-    result = run([LAUNCHES, "exec_info"], POCL | CHECKED | spied)
+    result = run([LAUNCHES, "exec_info"], POCL | CHECKED | ALWAYS_TWINS | spied)
     assert_all_checked(result)
     assert result.stdout == "2 1 2 0 "
 
@@ -117,7 +117,7 @@ def test_program_sees_no_difference(run_case, name):
 
 
 def test_original_runs_when_the_twin_does_not_fit(run):
-    result = run([LAUNCHES, "full_local_memory"], POCL | CHECKED)
+    result = run([LAUNCHES, "full_local_memory"], POCL | CHECKED | ALWAYS_TWINS)
     assert result.stdout == run([LAUNCHES, "full_local_memory"], POCL, preload=False).stdout != ""
     assert "local memory, and its twin needs 4 more" in notices(result)
     assert result.summary["checked_launches"] == 0

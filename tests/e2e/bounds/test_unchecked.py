@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from e2e.bounds.support import BUILDS, CHECKED, LAUNCHES, PUT
+from e2e.bounds.support import ALWAYS_TWINS, BUILDS, CHECKED, LAUNCHES, PUT
 from e2e.launcher.launching import clblame, write_log
 from harness import POCL, VENDORS
 
@@ -40,7 +40,7 @@ def test_launch_that_the_driver_refuses_has_not_run_unchecked(run):
 
 
 def test_launch_whose_results_never_came_counts_as_unchecked(run):
-    result = run([LAUNCHES, "children"], REQUIRED)
+    result = run([LAUNCHES, "children"], REQUIRED | ALWAYS_TWINS)
     assert (result.status, result.summary["checked_launches"]) == (1, 0)
     assert "the program ended before the results" in result.summary["unchecked"][0]["reason"]
 

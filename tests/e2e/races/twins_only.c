@@ -7,7 +7,7 @@
 
 #define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
-/* A twin has three hidden arguments, and several for each pointer. No original has this many. */
+/* A twin has four hidden arguments, and several for each pointer. No original has this many. */
 enum { LEAST_TWIN_ARGUMENTS = 7 };
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

@@ -9,7 +9,7 @@ import pytest
 from harness import BUILD, ROOT
 
 # A folder may use those on earlier rows, and itself.
-LIBRARY = [["common"], ["base"], ["stack"], ["driver", "source"], ["model"], ["history"], ["report"],
+LIBRARY = [["common"], ["base"], ["stack"], ["driver", "source", "proof"], ["model"], ["history"], ["report"],
            ["check"],
            ["blame"], ["instrument", "capture", "hazard"], ["call"], ["api"], ["entry"]]
 ROW_OF = {folder: row for row, folders in enumerate(LIBRARY) for folder in folders}
