@@ -75,17 +75,19 @@ def milliseconds(seconds: Iterable[float]) -> str:
 
 def against_bare(suite: Suite, side: int, seconds: float, rounds: int) -> None:
     """Each ratio is taken within a round, which cancels slow changes in the machine."""
-    pairs = [(suite.run(side, seconds, {}), suite.checked(side, seconds)) for _ in range(rounds)]
-    if any(bare.hashes != checked.hashes for bare, checked in pairs):
+    runs = [(suite.run(side, seconds, {}), suite.checked(side, seconds),
+             suite.checked(side, seconds, CLBLAME_PROVE="0")) for _ in range(rounds)]
+    if any(bare.hashes != checked.hashes for bare, *others in runs for checked in others):
         sys.exit("the checks changed a result")
-    ratios = {name: [checked.seconds[name] / bare.seconds[name] for bare, checked in pairs]
-              for name in pairs[0][0].seconds}
-    rows = [[name, milliseconds(bare.seconds[name] for bare, _ in pairs),
-             milliseconds(checked.seconds[name] for _, checked in pairs),
-             f"{median(each):.2f} ({min(each):.2f} to {max(each):.2f})"] for name, each in ratios.items()]
-    rows.append(["geometric mean", "", "", f"{geometric_mean(map(median, ratios.values())):.2f}"])
-    print_table(f"{pairs[0][1].record('device')['name']}, side {side}, median and range of {rounds} rounds",
-                ["Kernel", "Bare, ms", "Checked, ms", "Times bare"], rows)
+    names = list(runs[0][0].seconds)
+    columns = [{name: [run[column].seconds[name] / run[0].seconds[name] for run in runs] for name in names}
+               for column in (1, 2)]
+    rows = [[name, milliseconds(run[0].seconds[name] for run in runs),
+             *(f"{median(each[name]):.2f} ({min(each[name]):.2f} to {max(each[name]):.2f})" for each in columns)]
+            for name in names]
+    rows.append(["geometric mean", "", *(f"{geometric_mean(map(median, each.values())):.2f}" for each in columns)])
+    print_table(f"{runs[0][1].record('device')['name']}, side {side}, median and range of {rounds} rounds",
+                ["Kernel", "Bare, ms", f"--{suite.mode}, times bare", "The same with no proofs"], rows)
 
 
 def against_oclgrind(suite: Suite, side: int, seconds: float) -> None:

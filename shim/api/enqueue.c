@@ -1,5 +1,6 @@
 #include "api/enqueue.h"
 
+#include "history/numbers.h"
 #include "api/handlers.h"
 #include "api/observers.h"
 #include "api/serialize.h"
@@ -12,7 +13,9 @@
 
 void enqueue_note_wait(void)
 {
-    allocation_site_note_wait(history_launches());
+    uint64_t launches = numbers_new_launches();
+    if (launches)
+        allocation_site_note_wait(launches);
     if (queue_history_any_unconfirmed)
         device_loss_confirm_waits();
     observers_host_synchronised();
@@ -100,7 +103,7 @@ static struct event *shadow_event(struct call *call, const struct open_command *
 static bool forward_and_record(struct enqueue_pass *pass, struct call *call)
 {
     cl_event own = NULL, *theirs = call_pointer(call, ROLE_EVENT_OUT);
-    bool needs_event = pass->recording.command && !pass->proves_finished;
+    bool needs_event = pass->recording.needs_event && !pass->proves_finished;
     call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
     bool accepted = observers_replace_enqueue(&pass->enqueue, call_pointer(call, ROLE_EVENT_OUT));
     if (!accepted && pass->facts.is_twin)

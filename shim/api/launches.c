@@ -1,4 +1,5 @@
 /* Launches kernels. */
+#include "history/numbers.h"
 #include "api/enqueue.h"
 #include "api/handlers.h"
 #include "api/images.h"
@@ -108,7 +109,7 @@ static void run_launch(struct call *call, struct launch *launch)
 
 void api_launch(struct call *call)
 {
-    struct launch launch = {call->name, history_next_launch(), &call->here, call_object(call, ROLE_QUEUE),
+    struct launch launch = {call->name, numbers_next_launch(), &call->here, call_object(call, ROLE_QUEUE),
                             call_object(call, ROLE_KERNEL)};
     if (launch.number == options.trap_at)
         debugger_stop();

@@ -1,5 +1,6 @@
 #include "blame/device_loss.h"
 
+#include "history/numbers.h"
 #include "base/thread.h"
 #include "blame/fault_message.h"
 #include "blame/late_refusal.h"
@@ -17,7 +18,7 @@ enum { MOST_PLATFORMS = 16, NVIDIA_ILLEGAL_ACCESS = -9999 };
 struct record {
     cl_platform_id platform;
     bool dead;
-    uint64_t context, sequence; /* of the first suspect */
+    uint64_t context, place; /* of the first suspect, the second in the count of commands */
     struct finding *held;       /* a report that waits for the program to bring a symptom */
     struct filed *filed, *unexplained;
 };
@@ -65,7 +66,7 @@ static struct filed *file_held(struct record *record, struct symptom symptom)
     if (!finding)
         return NULL;
     finding->symptom = symptom;
-    finding->distance = symptom.code ? history_newest() - record->sequence : 0;
+    finding->distance = symptom.code ? numbers_command_count() - record->place : 0;
     struct filed *filed = report_file(finding);
     lock_take(&lock);
     record->filed = filed;
@@ -124,11 +125,12 @@ static struct record *record_loss(const struct verdict *verdict, struct inquiry 
 {
     const struct pending *first = verdict->suspects;
     struct finding *finding = fault_message_for_verdict(verdict, inquiry);
+    uint64_t place = evidence_count_through(first->command.position.sequence);
     lock_take(&lock);
     struct record *record = new_record(first->device->platform);
     device_loss_count++;
     *record =
-        (struct record){record->platform, true, first->context, first->command.position.sequence, finding};
+        (struct record){record->platform, true, first->context, place, finding};
     lock_drop(&lock);
     evidence_set_dead(first->device->platform, true);
     return record;

@@ -5,6 +5,7 @@
 #include "common/cl_names.h"
 #include "common/heap.h"
 #include "common/options.h"
+#include "history/sparse.h"
 
 #include <inttypes.h>
 
@@ -114,7 +115,7 @@ void fault_message_add_doubts(struct finding *finding, unsigned doubts)
 /* The monitor sees a command start and end up to a tick late. */
 static bool was_timed_out(const struct pending *pending)
 {
-    return pending->device->run_time_limit && pending->ran >= NEAR_RUN_TIME_LIMIT / 10 * 9;
+    return pending->device->run_time_limit && !pending->is_sparse && pending->ran >= NEAR_RUN_TIME_LIMIT / 10 * 9;
 }
 
 static void say_limit(struct finding *finding, const struct pending *pending)
@@ -150,17 +151,15 @@ static const char *outcome_of(struct inquiry inquiry)
                                         : "died on the device";
 }
 
-static struct finding *describe_candidates(const struct verdict *verdict, struct inquiry inquiry)
+static struct finding *list_candidates(enum rule rule, enum severity severity, const struct verdict *verdict)
 {
     size_t listed = verdict->count < MOST_CANDIDATES ? verdict->count : MOST_CANDIDATES;
-    struct finding *finding =
-        finding_new(RULE_DEVICE_FAULT, SEVERITY_ERROR, CERTAINTY_CANDIDATES, (struct site){0});
+    struct finding *finding = finding_new(rule, severity, CERTAINTY_CANDIDATES, (struct site){0});
     if (!finding)
         return NULL;
     finding->device = verdict->suspects->device->limits.name;
     finding->candidates = heap_alloc(listed * sizeof *finding->candidates);
     finding->candidate_total = verdict->count;
-    finding_say(finding, "one of %zu commands %s", verdict->count, outcome_of(inquiry));
     if (verdict->count > MOST_DESCRIBED)
         add_launch_ranges(finding, verdict);
     for (size_t i = 0; finding->candidates && i < listed; i++) {
@@ -169,12 +168,22 @@ static struct finding *describe_candidates(const struct verdict *verdict, struct
         if (i < MOST_DESCRIBED && suspect->command.launch)
             finding_detail(finding, "launch %" PRIu64 ":", suspect->command.launch);
         if (i < MOST_DESCRIBED)
-            describe_command(finding, suspect, true);
+            describe_command(finding, suspect, rule == RULE_DEVICE_FAULT);
     }
+    if (verdict->suspects->is_sparse)
+        finding_detail(finding, "with --light (CLBLAME_LIGHT), only one launch in %d leaves evidence", SPARSE_STRIDE);
+    return finding;
+}
+
+static struct finding *describe_candidates(const struct verdict *verdict, struct inquiry inquiry)
+{
+    struct finding *finding = list_candidates(RULE_DEVICE_FAULT, SEVERITY_ERROR, verdict);
+    finding_say(finding, "one of %zu commands %s", verdict->count, outcome_of(inquiry));
     fault_message_add_doubts(finding, verdict->doubts);
     if (!options.sync)
-        finding_next(finding, "run again with CLBLAME_SYNC=1 to see which, or --all (CLBLAME_ALL=1) to get "
-                              "the line in the kernel");
+        finding_next(finding, "run again %s to see which, or %s--all (CLBLAME_ALL=1) to get the line in the kernel",
+                     verdict->suspects->is_sparse ? "without --light" : "with CLBLAME_SYNC=1",
+                     verdict->suspects->is_sparse ? "with " : "");
     return finding;
 }
 
@@ -291,5 +300,14 @@ struct finding *fault_message_hang(const struct pending *pending)
         finding_next(finding, "%sif the command is just slow, raise CLBLAME_HANG_SECONDS",
                      pending->command.signature ? "look for a loop that never ends; " : "");
     finding_offer_capture(finding);
+    return finding;
+}
+
+struct finding *fault_message_hang_among(const struct pending *run, size_t count, uint64_t ran)
+{
+    struct finding *finding =
+        list_candidates(RULE_HANG, SEVERITY_WARNING, &(struct verdict){.count = count, .suspects = run});
+    finding_say(finding, "%zu launches in a row have not all finished after %s", count, phrase_seconds(ran).string);
+    finding_next(finding, "run again without --light to see which one is slow; if all are, raise CLBLAME_HANG_SECONDS");
     return finding;
 }

@@ -18,5 +18,6 @@ struct finding *fault_message_hang(const struct pending *pending);
 
 /* Adds what keeps a verdict from being proof. */
 void fault_message_add_doubts(struct finding *finding, unsigned doubts);
+struct finding *fault_message_hang_among(const struct pending *run, size_t count, uint64_t ran);
 
 #endif

@@ -7,6 +7,7 @@
 #include "blame/fault_message.h"
 #include "common/options.h"
 #include "history/poll.h"
+#include "history/sparse.h"
 #include "report/log.h"
 
 #include <stdlib.h>
@@ -64,10 +65,17 @@ static void start_waiting(struct queue_history *history, const struct pending *h
     if (atomic_exchange(&waiter.busy, true))
         return;
     waiter.history = history;
-    waiter.sequence = head->command.position.sequence;
+    waiter.sequence = head->is_sparse ? UINT64_MAX : head->command.position.sequence;
     waiter.platform = head->device->platform;
     if (!thread_start("clblame-waiter", wait_for_head, NULL))
         waiter.busy = false;
+}
+
+static void report_hang(struct queue_history *history, const struct pending *head)
+{
+    static struct pending run[SPARSE_STRIDE];
+    unsigned count = head->is_sparse ? evidence_of_sparse_run(history, run, COUNT_OF(run)) : 0;
+    report_file(count > 1 ? fault_message_hang_among(run, count, head->ran) : fault_message_hang(head));
 }
 
 static void time_head(struct queue_history *history, uint64_t sequence, struct looks looks)
@@ -77,20 +85,20 @@ static void time_head(struct queue_history *history, uint64_t sequence, struct l
         return;
     uint64_t ran = evidence_note_running(history, sequence, looks);
     uint64_t before = ran ? head.ran : 0;
-    bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
+    bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER && !head.is_sparse &&
                       passes(NEAR_RUN_TIME_LIMIT, before, ran);
     bool hangs = passes(options.hang, before, ran);
     head.ran = ran;
     if (near_limit)
         report_file(fault_message_near_limit(&head));
     /* PoCL does much of its compiling only at the launch. */
-    if (head.command.is_twin && head.progress == PROGRESS_SUBMITTED && head.device->traits->shows_start &&
+    if (head.command.is_twin && !head.is_sparse && head.progress == PROGRESS_SUBMITTED && head.device->traits->shows_start &&
         passes(SLOW_START, before, ran))
         log_complaint(
             "the twin of kernel \"%s\" has not started after %s; the driver may still be compiling it",
             head.command.signature->name, phrase_seconds(SLOW_START).string);
     if (hangs)
-        report_file(fault_message_hang(&head));
+        report_hang(history, &head);
     if (ran >= BEFORE_WAITING && head.device->traits->only_waits_find_loss && head.device->traits->known)
         start_waiting(history, &head);
 }

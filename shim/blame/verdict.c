@@ -73,6 +73,9 @@ static bool did_not_finish(const struct pending *pending, const struct deduction
                            struct inquiry inquiry)
 {
     const struct traits *traits = pending->device->traits;
+    /* The marker behind it may have come after the fault. */
+    if (pending->is_sparse)
+        return false;
     if (traits->waits_are_exact)
         return pending->wait_failed && !known->several_busy && (pending->in_order || !known->older_launch) &&
                !pending->beside_user_event && pending->command.kind != COMMAND_TRANSFER;

@@ -1,5 +1,6 @@
 #include "call/retries.h"
 
+#include "history/numbers.h"
 #include "base/host_memory.h"
 #include "blame/crash_handler.h"
 #include "check/checks.h"
@@ -69,7 +70,7 @@ static uint64_t hash_group_size(const struct call *call)
 static struct goal_attempt attempt_of(struct call *call)
 {
     struct goal_attempt attempt = {goal_of(call), .stack = stack_for_report(&call->here),
-                                   .thread = thread_number(), .launches = history_launches()};
+                                   .thread = thread_number(), .launches = numbers_launch_count()};
     const struct object *program = call_object(call, ROLE_PROGRAM);
     const struct kernel *kernel = call_object(call, ROLE_KERNEL);
     if (attempt.goal == GOAL_BUILD)

@@ -1,5 +1,6 @@
 #include "entry/lifecycle.h"
 
+#include "history/numbers.h"
 #include "api/observers.h"
 #include "base/process.h"
 #include "base/process_copy.h"
@@ -58,6 +59,8 @@ static void start(void)
     pthread_atfork(NULL, NULL, note_fork);
     load_options();
     observers_start(all_observers);
+    if (options.capture || options.trap_at)
+        numbers_keep_in_order();
     lifecycle_stage = STAGE_WATCHING;
 }
 
@@ -87,7 +90,7 @@ static void restart_in_child(struct call *call)
     open_failure_reset();
     unchecked_reset();
     call_count_reset();
-    inherited_launches = history_launches();
+    inherited_launches = numbers_launch_count();
     log_open();
     blame_fork(call);
     lifecycle_stage = context_any_created ? STAGE_PASSIVE : STAGE_WATCHING;
@@ -117,7 +120,7 @@ bool lifecycle_admit(struct call *call)
     if (lifecycle_stage == STAGE_PASSIVE)
         blame_fork(call);
     if (lifecycle_stage == STAGE_PASSIVE && options.bounds && call->flags & LAUNCHES) {
-        history_next_launch();
+        numbers_next_launch();
         unchecked_note_launch(NULL, NULL, "it was made in a forked child, where calls are only passed on");
     }
     pthread_setcancelstate(cancel, NULL);
@@ -128,7 +131,7 @@ enum { SUMMARY_SECONDS = 5, HAD_ERRORS = PROCESS_COPY_FAILED + 1, MISSED_CHECKS 
 
 static int write_summary(void *status)
 {
-    struct totals totals = {call_count_total(), history_launches() - inherited_launches};
+    struct totals totals = {call_count_total(), numbers_launch_count() - inherited_launches};
     if (lifecycle_stage == STAGE_WATCHING)
         device_loss_file_held();
     /* A program that gives up has no reason to tidy up. */

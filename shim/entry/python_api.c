@@ -1,5 +1,6 @@
 /* What the Python package calls. It comes with the library, but may meet another that is preloaded, so these
  * names and types stay as they are. */
+#include "history/numbers.h"
 #include "api/observers.h"
 #include "api/serialize.h"
 #include "base/process.h"
@@ -34,6 +35,8 @@ void clblame_v1_begin_scope(const char *label)
 
 uint64_t clblame_v1_wait(void)
 {
+    /* The pytest plugin finds a launch's test by its number. */
+    numbers_keep_in_order();
     if (lifecycle_stage == STAGE_WATCHING && process_id() == getpid() && !thread_state.in_callback) {
         enum activity before = thread_state.activity;
         thread_state.activity = ACTIVITY_OWN;
@@ -42,5 +45,5 @@ uint64_t clblame_v1_wait(void)
         observers_host_synchronised();
         thread_state.activity = before;
     }
-    return history_launches();
+    return numbers_launch_count();
 }

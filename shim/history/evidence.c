@@ -2,6 +2,7 @@
 
 #include "common/heap.h"
 #include "history/history.h"
+#include "history/numbers.h"
 
 static struct pending describe(const struct queue_history *history, const struct command *command)
 {
@@ -10,12 +11,13 @@ static struct pending describe(const struct queue_history *history, const struct
         .command = command->facts,
         .device = history->device,
         .context = history->context_number,
-        .progress = command->progress,
+        .progress = command->is_sparse && command->progress != PROGRESS_FAILED ? PROGRESS_UNKNOWN : command->progress,
         .status = command->status,
         .blockers = block_state(command->facts.position.blockers),
         .wait_failed = command->wait_failed,
         .beside_user_event = command->beside_user_event,
         .in_order = history->in_order,
+        .is_sparse = command->is_sparse,
         .flushed = history->flushed >= sequence || (history->open && !history->open->facts.launch),
         .ran = history->running.sequence == sequence ? history->running.until - history->running.since : 0,
     };
@@ -201,6 +203,14 @@ static const struct command *head_by_marks(const struct queue_history *history)
     return marked_off && marked_off->next ? marked_off->next : head;
 }
 
+/* A sparse launch may be running if the command that has its evidence has been sent on. */
+static bool is_sent_on(const struct queue_history *history, const struct command *command)
+{
+    while (command->next && !command->event)
+        command = command->next;
+    return history->device->is_cpu || command->progress > PROGRESS_QUEUED;
+}
+
 bool evidence_of_head(struct queue_history *history, struct pending *pending)
 {
     if (!history->count || history->dead)
@@ -211,11 +221,25 @@ bool evidence_of_head(struct queue_history *history, struct pending *pending)
         *pending = describe(history, head);
         if (pending->progress == PROGRESS_UNKNOWN && head != history->first && history->in_order)
             pending->progress = history->first->progress;
+        if (head->is_sparse && pending->progress < PROGRESS_FAILED)
+            pending->progress = is_sent_on(history, head) ? PROGRESS_SUBMITTED : PROGRESS_UNKNOWN;
     }
     /* With no event, and its call returned, nothing would ever show that it has finished. */
-    bool watchable = head && (head->event || head->open);
+    bool watchable = head && (head->event || head->open || (head->is_sparse && (history->handle || history->last->event)));
     lock_drop(&history->lock);
     return watchable;
+}
+
+unsigned evidence_of_sparse_run(struct queue_history *history, struct pending *run, unsigned room)
+{
+    unsigned count = 0;
+    lock_take(&history->lock);
+    for (const struct command *command = head_by_marks(history); command && count < room;
+         command = command->is_sparse && !command->event ? command->next : NULL)
+        if (command->facts.kind == COMMAND_LAUNCH)
+            run[count++] = describe(history, command);
+    lock_drop(&history->lock);
+    return count;
 }
 
 uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence, struct looks looks)
@@ -289,6 +313,25 @@ unsigned evidence_recent(struct recent recent[HISTORY_RECENT])
         lock_drop(&history->lock);
     }
     return count;
+}
+
+uint64_t evidence_count_through(uint64_t sequence)
+{
+    if (numbers_is_count(sequence))
+        return sequence;
+    uint64_t later = 0;
+    EACH_QUEUE_HISTORY (history) {
+        lock_take(&history->lock);
+        uint64_t oldest_recent = UINT64_MAX;
+        for (const struct recent *one = history->recent; one < history->recent + HISTORY_RECENT; one++) {
+            later += one->sequence > sequence;
+            oldest_recent = one->sequence < oldest_recent ? one->sequence : oldest_recent;
+        }
+        for (const struct command *command = history->first; command; command = command->next)
+            later += command->facts.position.sequence > sequence && command->facts.position.sequence < oldest_recent;
+        lock_drop(&history->lock);
+    }
+    return numbers_command_count() - later;
 }
 
 void evidence_set_dead(cl_platform_id platform, bool dead)

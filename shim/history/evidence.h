@@ -21,6 +21,7 @@ struct pending {
     enum mark_state mark;
     bool wait_failed, beside_user_event; /* see struct command */
     bool in_order, flushed;
+    bool is_sparse; /* see struct command; its progress is then unknown, unless it shows the device dead */
     uint64_t skipped; /* if not 0, this stands for so many commands that history had no room for */
     uint64_t ran;     /* nanoseconds for which it was seen running */
 };
@@ -48,6 +49,9 @@ void evidence_forget(const struct pending *pending);
 /* The command that is running on a queue, if any is. */
 bool evidence_of_head(struct queue_history *history, struct pending *pending);
 
+/* Of a head that is sparse: itself and the launches behind it, up to the one with evidence. Gives how many. */
+unsigned evidence_of_sparse_run(struct queue_history *history, struct pending *run, unsigned room);
+
 /* The times of two looks at the queues, one after the other. */
 struct looks {
     uint64_t before, now;
@@ -65,6 +69,10 @@ bool evidence_any_in_flight(void);
 
 /* The newest commands of the process, finished or not, newest first. Returns how many. */
 unsigned evidence_recent(struct recent recent[HISTORY_RECENT]);
+
+/* How many commands the process had enqueued up to that one. Once threads compete, later commands that have
+ * finished may count too. */
+uint64_t evidence_count_through(uint64_t sequence);
 
 /* Stops following a platform's queues once their device has died, or starts again if it recovers. */
 void evidence_set_dead(cl_platform_id platform, bool dead);

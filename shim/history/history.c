@@ -1,30 +1,12 @@
 #include "history/history.h"
 
+#include "history/numbers.h"
 #include "history/poll.h"
+#include "history/sparse.h"
 
 enum { POLL_EVERY = 256 };
 
-static struct {
-    _Alignas(64) _Atomic uint64_t commands;
-    _Atomic uint64_t launches;
-} counts;
-
 atomic_bool history_has_blind_spot;
-
-uint64_t history_next_launch(void)
-{
-    return ++counts.launches;
-}
-
-uint64_t history_launches(void)
-{
-    return counts.launches;
-}
-
-uint64_t history_newest(void)
-{
-    return counts.commands;
-}
 
 void history_open_queue(struct queue *queue)
 {
@@ -34,8 +16,10 @@ void history_open_queue(struct queue *queue)
 void history_close_queue(struct queue *queue)
 {
     struct attachment *attachment = atomic_exchange(&queue->object.attachment, NULL);
-    if (attachment)
-        attachment->drop(attachment);
+    if (!attachment)
+        return;
+    sparse_close((struct queue_history *)attachment);
+    attachment->drop(attachment);
 }
 
 static struct queue_history *history_of(const struct queue *queue)
@@ -106,6 +90,8 @@ static void keep(struct queue_history *history, struct open_command *recording, 
         launch_take_notes(launch, command->notes);
     }
     command->beside_user_event = is_beside_user_event(history->siblings, recording->position.blockers);
+    command->is_sparse = sparse_skips_event(history, enqueue, recording->position.blockers);
+    recording->needs_event = !command->is_sparse;
     command->open = true;
     command->link = history->open;
     history->open = command;
@@ -129,7 +115,7 @@ void history_begin(struct open_command *recording, const struct enqueue *enqueue
     position->queue = history->queue_number;
     uint64_t ahead = surely_enqueued(history);
     position->follows = in_order || waits_for_all ? ahead : history->barrier;
-    position->sequence = history->newest = ++counts.commands;
+    position->sequence = history->newest = numbers_next_command(history->newest > facts->after.sequence ? history->newest : facts->after.sequence);
     recording->earlier_blockers = history->blockers;
     inherit_blockers(history, position, orders_queue, waits_for_all);
     if (orders_queue && facts->after.sequence > history->after.sequence && enqueue->kind >= COMMAND_MARKER)
@@ -146,7 +132,7 @@ static bool needs_mark(const struct queue_history *history, const struct open_co
     const struct command *command = recording->command;
     enum mark_use use = history->device->traits->marks;
     /* Where each command is flushed, its mark is what makes the driver look for a fault in the same batch. */
-    if (!command || use == MARKS_NEVER ||
+    if (!command || command->is_sparse || use == MARKS_NEVER ||
         !(recording->queue->in_order || history->device->traits->flushes_each))
         return false;
     return use == MARKS_ALWAYS || (command->facts.kind != COMMAND_TRANSFER &&

@@ -14,7 +14,8 @@ struct open_command {
     struct queue *queue;
     struct queue_history *history; /* NULL if the queue has none */
     struct position position;
-    struct command *command; /* NULL if it is not kept, and so needs no event */
+    struct command *command; /* NULL if it is not kept */
+    bool needs_event;
     struct blockers earlier_blockers;
 };
 
@@ -54,11 +55,6 @@ void history_adopt_event(struct event *event);
 /* For a new user event, and for when the program sets it. */
 void history_note_unset(struct event *event);
 void history_note_set(struct event *event, bool failed);
-
-uint64_t history_next_launch(void);
-uint64_t history_launches(void);
-/* The sequence number of the newest command. */
-uint64_t history_newest(void);
 
 /* Set once work was enqueued on a queue that history does not follow. No verdict is proven after that. */
 extern atomic_bool history_has_blind_spot;

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/thread.h"
 #include "common/clock.h"
+#include "history/sparse.h"
 
 enum { STRIDE = 32 };
 
@@ -106,7 +107,7 @@ static void skip_ahead(struct queue_history *history, uint64_t newest)
     for (bool refused;
          history->in_order && history->device->traits->waits_show_failure && !process_exiting;) {
         struct command *command = history->first;
-        for (int i = 0; command && i < STRIDE; i++)
+        for (int i = 0; command && (i < STRIDE || (command->is_sparse && !command->event)); i++)
             command = command->next;
         if (!command || command->facts.position.sequence > newest || !can_be_asked(command) ||
             ask_status(history, command, &refused) != PROGRESS_COMPLETE)
@@ -155,6 +156,8 @@ bool poll_if_stalled(struct queue_history *history)
     uint64_t oldest = history->first ? history->first->facts.position.sequence : 0;
     bool stalled = oldest && oldest == history->oldest_seen;
     lock_drop(&history->lock);
+    if (stalled)
+        sparse_add_marker(history);
     bool failed = stalled && poll(history, false);
     lock_take(&history->lock);
     history->oldest_seen = history->first ? history->first->facts.position.sequence : 0;
@@ -217,6 +220,7 @@ static bool drain(struct queue_history *history, uint64_t through)
 
 bool poll_drain_queue(struct queue_history *history, uint64_t through)
 {
+    sparse_add_marker(history);
     if (!history->count || !start_reading(history))
         return false;
     bool failed = !drain(history, through < history->newest ? through : history->newest);
@@ -276,8 +280,14 @@ static void question_all(cl_platform_id platform, bool in_copy, atomic_uint *ans
     EACH_QUEUE_HISTORY (history) {
         if (!history->count || !start_reading(history))
             continue;
-        if ((!platform || history->device->platform == platform) &&
-            (!in_copy || history->device->traits->answers_in_copy))
+        bool is_asked = (!platform || history->device->platform == platform) &&
+                        (!in_copy || history->device->traits->answers_in_copy);
+        if (is_asked && !in_copy) {
+            lock_drop(&history->lock);
+            sparse_add_marker(history);
+            lock_take(&history->lock);
+        }
+        if (is_asked)
             question(history, in_copy, answers);
         stop_reading(history, false);
     }

@@ -54,9 +54,10 @@ static void close_history(struct attachment *attachment)
     marks_close(history->marks);
     lock_take(&history->lock);
     history->closing = true;
+    history->handle = NULL;
     history->flushed = history->newest;
     for (struct command *command = history->first; command; command = command->next)
-        if (history->dead || !command->event)
+        if (history->dead || !(command->event || (command->is_sparse && history->last->event)))
             queue_history_finish(history, command);
     queue_history_unlock_and_sweep(history);
 }
@@ -94,6 +95,8 @@ void queue_history_open(struct queue *queue)
     history->context_number = context->object.number;
     history->queue_number = queue->object.number;
     history->siblings = siblings;
+    history->handle = queue->object.handle;
+    history->skipped_events = 0;
     history->skipped = (struct skipped){0};
     history->blockers = history->any_blockers = (struct blockers){0};
     history->after = (struct position){0};

@@ -28,6 +28,7 @@ struct command {
     cl_event event;                         /* NULL while being enqueued, and for a blocking command */
     struct event *program_event;            /* pinned; set if the event is the program's, not ours */
     bool open, finished, marked;
+    bool is_sparse;         /* it has no event of its own, so any is a marker's; see sparse.h */
     bool wait_failed;       /* one of ours */
     bool beside_user_event; /* which may hold up a marker on another queue, unseen */
     uint16_t mark;
@@ -70,6 +71,11 @@ struct queue_history {
     struct blockers blockers, any_blockers; /* in front of every new command, and in front of any command */
     struct position after;
     struct recent recent[HISTORY_RECENT];
+
+    /* For sparse.c. */
+    cl_command_queue handle; /* NULL once it is released */
+    unsigned skipped_events;
+    bool adds_marker;
 
     struct marks *_Atomic marks; /* a crash report reads it with no lock */
     atomic_bool marking;

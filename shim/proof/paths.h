@@ -2,7 +2,7 @@
 #ifndef PROOF_PATHS_H
 #define PROOF_PATHS_H
 
-#include "proof/proof.h"
+#include "proof/question.h"
 #include "proof/values.h"
 
 struct path {

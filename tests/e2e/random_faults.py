@@ -3,7 +3,7 @@
     PYTHONPATH=tests python3 tests/e2e/random_faults.py COUNT [PERSONALITY...]
 
 prints, for each personality of the test driver, the share of verdicts that name the planted launch alone. The
-personality "real" is the platform that TEST_GPU names, or else the CPU driver.
+personality "real" is the platform that TEST_GPU names, or else the CPU driver. CLBLAME_LIGHT is passed on.
 """
 import os
 import sys
@@ -19,13 +19,13 @@ def uses_sync(seed):
     return seed % 8 == 0
 
 
-def run_seed(folder, personality, seed):
+def run_seed(folder, personality, seed, env=None):
     """Every other seed also turns on the behaviour that a driver's source leaves open."""
     doubtful = seed // 4 % 2 if not uses_sync(seed) else seed // 8 % 2
     device = (GPU if REAL_GPU else POCL) if personality == "real" else simulated(
         personality=personality, pocl=0, seed=seed, late_reset=doubtful, finished_waits_fail=doubtful)
-    return run_in(folder, program("random_fault", seed), device | {"CLBLAME_SYNC": int(uses_sync(seed))},
-                  timeout=60)
+    env = device | (env or {}) | {"CLBLAME_SYNC": int(uses_sync(seed))}
+    return run_in(folder, program("random_fault", seed), env, timeout=60)
 
 
 def judge(result, personality, seed):
@@ -48,7 +48,8 @@ def judge(result, personality, seed):
 def outcome(personality, seed):
     with tempfile.TemporaryDirectory() as folder:
         try:
-            return judge(run_seed(Path(folder), personality, seed), personality, seed)
+            env = {"CLBLAME_LIGHT": os.environ.get("CLBLAME_LIGHT")}
+            return judge(run_seed(Path(folder), personality, seed, env), personality, seed)
         except Exception as error:
             print(f"{personality}, seed {seed}: {str(error)[:3000]}", file=sys.stderr)
             return "wrong"

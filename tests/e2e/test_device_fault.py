@@ -121,6 +121,13 @@ def test_the_error_shows_in_another_context(run, gpu):
     gpu.assert_seen(finding, READ, FAULTS, "other-seen")
 
 
+@sanitize
+def test_threads_that_have_stopped_sharing_counters(run):
+    result = run(program("faults", "competing"), GPU)
+    finding = assert_proven(result, FAULTS, "bad-launch")
+    assert (finding["distance"], result.summary["launches"]) == (6, 6011)
+
+
 @on_each_gpu
 def test_an_out_of_order_queue(run, gpu):
     gpu.blames(run(program("faults", "out-of-order"), gpu.quick()), FAULTS, "bad-launch",

@@ -1,7 +1,7 @@
 /* One launch faults, in company that makes it hard to find. With "fixed" it is harmless. */
 #include "helper.h"
 
-enum { QUEUES = 4, ROUNDS = 50 };
+enum { QUEUES = 4, ROUNDS = 50, TURNS = 3000 };
 
 static cl_long bad_offset(void)
 {
@@ -102,6 +102,31 @@ static void lanes(bool threaded)
         launch_round(&lanes[i % QUEUES], i / QUEUES);
 }
 
+static pthread_barrier_t turn_is_over;
+
+static void *take_turns(void *lane)
+{
+    for (int turn = 0; turn < TURNS; turn++) {
+        helper_launch(((struct lane *)lane)->queue, ((struct lane *)lane)->good, NULL, NULL);
+        pthread_barrier_wait(&turn_is_over);
+    }
+    CHECK(clFinish(((struct lane *)lane)->queue));
+    return NULL;
+}
+
+/* Two threads launch in turn for so long that they stop sharing clblame's counters. */
+static void after_competing_threads(void)
+{
+    struct lane lanes[] = {{helper_queue(0), helper_scatter(NULL, 0)}, {helper_queue(0), helper_scatter(NULL, 0)}};
+    pthread_barrier_init(&turn_is_over, NULL, 2);
+    pthread_t thread = probe_thread(take_turns, &lanes[0]);
+    take_turns(&lanes[1]);
+    pthread_join(thread, NULL);
+    cl_mem out = probe_buffer(64);
+    launch_bad_among_good(probe.queue);
+    probe_check(helper_read(probe.queue, out, &(float){0}), "clEnqueueReadBuffer");
+}
+
 /* An innocent command of another queue is older than the bad launch, and still unfinished. */
 static void behind_older(bool running)
 {
@@ -162,11 +187,13 @@ int main(int argc, char **argv)
 {
     probe_start(argc, argv,
                 "alone many other-context queues threads older-running older-waiting out-of-order unwaited "
-                "polled ignores-errors oversized");
+                "polled ignores-errors oversized competing");
     if (probe_is("alone"))
         launch_bad_among_good(probe.queue);
     if (probe_is("many"))
         many();
+    if (probe_is("competing"))
+        after_competing_threads();
     if (probe_is("oversized"))
         oversized();
     if (probe_is("other-context"))

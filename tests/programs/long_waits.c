@@ -2,12 +2,14 @@
  * (tests/stress/fault_injection/clock.c), and moves that clock on in steps of 0.1 seconds.
  *
  * behind:     for a long kernel and a quick one behind it, until there is a finding.
+ * among:      the same, but the long kernel has no event.
  * dies:       for a kernel that faults once there is a finding.
  * stream:     for many short kernels.
  * user-event: for a quick kernel behind a user event that another thread sets. */
 #include "helper.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 
 enum { SHORT_KERNELS = 100, STEPS_BEHIND_USER_EVENT = 50 };
 
@@ -45,6 +47,27 @@ static void wait_behind_slow(cl_kernel quick)
         CHECK(clFinish(probe.queue));
         pthread_join(thread, NULL);
         CHECK(clReleaseEvent(slow));
+    }
+}
+
+static void *advance_until_set(void *flag)
+{
+    while (!*(atomic_bool *)flag)
+        advance_clock();
+    return NULL;
+}
+
+static void wait_among_quick(cl_kernel quick)
+{
+    for (double seconds = 0.2; !clblame_findings() && seconds < 60; seconds *= 2) {
+        atomic_bool is_over = false;
+        cl_kernel slow = helper_spinner(seconds);
+        pthread_t thread = probe_thread(advance_until_set, &is_over);
+        helper_launch(probe.queue, slow, NULL, NULL); /* @among */
+        helper_launch(probe.queue, quick, NULL, NULL);
+        CHECK(clFinish(probe.queue));
+        is_over = true;
+        pthread_join(thread, NULL);
     }
 }
 
@@ -101,10 +124,12 @@ static void wait_for_user_event(cl_kernel quick)
 
 int main(int argc, char **argv)
 {
-    probe_start(argc, argv, "behind dies stream user-event");
+    probe_start(argc, argv, "behind among dies stream user-event");
     helper_warm_up();
     if (probe_is("behind"))
         wait_behind_slow(helper_scatter(NULL, 0));
+    else if (probe_is("among"))
+        wait_among_quick(helper_scatter(NULL, 0));
     else if (probe_is("dies"))
         die_late();
     else if (probe_is("stream"))

@@ -59,15 +59,15 @@ static void launch(const struct host *host, cl_program program, const struct req
     CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), request->is_in_place ? &out : &in));
     CHECK(clSetKernelArg(kernel, 2, request->tile_bytes, NULL));
     CHECK(clSetKernelArg(kernel, 4, sizeof request->m, &request->m));
+    const size_t *offset = request->offset;
     for (int left = request->repeats; left >= 0; left--) {
         CHECK(clSetKernelArg(kernel, 3, sizeof request->n, left ? &(cl_int){0} : &request->n));
-        CHECK(clEnqueueNDRangeKernel(host->queue, kernel, 2, request->offset, request->global,
-                                     *request->local ? request->local : NULL, 0, NULL, NULL)); /* @launch */
+        const size_t *global = request->global, *local = *request->local ? request->local : NULL;
+        CHECK(clEnqueueNDRangeKernel(host->queue, kernel, 2, offset, global, local, 0, 0, 0)); /* @launch */
     }
     if (request->samples)
         sample(host, program, out, request);
-    if (!getenv("HOST_NEVER_WAITS"))
-        CHECK(clFinish(host->queue));
+    CHECK(clFinish(host->queue));
     CHECK(clReleaseKernel(kernel));
     CHECK(clReleaseMemObject(in));
     CHECK(clReleaseMemObject(out));
