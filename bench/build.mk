@@ -1,6 +1,6 @@
 # make bench [BENCH='SECTION... OPTION...']; see bench/README.md.
 BENCH_DIR := $(BUILD)/bench
-BENCH_PROGRAMS := $(addprefix $(BENCH_DIR)/,calls launches ordering soak startup)
+BENCH_PROGRAMS := $(addprefix $(BENCH_DIR)/,calls launches ordering scale soak startup)
 # Without tail calls, a stack is as deep as the source says.
 BENCH_FLAGS = $(BASE_FLAGS) -O2 -g -fno-optimize-sibling-calls -Iprobes -Ibench -pthread
 BENCH_HELPERS := bench/step.c probes/probe.c

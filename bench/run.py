@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable, Iterator
 
-from runner import device, overhead
+from runner import device, overhead, scale
 from runner.rig import Failure, Rig, Tool
 
 SECTIONS: dict[str, Callable[[Rig, argparse.Namespace], Iterator[str]]] = {
@@ -22,6 +22,7 @@ SECTIONS: dict[str, Callable[[Rig, argparse.Namespace], Iterator[str]]] = {
     "ordering": lambda rig, given: overhead.ordering(rig, max(1, given.objects // 10)),
     "startup": lambda rig, _: overhead.startup(rig),
     "memory": lambda rig, given: overhead.memory(rig, given.launches),
+    "scale": lambda rig, _: scale.at_scale(rig),
 }
 
 
@@ -48,7 +49,7 @@ def count(text: str) -> int:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default: all")
+    add("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default: all but the last")
     add("--build", type=existing, default="build", help="the folder that make bench-programs filled")
     add("--platform", default="", help="part of a platform's name; default: a GPU, or else PoCL")
     add("--peer", type=peer, action="append", default=[], metavar="LIBRARY[,NAME=VALUE...]",
@@ -84,7 +85,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="clblame-bench-") as scratch:
         rig = Rig(given.build, given.build / "libclblame.so", Path(scratch), given.peer, given.rounds,
                   given.seconds)
-        for section in given.sections or SECTIONS:
+        for section in given.sections or list(SECTIONS)[:-1]:
             try:
                 for table in SECTIONS[section](rig, given):
                     print(table, flush=True)

@@ -15,9 +15,9 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
-from compare import print_table
+from runner.figures import table
 
-HEADERS = Path(__file__).resolve().parents[2] / "tests/e2e/bounds/kernels"
+HEADERS = Path(__file__).resolve().parents[1] / "tests/e2e/bounds/kernels"
 # The statement with a given number, and the accesses in it.
 SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     "reads": (lambda n: f"sum += in[(id + {n}) & 63];", 1),
@@ -74,8 +74,8 @@ def main() -> None:
             if hashes != expected:
                 sys.exit("the checks changed a result")
             rows.append([shape, str(accesses), f"{bare:.1f}", f"{checked:.1f}", f"{5 * bare + 2:.1f}"])
-    print_table(f"First run on {given.platform}, in CPU seconds",
-                ["Kernel", "Accesses", "Bare", "Checked", "5 x bare + 2"], rows)
+    print(table(f"First run on {given.platform}, in CPU seconds",
+                ["Kernel", "Accesses", "Bare", "Checked", "5 x bare + 2"], rows))
 
 
 if __name__ == "__main__":
