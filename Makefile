@@ -17,6 +17,11 @@ SHIM_FLAGS := $(BASE_FLAGS) -I. -Ishim -Iinclude -fPIC -fvisibility=hidden -fasy
 FAST_CLEAR := -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign
 FAST_CLEAR := $(shell $(CC) $(FAST_CLEAR) -E -xc /dev/null >/dev/null 2>&1 && echo $(FAST_CLEAR))
 
+# Inlining across files saves a fifth of that. The objects keep their plain code too, which other programs
+# link with $(PLAIN_LINK). Only GCC knows the flag above.
+WHOLE_PROGRAM := $(if $(SANITIZE)$(filter -O0,$(CFLAGS)),,$(if $(FAST_CLEAR),-flto=auto -ffat-lto-objects))
+PLAIN_LINK := -fno-lto
+
 COMMON_SOURCES := $(sort $(wildcard common/*.c))
 COMMON_ARCHIVE := $(BUILD)/obj/libcommon.a
 SHIM_SOURCES := $(COMMON_SOURCES) $(sort $(wildcard shim/*/*.c))
@@ -36,7 +41,7 @@ test-programs: $(PRODUCTS) $(TEST_PROGRAMS)
 
 $(SHIM_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SHIM_FLAGS) $(FAST_CLEAR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(SHIM_FLAGS) $(FAST_CLEAR) $(WHOLE_PROGRAM) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(COMMON_ARCHIVE): $(COMMON_SOURCES:%.c=$(BUILD)/obj/%.o)
 	rm -f $@
@@ -44,7 +49,7 @@ $(COMMON_ARCHIVE): $(COMMON_SOURCES:%.c=$(BUILD)/obj/%.o)
 
 # nodelete: a loader that unloads its layers must not take away our thread and exit handler.
 $(LIBRARY): $(SHIM_OBJECTS) shim/entry/exports.map
-	$(CC) -shared $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,-soname,libclblame.so -Wl,-z,nodelete \
+	$(CC) -shared $(SANITIZE_FLAGS) $(FAST_CLEAR) $(WHOLE_PROGRAM) $(CFLAGS) $(LDFLAGS) -Wl,-soname,libclblame.so -Wl,-z,nodelete \
 		-Wl,-Bsymbolic -Wl,--version-script=shim/entry/exports.map $(SHIM_OBJECTS) -o $@ -pthread -ldl
 
 clean:

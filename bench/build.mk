@@ -19,5 +19,5 @@ $(BENCH_PROGRAMS): $(BENCH_DIR)/%: bench/%.c $(BENCH_HELPERS) bench/step.h probe
 
 $(WITHOUT_ORDER): bench/without_order.c $(filter-out $(BUILD)/obj/shim/hazard/%,$(SHIM_OBJECTS))
 	@mkdir -p $(@D)
-	$(CC) -shared $(SHIM_FLAGS) $(CFLAGS) -Wl,-z,nodelete -Wl,-Bsymbolic \
+	$(CC) -shared $(SHIM_FLAGS) $(FAST_CLEAR) $(WHOLE_PROGRAM) $(CFLAGS) -Wl,-z,nodelete -Wl,-Bsymbolic \
 		-Wl,--version-script=shim/entry/exports.map $^ -o $@ -ldl

@@ -4,8 +4,8 @@
  *     scale work-items LOG2      has that many work-items read a small buffer
  *     scale launches COUNT       with a clFinish every 100
  *
- * It prints the seconds of the launches, the first time and again, and then waits for the end of its input, so
- * that its device memory can be looked at. */
+ * It prints the seconds of the launches, the first time and again, and then waits for the end of its input,
+ * so that its device memory can be looked at. */
 #include "step.h"
 
 #include <string.h>
@@ -31,7 +31,9 @@ int main(int argc, char **argv)
 {
     probe_start(argc, argv, "buffer work-items launches");
     size_t number = (size_t)probe.number;
-    size_t elements = probe_is("buffer") ? (number << 30) / sizeof(cl_uint) : probe_is("launches") ? GROUP : SMALL;
+    size_t elements = probe_is("buffer")     ? (number << 30) / sizeof(cl_uint)
+                      : probe_is("launches") ? GROUP
+                                             : SMALL;
     if (!number || (probe_is("work-items") && (number < 8 || number > 38))) {
         fputs("the variant needs a number; for work-items, from 8 to 38\n", stderr);
         return 2;

@@ -22,7 +22,8 @@ static inline void counter_add(struct counter *counter)
     unsigned number = thread_number();
     _Atomic uint64_t *count = &counter->parts[number < OWN ? number : OWN + number % OWN].count;
     if (number < OWN)
-        atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + 1, memory_order_relaxed);
+        atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + 1,
+                              memory_order_relaxed);
     else
         atomic_fetch_add_explicit(count, 1, memory_order_relaxed);
 }

@@ -10,6 +10,6 @@ $(BUILD)/obj/launcher/%.o: launcher/%.c
 	$(CC) $(LAUNCHER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(LAUNCHER): $(LAUNCHER_OBJECTS) $(COMMON_ARCHIVE)
-	$(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $^ -o $@ -ljson-c -pthread
+	$(CC) $(PLAIN_LINK) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $^ -o $@ -ljson-c -pthread
 
 -include $(LAUNCHER_OBJECTS:.o=.d)

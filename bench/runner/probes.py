@@ -1,7 +1,7 @@
 """Runs every probe under clblame and Oclgrind, and counts the mistakes whose cause each names.
 
-A tool names the cause if it says something of the faulty probe that it does not say of the corrected one, and
-that points at a line of a kernel, or at the call that the probe's source marks as its culprit.
+Only what a tool says of the faulty probe, and not of the corrected one, counts. clblame has to give a line of a
+kernel, or a line that the probe's source marks. For Oclgrind any error will do, in a kernel or of a call.
 """
 from __future__ import annotations
 
@@ -29,11 +29,8 @@ class Probe:
     source: Path
     command: list[str]
 
-    def culprits(self) -> dict[int, str]:
-        """The lines that are marked, each with the statement that it ends."""
-        lines = self.source.read_text().splitlines()
-        return {number: re.split(r"[;{}] *(?:/\*.*\*/)?\n", "\n".join(lines[:number]))[-1]
-                for number, line in enumerate(lines, 1)
+    def culprits(self) -> set[int]:
+        return {number for number, line in enumerate(self.source.read_text().splitlines(), 1)
                 if re.search(r"/\* @(?!symptom|caller)[\w-]+ \*/", line)}
 
 
@@ -73,8 +70,7 @@ def oclgrind_says(probe: Probe, fixed: list[str], scratch: Path) -> set[str]:
     said = "".join(run(["oclgrind", *flags, *probe.command, *fixed], {"PROBE_PLATFORM": "Oclgrind"}, scratch)
                    for flags in (["--check-api", "--data-races"], ["--uninitialized"]))
     in_kernels = re.findall(r"(?m)^(?!OCLGRIND FATAL)([A-Za-z -]+).*\n\tKernel: ", said)
-    calls = re.findall(r"Function: (\w+)", said)
-    return {*in_kernels, *(call for call in calls if any(call in text for text in probe.culprits().values()))}
+    return {*in_kernels, *re.findall(r"\tError: +(\w+)", said)}
 
 
 def count(build: Path, scratch: Path) -> str:

@@ -49,7 +49,8 @@ static void emit_hidden_parameters(struct strbuf *out, const struct node *functi
 {
     static const char *const first[] = {
         [NOT_KERNEL] = "__private __clb_state *__clb",
-        [LAUNCHED] = "__global char *__clb_pool, __global char *__clb_mirror, clb_u32 __clb_results, clb_u32 __clb_slots",
+        [LAUNCHED] = "__global char *__clb_pool, __global char *__clb_mirror, clb_u32 __clb_results, clb_u32 "
+                     "__clb_slots",
         [CALLED] = "__clb_size __clb_caller", /* a kernel cannot take a private pointer */
     };
     strbuf_printf(out, "%s", first[role]);

@@ -36,8 +36,8 @@ struct pass {
     /* Gives an expression, or NULL, that each work-item evaluates at an asynchronous copy, even at one that
      * is empty or not allowed. */
     const char *(*start_copy)(struct site *destination);
-    /* Gives NULL, or a condition to be tested in front of a loop of at most __CLB_ROUNDS rounds, under which the pass
-     * need not check an access there. It then gets the site with `is_cleared`. */
+    /* Gives NULL, or a condition to be tested in front of a loop of at most __CLB_ROUNDS rounds, under which
+     * the pass need not check an access there. It then gets the site with `is_cleared`. */
     const char *(*clear_in_advance)(struct site *site);
     /* Before anything is written. */
     void (*prepare)(struct node *root, bool will_be_linked);

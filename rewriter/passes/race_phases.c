@@ -15,11 +15,11 @@ struct jumps {
 
 static struct function_phases {
     uint64_t entered, left;
-} *functions; /* by the token of the name */
+} * functions; /* by the token of the name */
 
 static struct class_phases {
     uint64_t reads, writes, atomics;
-} *classes;
+} * classes;
 
 static uint64_t *site_phases;
 static const struct site *first_site;
@@ -51,7 +51,8 @@ static uint64_t after_barrier(const struct site *site, uint64_t phases)
 static uint64_t follow_unordered(const struct node *node, uint64_t phases, struct jumps *jumps)
 {
     struct jumps outer = *jumps;
-    bool takes_breaks = tree_is_loop(node) || node->kind == CXCursor_DoStmt || node->kind == CXCursor_SwitchStmt;
+    bool takes_breaks =
+        tree_is_loop(node) || node->kind == CXCursor_DoStmt || node->kind == CXCursor_SwitchStmt;
     jumps->breaks = takes_breaks ? 0 : jumps->breaks;
     for (uint64_t before = 0; phases != before;) {
         before = phases;
@@ -98,8 +99,9 @@ static void add_to_class(const struct site *site, uint64_t phases)
     /* An asynchronous copy goes on beyond its phase. */
     if (site->form == FORM_GROUP_COPY)
         class->writes = UINT64_MAX;
-    *(site->kind == SITE_READ ? &class->reads : site->kind == SITE_ATOMIC ? &class->atomics : &class->writes) |=
-        phases;
+    *(site->kind == SITE_READ     ? &class->reads
+      : site->kind == SITE_ATOMIC ? &class->atomics
+                                  : &class->writes) |= phases;
 }
 
 void race_phases_find(struct node *root, bool will_be_linked)

@@ -40,8 +40,8 @@ static struct shape shape_of(const struct site *site)
     return (struct shape){lanes, __builtin_ctz(lanes), 32 - __builtin_clz(lanes), bytes};
 }
 
-/* The bits of a private variable with constant indices fold away once they are inlined. A loop over many bytes
- * is never inlined. */
+/* The bits of a private variable with constant indices fold away once they are inlined. A loop over many
+ * bytes is never inlined. */
 static enum site_inlining inlining_of(const struct site *site)
 {
     bool folds = site->space == CLB_PRIVATE && site->inlining != INLINE_NOWHERE &&
@@ -126,11 +126,13 @@ static const char *check_site(struct site *site, struct site_operands operands)
 
 static const char *clear_in_advance(struct site *site)
 {
-    if (site->kind != SITE_READ || site->space != CLB_LOCAL || !flow_lanes(site->type) || !bitmaps_may_cover(site))
+    if (site->kind != SITE_READ || site->space != CLB_LOCAL || !flow_lanes(site->type) ||
+        !bitmaps_may_cover(site))
         return NULL;
     unsigned n = site_table_number(site);
     strbuf_printf(&emit_frame.declarations, "__clb_scan __clb_scan%u = {0, 0};\n", n);
-    return format("__clb_is_all_written(__clb, %s, &__clb_scan%u, __CLB_ROUNDS)", provenance_of_place(site->node), n);
+    return format("__clb_is_all_written(__clb, %s, &__clb_scan%u, __CLB_ROUNDS)",
+                  provenance_of_place(site->node), n);
 }
 
 /* Evaluates node, then the action, and has node's value. */

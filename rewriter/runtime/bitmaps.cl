@@ -4,28 +4,37 @@
  * The bitmaps of buffers and local memory are shadows, as in shadows.cl; a buffer's detail is the byte of the bitmap at
  * which it starts. That of a private variable is a private array, whose address is in the origin. */
 
-/* Where the bits of an access are. */
+/* Where the bits of an access are. NVIDIA's compiler would keep this or a cursor in memory if it had padding. */
 typedef struct {
     __clb_size words, offset;
     clb_u32 space; /* of the words, or 0 if there are none */
-    clb_u32 id, is_of_local;
+    clb_u32 id, is_of_local, unused;
 } __clb_bits;
 
 /* The place of an access. If the origin has no object, the offset is the address. */
 typedef struct {
-    __clb_size offset, bitmap;
-    clb_u32 id, is_located;
-    __clb_bits bits; /* once it is */
+    __clb_size offset, bitmap, words;
+    clb_u32 id;
+    clb_u32 located; /* 0, or __CLB_LOCATED with the rest of its __clb_bits */
 } __clb_cursor;
+
+#define __CLB_LOCATED(space, is_of_local) (1 | (is_of_local) << 1 | (space) << 2)
 
 /* A cursor goes to a call in parts, for the reason given at __clb_allow_called. */
 #define __CLB_CURSOR_PARAMETERS __clb_size offset, __clb_size bitmap, clb_u32 id
 #define __CLB_CURSOR_PARTS(cursor) cursor.offset, cursor.bitmap, cursor.id
-#define __CLB_NO_CURSOR ((__clb_cursor){0, 0, CLB_NULL, !__CLB_LOOKUP, {0, 0, 0, CLB_NULL, 0}})
+#define __CLB_NO_CURSOR __clb_no_cursor()
 
 __CLB_INLINE __clb_cursor __clb_cursor_at(__CLB_CURSOR_PARAMETERS)
 {
-    __clb_cursor cursor = {offset, bitmap, id};
+    __clb_cursor cursor = {offset, bitmap, 0, id, 0};
+    return cursor;
+}
+
+__CLB_INLINE __clb_cursor __clb_no_cursor(void)
+{
+    __clb_cursor cursor = __clb_cursor_at(0, 0, CLB_NULL);
+    cursor.located = __CLB_LOOKUP ? 0 : __CLB_LOCATED(0, 0);
     return cursor;
 }
 
@@ -43,10 +52,10 @@ __CLB_INLINE __clb_origin __clb_with_bitmap(__clb_origin origin, __private clb_u
 /* The access is known to be inside its object only from `skip` on. */
 __CLB_INLINE __clb_bits __clb_locate(__private __clb_state *state, __clb_cursor cursor, clb_u32 space, __clb_size skip)
 {
-    if (cursor.is_located)
-        return cursor.bits;
-    __clb_bits bits = {cursor.bitmap, cursor.offset, cursor.bitmap ? CLB_PRIVATE : 0, cursor.id, 0};
-    if (space == CLB_PRIVATE || (space == CLB_GENERIC && cursor.bitmap))
+    __clb_bits bits = {cursor.located ? cursor.words : cursor.bitmap, cursor.offset,
+                       cursor.located ? cursor.located >> 2 : cursor.bitmap ? CLB_PRIVATE : 0, cursor.id,
+                       cursor.located >> 1 & 1, 0};
+    if (cursor.located || space == CLB_PRIVATE || (space == CLB_GENERIC && cursor.bitmap))
         return bits;
 #if __CLB_LOOKUP
     __clb_origin origin = __clb_judged_origin(state, __clb_none(cursor.id), cursor.offset + skip, 1, space);
@@ -67,8 +76,9 @@ __CLB_INLINE __clb_bits __clb_locate(__private __clb_state *state, __clb_cursor 
 __CLB_INLINE __clb_cursor __clb_located(__private __clb_state *state, __clb_cursor cursor, clb_u32 space)
 {
 #if !__CLB_LOOKUP
-    cursor.bits = __clb_locate(state, cursor, space, 0);
-    cursor.is_located = 1;
+    __clb_bits bits = __clb_locate(state, cursor, space, 0);
+    cursor.words = bits.words;
+    cursor.located = __CLB_LOCATED(bits.space, bits.is_of_local);
 #endif
     return cursor;
 }

@@ -67,7 +67,10 @@ __CLB_INLINE __clb_taint __clb_load(__private __clb_state *state, __clb_cursor c
                                     clb_u32 first, clb_u32 end, clb_u32 lane_bytes)
 {
     __clb_bits bits = __clb_locate(state, cursor, space, first * lane_bytes);
-    clb_u32 lanes = 0, partly = 0;
+    clb_u32 lanes = 0, partly = 0, size = (end - first) * lane_bytes;
+    /* The usual case goes first, where compilers can see that nothing follows from it. */
+    if (__builtin_expect(!bits.space || (size <= 32 && !__clb_clear_bits(bits, bits.offset + first * lane_bytes, size, 0)), 1))
+        return __CLB_CLEAN;
     for (clb_u32 lane = first; lane < end; lane += 32 / lane_bytes) {
         clb_u32 count = __CLB_LEAST(end - lane, 32 / lane_bytes);
         clb_u32 bytes = __clb_unwritten(state, bits, lane * lane_bytes, count * lane_bytes);
@@ -77,8 +80,6 @@ __CLB_INLINE __clb_taint __clb_load(__private __clb_state *state, __clb_cursor c
         lanes |= (found & __CLB_LANES) << lane;
         partly |= found >> 16;
     }
-    if (__builtin_expect(!lanes, 1))
-        return __CLB_CLEAN;
     clb_u64 offset = bits.offset + (end - first == 1 ? first : __CLB_LOWEST(lanes)) * lane_bytes;
     return (__clb_taint)(lanes, (site + 1) | (clb_u32)(offset >> 32) << CLB_KIND_SHIFT,
                          bits.id | (partly ? __CLB_PARTLY : 0), (clb_u32)offset);

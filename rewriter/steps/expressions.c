@@ -70,8 +70,8 @@ static void write_object(const struct node *variable)
         step_list_give_up();
         return;
     }
-    size_t alignment =
-        variable->kind == CXCursor_ParmDecl ? type_alignment(variable->type) : lvalue_declared_alignment(variable);
+    size_t alignment = variable->kind == CXCursor_ParmDecl ? type_alignment(variable->type)
+                                                           : lvalue_declared_alignment(variable);
     STEP_ADD_LEAF(STEP_OBJECT, .number = step_list_object(variable), .bytes = size_of(variable->type),
                   .alignment = alignment == SIZE_MAX ? 1 : alignment, .space = type_space(variable->type),
                   .detail = starts_without_value(variable) ? OBJECT_WITHOUT_VALUE : OBJECT_WITH_VALUE);
@@ -108,8 +108,9 @@ static void write_element_address(const struct node *place, const struct node *c
         step_list_give_up();
     size_t opened = STEP_OPEN(STEP_OFFSET, .number = size_of(lvalue_pointee(container)));
     write_start(container);
-    size_t row = lvalue_is_array(container) ? STEP_OPEN(STEP_ROW, .number = clang_getNumElements(container->type))
-                                            : STEP_OPEN(STEP_LAST);
+    size_t row = lvalue_is_array(container)
+                     ? STEP_OPEN(STEP_ROW, .number = clang_getNumElements(container->type))
+                     : STEP_OPEN(STEP_LAST);
     expressions_write(lvalue_index(place));
     step_list_close(row);
     step_list_close(opened);
@@ -177,8 +178,8 @@ static void write_access(const struct node *whole)
 static enum step_operation arithmetic_of(const char *mark)
 {
     static const char *const marks[] = {
-        [STEP_ADD] = "+ += ++",       [STEP_SUBTRACT] = "- -= --",   [STEP_MULTIPLY] = "* *=",
-        [STEP_DIVIDE] = "/ /=",       [STEP_REMAINDER] = "% %=",     [STEP_SHIFT_LEFT] = "<< <<=",
+        [STEP_ADD] = "+ += ++",        [STEP_SUBTRACT] = "- -= --", [STEP_MULTIPLY] = "* *=",
+        [STEP_DIVIDE] = "/ /=",        [STEP_REMAINDER] = "% %=",   [STEP_SHIFT_LEFT] = "<< <<=",
         [STEP_SHIFT_RIGHT] = ">> >>=", [STEP_MASK] = "& &="};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (marks[i] && is_one_of(mark, marks[i]))
@@ -195,18 +196,19 @@ static void write_arithmetic(const struct node *node, const struct node *left, c
         write_pair((struct protocol_step){STEP_OFFSET, .number = size_of(lvalue_pointee(node))}, right, left);
     } else if (lvalue_is_pointer(node)) {
         int64_t bytes = size_of(lvalue_pointee(node));
-        write_pair((struct protocol_step){STEP_OFFSET, .number = operation == STEP_ADD ? bytes : -bytes}, left,
-                   right);
+        write_pair((struct protocol_step){STEP_OFFSET, .number = operation == STEP_ADD ? bytes : -bytes},
+                   left, right);
     } else {
         bool is_followed = has_integer && type_of(left) && type_of(node) && type_of(node) != 1;
-        write_pair((struct protocol_step){is_followed ? operation : STEP_UNKNOWN, .type = type_of(node)}, left,
-                   right);
+        write_pair((struct protocol_step){is_followed ? operation : STEP_UNKNOWN, .type = type_of(node)},
+                   left, right);
     }
 }
 
 static void write_change(const struct node *node, const struct node *target)
 {
-    const struct node *variable = variable_named(target), *source = node->count == 2 ? node->children[1] : NULL;
+    const struct node *variable = variable_named(target),
+                      *source = node->count == 2 ? node->children[1] : NULL;
     if (!variable) {
         size_t opened = STEP_OPEN(STEP_UNKNOWN, .type = type_of(node));
         write_operand(source);
@@ -255,7 +257,8 @@ static void write_unary(const struct node *node)
         write_address(operand);
     } else if (tree_is_unary(node, "! + -") && type_of(operand)) {
         bool is_not = tree_is_unary(node, "!");
-        size_t opened = STEP_OPEN(is_not ? STEP_NOT : arithmetic_of(tree_text(node->first)), .type = type_of(node));
+        size_t opened =
+            STEP_OPEN(is_not ? STEP_NOT : arithmetic_of(tree_text(node->first)), .type = type_of(node));
         if (!is_not)
             write_constant(0);
         expressions_write(operand);
@@ -306,13 +309,13 @@ static void write_builtin_access(const struct node *call, const struct site *sit
 
 static bool write_work_item_query(const struct node *call, const char *name)
 {
-    static const char *const names[QUERY_COUNT] = {"get_global_id",  "get_local_id",   "get_group_id",
-                                                   "get_global_size", "get_local_size", "get_num_groups",
+    static const char *const names[QUERY_COUNT] = {"get_global_id",    "get_local_id",   "get_group_id",
+                                                   "get_global_size",  "get_local_size", "get_num_groups",
                                                    "get_global_offset"};
     long long dimension;
     for (int query = 0; query < QUERY_COUNT; query++) {
-        if (strcmp(name, names[query]) == 0 && call->count == 2 && tree_constant(call->children[1], &dimension) &&
-            dimension >= 0 && dimension < 3) {
+        if (strcmp(name, names[query]) == 0 && call->count == 2 &&
+            tree_constant(call->children[1], &dimension) && dimension >= 0 && dimension < 3) {
             STEP_ADD_LEAF(STEP_WORK_ITEM, .type = type_of(call), .number = query, .detail = dimension);
             return true;
         }
@@ -326,7 +329,10 @@ static bool write_integer_function(const struct node *call, const char *name)
     if (!type_of(call) || call->count != 3u + takes_three || !is_one_of(name, "min max mul24 mad24 clamp"))
         return false;
     bool multiplies = strstr(name, "24");
-    size_t opened = STEP_OPEN(!takes_three ? STEP_LAST : multiplies ? STEP_ADD : STEP_LEAST, .type = type_of(call));
+    size_t opened = STEP_OPEN(!takes_three ? STEP_LAST
+                              : multiplies ? STEP_ADD
+                                           : STEP_LEAST,
+                              .type = type_of(call));
     write_pair((struct protocol_step){multiplies                 ? STEP_MULTIPLY_24
                                       : strcmp(name, "min") == 0 ? STEP_LEAST
                                                                  : STEP_GREATEST,
@@ -365,8 +371,10 @@ static void write_call(const struct node *call)
 /* One token may be a macro of the compiler, and so any expression. */
 static bool write_if_constant(const struct node *node)
 {
-    const struct node *named = tree_strip(node)->kind == CXCursor_DeclRefExpr ? tree_declaration(tree_strip(node)) : NULL;
-    if (node->kind != CXCursor_UnaryExpr && (node->first != node->last || named || tree_is_implicit_cast(node)))
+    const struct node *named =
+        tree_strip(node)->kind == CXCursor_DeclRefExpr ? tree_declaration(tree_strip(node)) : NULL;
+    if (node->kind != CXCursor_UnaryExpr &&
+        (node->first != node->last || named || tree_is_implicit_cast(node)))
         return false;
     long long value;
     if (type_of(node) && tree_constant(node, &value) && (value >= 0 || type_of(node) < 0))
@@ -384,7 +392,8 @@ static void write_name(const struct node *node)
     long long value;
     if (variable_named(node))
         STEP_ADD_LEAF(STEP_VARIABLE, .number = step_list_variable(declaration));
-    else if (type_space(node->type) == CLB_CONSTANT && type_of(node) && tree_constant(node, &value) && value >= 0)
+    else if (type_space(node->type) == CLB_CONSTANT && type_of(node) && tree_constant(node, &value) &&
+             value >= 0)
         write_constant(value);
     else
         write_access(node);

@@ -1,5 +1,5 @@
-/* Writes the steps of expressions. What they cannot follow is a value that is not known; what may touch memory
- * unseen gives the kernel up. */
+/* Writes the steps of expressions. What they cannot follow is a value that is not known; what may touch
+ * memory unseen gives the kernel up. */
 #ifndef REWRITER_STEPS_EXPRESSIONS_H
 #define REWRITER_STEPS_EXPRESSIONS_H
 

@@ -112,7 +112,8 @@ static void write_contents(const struct node *node)
         write_three((struct protocol_step){STEP_LOOP}, node->children[0], node->children[1], NULL);
         break;
     case CXCursor_DoStmt:
-        write_three((struct protocol_step){STEP_LOOP, .number = 1}, node->children[1], node->children[0], NULL);
+        write_three((struct protocol_step){STEP_LOOP, .number = 1}, node->children[1], node->children[0],
+                    NULL);
         break;
     case CXCursor_BreakStmt:
     case CXCursor_ContinueStmt:
@@ -149,7 +150,8 @@ static void write_parameter(const struct node *parameter)
         STEP_ADD_LEAF(STEP_ARGUMENT, .type = type, .number = position);
     else
         STEP_ADD_LEAF(STEP_OBJECT, .number = step_list_object(parameter), .detail = position,
-                      .alignment = lvalue_declared_alignment(parameter), .space = lvalue_pointee_space(parameter));
+                      .alignment = lvalue_declared_alignment(parameter),
+                      .space = lvalue_pointee_space(parameter));
     step_list_close(opened);
 }
 
@@ -172,7 +174,8 @@ static bool uses_driver_macro(void)
 {
     for (size_t i = 0; i < tree_tokens.count; i++) {
         const char *text = tree_text(i);
-        if (starts_with(text, "__OPENCL_") || starts_with(text, "__opencl_") || starts_with(text, "cl_khr_") ||
+        if (starts_with(text, "__OPENCL_") || starts_with(text, "__opencl_") ||
+            starts_with(text, "cl_khr_") ||
             is_one_of(text, "__IMAGE_SUPPORT__ __ENDIAN_LITTLE__ FP_ILOGB0 FP_ILOGBNAN"))
             return true;
     }

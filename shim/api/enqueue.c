@@ -1,6 +1,5 @@
 #include "api/enqueue.h"
 
-#include "history/numbers.h"
 #include "api/handlers.h"
 #include "api/observers.h"
 #include "api/serialize.h"
@@ -9,6 +8,7 @@
 #include "blame/monitor.h"
 #include "call/callbacks.h"
 #include "common/options.h"
+#include "history/numbers.h"
 #include "model/upload.h"
 
 void enqueue_note_wait(void)
@@ -16,7 +16,7 @@ void enqueue_note_wait(void)
     uint64_t launches = numbers_new_launches();
     if (launches)
         allocation_site_note_wait(launches);
-    if (queue_history_any_unconfirmed)
+    if (queue_history_unconfirmed.one)
         device_loss_confirm_waits();
     observers_host_synchronised();
 }

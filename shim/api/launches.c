@@ -1,5 +1,4 @@
 /* Launches kernels. */
-#include "history/numbers.h"
 #include "api/enqueue.h"
 #include "api/handlers.h"
 #include "api/images.h"
@@ -8,6 +7,7 @@
 #include "base/host_memory.h"
 #include "common/heap.h"
 #include "common/options.h"
+#include "history/numbers.h"
 #include "model/kernel_source.h"
 
 enum { ARGUMENTS_ON_STACK = 48 };

@@ -1,12 +1,12 @@
 #include "blame/device_loss.h"
 
-#include "history/numbers.h"
 #include "base/thread.h"
 #include "blame/fault_message.h"
 #include "blame/late_refusal.h"
 #include "common/heap.h"
 #include "common/options.h"
 #include "history/history.h"
+#include "history/numbers.h"
 #include "history/poll.h"
 
 enum { MOST_PLATFORMS = 16, NVIDIA_ILLEGAL_ACCESS = -9999 };
@@ -19,7 +19,7 @@ struct record {
     cl_platform_id platform;
     bool dead;
     uint64_t context, place; /* of the first suspect, the second in the count of commands */
-    struct finding *held;       /* a report that waits for the program to bring a symptom */
+    struct finding *held;    /* a report that waits for the program to bring a symptom */
     struct filed *filed, *unexplained;
 };
 
@@ -129,8 +129,7 @@ static struct record *record_loss(const struct verdict *verdict, struct inquiry 
     lock_take(&lock);
     struct record *record = new_record(first->device->platform);
     device_loss_count++;
-    *record =
-        (struct record){record->platform, true, first->context, place, finding};
+    *record = (struct record){record->platform, true, first->context, place, finding};
     lock_drop(&lock);
     evidence_set_dead(first->device->platform, true);
     return record;

@@ -115,7 +115,8 @@ void fault_message_add_doubts(struct finding *finding, unsigned doubts)
 /* The monitor sees a command start and end up to a tick late. */
 static bool was_timed_out(const struct pending *pending)
 {
-    return pending->device->run_time_limit && !pending->is_sparse && pending->ran >= NEAR_RUN_TIME_LIMIT / 10 * 9;
+    return pending->device->run_time_limit && !pending->is_sparse &&
+           pending->ran >= NEAR_RUN_TIME_LIMIT / 10 * 9;
 }
 
 static void say_limit(struct finding *finding, const struct pending *pending)
@@ -171,7 +172,8 @@ static struct finding *list_candidates(enum rule rule, enum severity severity, c
             describe_command(finding, suspect, rule == RULE_DEVICE_FAULT);
     }
     if (verdict->suspects->is_sparse)
-        finding_detail(finding, "with --light (CLBLAME_LIGHT), only one launch in %d leaves evidence", SPARSE_STRIDE);
+        finding_detail(finding, "with --light (CLBLAME_LIGHT), only one launch in %d leaves evidence",
+                       SPARSE_STRIDE);
     return finding;
 }
 
@@ -181,7 +183,8 @@ static struct finding *describe_candidates(const struct verdict *verdict, struct
     finding_say(finding, "one of %zu commands %s", verdict->count, outcome_of(inquiry));
     fault_message_add_doubts(finding, verdict->doubts);
     if (!options.sync)
-        finding_next(finding, "run again %s to see which, or %s--all (CLBLAME_ALL=1) to get the line in the kernel",
+        finding_next(finding,
+                     "run again %s to see which, or %s--all (CLBLAME_ALL=1) to get the line in the kernel",
                      verdict->suspects->is_sparse ? "without --light" : "with CLBLAME_SYNC=1",
                      verdict->suspects->is_sparse ? "with " : "");
     return finding;
@@ -244,8 +247,9 @@ struct finding *fault_message_for_verdict(const struct verdict *verdict, struct 
         finding_next(finding, "if the plain run survives, please report this with the kernel's source; if "
                               "not, see what the log says was not checked");
     else if (options.bounds)
-        finding_next(finding, "this launch ran unchecked, and the log says why; or else its accesses were proven "
- "to be inside their objects, and CLBLAME_PROVE=0 checks them on the device");
+        finding_next(finding,
+                     "this launch ran unchecked, and the log says why; or else its accesses were proven "
+                     "to be inside their objects, and CLBLAME_PROVE=0 checks them on the device");
     else if (verdict->doubts && !options.sync)
         finding_next(finding,
                      "run again with CLBLAME_SYNC=1 for proof, or --all (CLBLAME_ALL=1) to get the line in "
@@ -307,7 +311,10 @@ struct finding *fault_message_hang_among(const struct pending *run, size_t count
 {
     struct finding *finding =
         list_candidates(RULE_HANG, SEVERITY_WARNING, &(struct verdict){.count = count, .suspects = run});
-    finding_say(finding, "%zu launches in a row have not all finished after %s", count, phrase_seconds(ran).string);
-    finding_next(finding, "run again without --light to see which one is slow; if all are, raise CLBLAME_HANG_SECONDS");
+    finding_say(finding, "%zu launches in a row have not all finished after %s", count,
+                phrase_seconds(ran).string);
+    finding_next(
+        finding,
+        "run again without --light to see which one is slow; if all are, raise CLBLAME_HANG_SECONDS");
     return finding;
 }

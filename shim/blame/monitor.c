@@ -85,15 +85,15 @@ static void time_head(struct queue_history *history, uint64_t sequence, struct l
         return;
     uint64_t ran = evidence_note_running(history, sequence, looks);
     uint64_t before = ran ? head.ran : 0;
-    bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER && !head.is_sparse &&
-                      passes(NEAR_RUN_TIME_LIMIT, before, ran);
+    bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
+                      !head.is_sparse && passes(NEAR_RUN_TIME_LIMIT, before, ran);
     bool hangs = passes(options.hang, before, ran);
     head.ran = ran;
     if (near_limit)
         report_file(fault_message_near_limit(&head));
     /* PoCL does much of its compiling only at the launch. */
-    if (head.command.is_twin && !head.is_sparse && head.progress == PROGRESS_SUBMITTED && head.device->traits->shows_start &&
-        passes(SLOW_START, before, ran))
+    if (head.command.is_twin && !head.is_sparse && head.progress == PROGRESS_SUBMITTED &&
+        head.device->traits->shows_start && passes(SLOW_START, before, ran))
         log_complaint(
             "the twin of kernel \"%s\" has not started after %s; the driver may still be compiling it",
             head.command.signature->name, phrase_seconds(SLOW_START).string);

@@ -1,12 +1,12 @@
 #include "call/retries.h"
 
-#include "history/numbers.h"
 #include "base/host_memory.h"
 #include "blame/crash_handler.h"
 #include "check/checks.h"
 #include "common/hash_map.h"
 #include "common/options.h"
 #include "history/history.h"
+#include "history/numbers.h"
 
 #define STANDARD_MEM_FLAGS ((cl_mem_flags)0x1fbf)
 

@@ -1,6 +1,5 @@
 #include "entry/lifecycle.h"
 
-#include "history/numbers.h"
 #include "api/observers.h"
 #include "base/process.h"
 #include "base/process_copy.h"
@@ -16,6 +15,7 @@
 #include "entry/load_options.h"
 #include "hazard/observer.h"
 #include "history/history.h"
+#include "history/numbers.h"
 #include "instrument/observer.h"
 #include "instrument/outlines.h"
 #include "instrument/source_store.h"

@@ -1,6 +1,5 @@
 /* What the Python package calls. It comes with the library, but may meet another that is preloaded, so these
  * names and types stay as they are. */
-#include "history/numbers.h"
 #include "api/observers.h"
 #include "api/serialize.h"
 #include "base/process.h"
@@ -8,6 +7,7 @@
 #include "blame/device_loss.h"
 #include "entry/lifecycle.h"
 #include "history/history.h"
+#include "history/numbers.h"
 #include "report/log.h"
 
 #include <unistd.h>

@@ -65,6 +65,11 @@ bool host_writers_meet(struct byte_range range)
     return false;
 }
 
+bool host_writers_any(void)
+{
+    return writer_count;
+}
+
 void host_writers_note_finished(const struct awaited *awaited)
 {
     for (unsigned i = 0; i < writer_count && !order.shared_lanes;)

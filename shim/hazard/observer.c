@@ -6,6 +6,7 @@
 #include "hazard/held.h"
 #include "hazard/messages.h"
 #include "hazard/overlap.h"
+#include "hazard/plain_finish.h"
 #include "hazard/plain_launch.h"
 #include "hazard/suspicions.h"
 #include "history/history.h"
@@ -65,6 +66,8 @@ static void before_wait(struct object *object)
 {
     struct faults faults = {0};
     struct awaited awaited;
+    if (plain_finish_begin(object))
+        return;
     lock_take(&order_lock);
     serial_at_wait = order_next_serial();
     if (pending_transfers && order_await_object(&awaited, object, false))
@@ -76,12 +79,15 @@ static void host_learnt(struct object *object, enum news news)
 {
     struct faults faults = {0};
     struct awaited awaited;
+    bool is_unchanged = false;
+    if (news == NEWS_FINISHED && plain_finish_end(object, &is_unchanged))
+        return;
     lock_take(&order_lock);
     bool exactly = order_await_object(&awaited, object, news == NEWS_STARTED);
     if (!exactly)
         order_await_all(&awaited);
     else if (object->kind == KIND_QUEUE)
-        exactly = order_last_serial(object->number) <= serial_at_wait;
+        exactly = is_unchanged || order_last_serial(object->number) <= serial_at_wait;
     serial_at_wait = 0;
     commands_note_finished(&awaited, exactly, news == NEWS_UNSURE, &faults);
     unlock_and_file(&faults);

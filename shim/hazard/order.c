@@ -6,7 +6,7 @@
 /* An out-of-order queue that has a lane leaves the last few to other queues. */
 enum { MOST_FOR_GROWTH = ORDER_MOST_LANES - 64 };
 
-struct lock order_lock;
+_Alignas(64) struct lock order_lock;
 struct order order;
 
 static void drop_queue(struct attachment *attachment)

@@ -39,7 +39,8 @@ static bool note_launch(const struct enqueue *enqueue, struct lane *lane)
 
 bool plain_launch_begin(const struct enqueue *enqueue)
 {
-    if (!enqueue->launch || enqueue->wait_count || !enqueue->queue->in_order || footprints_offered ||
+    if (!enqueue->launch || enqueue->wait_count || !enqueue->queue->in_order ||
+        (footprints_offered && context_is_concurrent(enqueue->queue->object.context)) ||
         order.unclear_lanes || order.any_svm_atomics)
         return false;
     const struct queue_order *queue = (struct queue_order *)enqueue->queue->object.ordering;

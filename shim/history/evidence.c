@@ -11,7 +11,8 @@ static struct pending describe(const struct queue_history *history, const struct
         .command = command->facts,
         .device = history->device,
         .context = history->context_number,
-        .progress = command->is_sparse && command->progress != PROGRESS_FAILED ? PROGRESS_UNKNOWN : command->progress,
+        .progress =
+            command->is_sparse && command->progress != PROGRESS_FAILED ? PROGRESS_UNKNOWN : command->progress,
         .status = command->status,
         .blockers = block_state(command->facts.position.blockers),
         .wait_failed = command->wait_failed,
@@ -225,7 +226,8 @@ bool evidence_of_head(struct queue_history *history, struct pending *pending)
             pending->progress = is_sent_on(history, head) ? PROGRESS_SUBMITTED : PROGRESS_UNKNOWN;
     }
     /* With no event, and its call returned, nothing would ever show that it has finished. */
-    bool watchable = head && (head->event || head->open || (head->is_sparse && (history->handle || history->last->event)));
+    bool watchable =
+        head && (head->event || head->open || (head->is_sparse && (history->handle || history->last->event)));
     lock_drop(&history->lock);
     return watchable;
 }
@@ -328,7 +330,8 @@ uint64_t evidence_count_through(uint64_t sequence)
             oldest_recent = one->sequence < oldest_recent ? one->sequence : oldest_recent;
         }
         for (const struct command *command = history->first; command; command = command->next)
-            later += command->facts.position.sequence > sequence && command->facts.position.sequence < oldest_recent;
+            later += command->facts.position.sequence > sequence &&
+                     command->facts.position.sequence < oldest_recent;
         lock_drop(&history->lock);
     }
     return numbers_command_count() - later;

@@ -21,7 +21,7 @@ struct pending {
     enum mark_state mark;
     bool wait_failed, beside_user_event; /* see struct command */
     bool in_order, flushed;
-    bool is_sparse; /* see struct command; its progress is then unknown, unless it shows the device dead */
+    bool is_sparse;   /* see struct command; its progress is then unknown, unless it shows the device dead */
     uint64_t skipped; /* if not 0, this stands for so many commands that history had no room for */
     uint64_t ran;     /* nanoseconds for which it was seen running */
 };
@@ -49,7 +49,8 @@ void evidence_forget(const struct pending *pending);
 /* The command that is running on a queue, if any is. */
 bool evidence_of_head(struct queue_history *history, struct pending *pending);
 
-/* Of a head that is sparse: itself and the launches behind it, up to the one with evidence. Gives how many. */
+/* Of a head that is sparse: itself and the launches behind it, up to the one with evidence. Gives how many.
+ */
 unsigned evidence_of_sparse_run(struct queue_history *history, struct pending *run, unsigned room);
 
 /* The times of two looks at the queues, one after the other. */

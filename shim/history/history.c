@@ -115,7 +115,8 @@ void history_begin(struct open_command *recording, const struct enqueue *enqueue
     position->queue = history->queue_number;
     uint64_t ahead = surely_enqueued(history);
     position->follows = in_order || waits_for_all ? ahead : history->barrier;
-    position->sequence = history->newest = numbers_next_command(history->newest > facts->after.sequence ? history->newest : facts->after.sequence);
+    position->sequence = history->newest = numbers_next_command(
+        history->newest > facts->after.sequence ? history->newest : facts->after.sequence);
     recording->earlier_blockers = history->blockers;
     inherit_blockers(history, position, orders_queue, waits_for_all);
     if (orders_queue && facts->after.sequence > history->after.sequence && enqueue->kind >= COMMAND_MARKER)
@@ -267,7 +268,7 @@ void history_note_event_finished(struct event *event)
     if (event->command && history->device->traits->waits_show_failure)
         queue_history_finish(history, event->command);
     else if (event->command)
-        queue_history_any_unconfirmed = history->unconfirmed = true;
+        queue_history_note_unconfirmed(history);
     queue_history_unlock_and_sweep(history);
 }
 

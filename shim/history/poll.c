@@ -143,10 +143,15 @@ bool poll_queue(struct queue_history *history)
 
 struct device *poll_unconfirmed(void)
 {
-    queue_history_any_unconfirmed = false;
-    EACH_QUEUE_HISTORY (history)
-        if (history->unconfirmed && atomic_exchange(&history->unconfirmed, false) && poll_queue(history))
+    struct unconfirmed_queues queues = queue_history_unconfirmed;
+    queue_history_unconfirmed = (struct unconfirmed_queues){0};
+    for (struct queue_history *history = queues.has_more ? queue_history_list : queues.one; history;
+         history = queues.has_more ? history->next : NULL) {
+        if (history->unconfirmed && atomic_exchange(&history->unconfirmed, false) && poll_queue(history)) {
+            queue_history_unconfirmed = queues;
             return history->device;
+        }
+    }
     return NULL;
 }
 

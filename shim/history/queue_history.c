@@ -12,7 +12,7 @@ _Static_assert(MARKS_NUMBERS / 2 > HISTORY_MOST_COMMANDS,
                "a mark in flight must not look like one that has landed");
 
 struct queue_history *_Atomic queue_history_list;
-atomic_bool queue_history_any_unconfirmed;
+THREAD_LOCAL struct unconfirmed_queues queue_history_unconfirmed;
 static atomic_size_t budget_spent;
 
 static size_t size_for(unsigned notes)
@@ -177,7 +177,7 @@ void queue_history_finish_through(struct queue_history *history, uint64_t sequen
         if (!command->event || history->device->traits->waits_show_failure)
             queue_history_finish(history, command);
         else
-            queue_history_any_unconfirmed = history->unconfirmed = true;
+            queue_history_note_unconfirmed(history);
     }
     if (history->skipped.until <= sequence)
         history->skipped = (struct skipped){0};

@@ -103,8 +103,19 @@ extern struct queue_history *_Atomic queue_history_list;
          history; /* NOLINT(bugprone-macro-parentheses) */   \
          (history) = (history)->next)
 
-/* Set after a history's `unconfirmed`. */
-extern atomic_bool queue_history_any_unconfirmed;
+/* The histories in which this thread has set `unconfirmed`: none, one, or perhaps any. */
+extern THREAD_LOCAL struct unconfirmed_queues {
+    struct queue_history *one;
+    bool has_more;
+} queue_history_unconfirmed;
+
+static inline void queue_history_note_unconfirmed(struct queue_history *history)
+{
+    atomic_store_explicit(&history->unconfirmed, true, memory_order_release);
+    queue_history_unconfirmed.has_more |=
+        queue_history_unconfirmed.one && queue_history_unconfirmed.one != history;
+    queue_history_unconfirmed.one = history;
+}
 
 void queue_history_open(struct queue *queue);
 

@@ -11,10 +11,11 @@ static bool can_go_without(const struct traits *traits)
     return traits->waits_show_failure || traits->loss_aborts;
 }
 
-bool sparse_skips_event(struct queue_history *history, const struct enqueue *enqueue, struct blockers blockers)
+bool sparse_skips_event(struct queue_history *history, const struct enqueue *enqueue,
+                        struct blockers blockers)
 {
-    bool skips = options.light && !options.sync && enqueue->launch && history->in_order && !enqueue->gives_event &&
-                 !blockers.last && can_go_without(history->device->traits) &&
+    bool skips = options.light && !options.sync && enqueue->launch && history->in_order &&
+                 !enqueue->gives_event && !blockers.last && can_go_without(history->device->traits) &&
                  history->skipped_events + 1 < SPARSE_STRIDE;
     history->skipped_events = skips ? history->skipped_events + 1 : 0;
     return skips;
@@ -34,7 +35,8 @@ void sparse_add_marker(struct queue_history *history)
         return;
     lock_take(&history->lock);
     cl_command_queue queue = history->handle;
-    struct command *command = queue && !history->dead && !history->adds_marker ? last_without_event(history) : NULL;
+    struct command *command =
+        queue && !history->dead && !history->adds_marker ? last_without_event(history) : NULL;
     history->adds_marker |= command != NULL;
     history->readers += command != NULL;
     lock_drop(&history->lock);

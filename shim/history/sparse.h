@@ -1,6 +1,6 @@
-/* CLBLAME_LIGHT: most launches of an in-order queue go without an event. They are known to have finished once a
- * later command has. If none follows, a marker is enqueued when someone needs to know, and its event stands in
- * for the last launch's. */
+/* CLBLAME_LIGHT: most launches of an in-order queue go without an event. They are known to have finished once
+ * a later command has. If none follows, a marker is enqueued when someone needs to know, and its event stands
+ * in for the last launch's. */
 #ifndef HISTORY_SPARSE_H
 #define HISTORY_SPARSE_H
 
@@ -9,7 +9,8 @@
 enum { SPARSE_STRIDE = 16 };
 
 /* Whether a new command is to go without. The caller holds the lock. */
-bool sparse_skips_event(struct queue_history *history, const struct enqueue *enqueue, struct blockers blockers);
+bool sparse_skips_event(struct queue_history *history, const struct enqueue *enqueue,
+                        struct blockers blockers);
 
 /* Adds the marker if the queue's last command needs one. The caller of these two holds no lock. */
 void sparse_add_marker(struct queue_history *history);

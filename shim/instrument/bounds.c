@@ -137,9 +137,10 @@ static bool set_arguments(struct attempt *attempt)
             results[] = {checked->space.offset,
                          checked->slots | checked->footprint_count << CLB_FOOTPRINTS_SHIFT};
     cl_int code = driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem), &checked->space.buffer);
-    code = code ? code
-                : driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem),
-                                         checked->is_mirrored ? &checked->space.mirror : &checked->space.buffer);
+    code =
+        code ? code
+             : driver->clSetKernelArg(attempt->kernel, next++, sizeof(cl_mem),
+                                      checked->is_mirrored ? &checked->space.mirror : &checked->space.buffer);
     for (size_t i = 0; !code && i < COUNT_OF(results); i++)
         code = driver->clSetKernelArg(attempt->kernel, next++, sizeof *results, &results[i]);
     for (cl_uint index = 0; !code && index < count; index++) {
@@ -241,8 +242,8 @@ static bool enqueue(struct attempt *attempt)
     return false;
 }
 
-/* A read gives exact counts, and shows at exit that its launch has finished. So only a kernel that is launched
- * often, and has recorded nothing, goes without. */
+/* A read gives exact counts, and shows at exit that its launch has finished. So only a kernel that is
+ * launched often, and has recorded nothing, goes without. */
 static bool may_be_mirrored(const struct checked_launch *checked)
 {
     struct twin_kernel *kernel = checked->kernel;
@@ -250,7 +251,8 @@ static bool may_be_mirrored(const struct checked_launch *checked)
         kernel->launches++;
         return false;
     }
-    return checked->space.mirror && !kernel->has_recorded && !checked->footprint && !checked->allocation_count;
+    return checked->space.mirror && !kernel->has_recorded && !checked->footprint &&
+           !checked->allocation_count;
 }
 
 static bool prepare_launch(struct attempt *attempt)
@@ -261,7 +263,7 @@ static bool prepare_launch(struct attempt *attempt)
         heap_alloc(sizeof *checked + signature->count * (sizeof *checked->notes + sizeof *checked->traits));
     if (checked) {
         *checked = (struct checked_launch){.twin = attempt->twin,
- .kernel = attempt->described,
+                                           .kernel = attempt->described,
                                            .slots = attempt->described->slots,
                                            .in_order = launch->queue->in_order,
                                            .site = finding_launch_site(launch),
@@ -356,7 +358,7 @@ void bounds_log_refusal(const char *kernel, const char *why)
 }
 
 bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds_refusal *refusal,
- struct launch_fills *fills)
+                   struct launch_fills *fills)
 {
     const struct launch *launch = command->launch;
     readback_collect_oldest();
@@ -365,7 +367,8 @@ bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds
                               .footprint = command->note->footprint};
     bool is_ready = find_twin(&attempt) && has_usable_arguments(&attempt);
     /* Only a twin can tell a footprint. */
-    if (is_ready && !attempt.footprint && launch_proof_holds(launch, attempt.twin, attempt.described, fills)) {
+    if (is_ready && !attempt.footprint &&
+        launch_proof_holds(launch, attempt.twin, attempt.described, fills)) {
         *refusal = (struct bounds_refusal){.is_proven = true};
         return false;
     }

@@ -39,7 +39,8 @@ static size_t question_bytes(unsigned arguments)
 static struct kernel_proofs *proofs_of(struct twin_kernel *kernel, unsigned arguments)
 {
     void *present = kernel->proofs;
-    struct kernel_proofs *fresh = present ? NULL : heap_alloc(sizeof *fresh + REMEMBERED * question_bytes(arguments));
+    struct kernel_proofs *fresh =
+        present ? NULL : heap_alloc(sizeof *fresh + REMEMBERED * question_bytes(arguments));
     if (!fresh)
         return present;
     fresh->has_readable_steps = proof_can_read(kernel->steps, kernel->step_room, arguments);
@@ -93,8 +94,8 @@ static bool describe_pointer(const struct launch *launch, unsigned index, struct
         lead = address - (uintptr_t)memory->object.handle;
     }
     address |= BUFFER_ALIGNMENT;
-    *described = (struct proof_argument){.bytes = memory->size - lead, .alignment = address & -address,
-                                         .start = memory->offset + lead};
+    *described = (struct proof_argument){
+        .bytes = memory->size - lead, .alignment = address & -address, .start = memory->offset + lead};
     const struct memory *other;
     while (!(other = argument_memory(&launch->arguments[described->storage])) || other->root != memory->root)
         described->storage++;
@@ -110,7 +111,10 @@ static uint64_t bits_of(const struct argument *argument)
         uint64_t whole;
     } value;
     memcpy(&value, argument->start, sizeof value);
-    return argument->size == 1 ? value.byte : argument->size == 2 ? value.half : argument->size == 4 ? value.word : value.whole;
+    return argument->size == 1   ? value.byte
+           : argument->size == 2 ? value.half
+           : argument->size == 4 ? value.word
+                                 : value.whole;
 }
 
 static bool describe(const struct launch *launch, const struct twin_kernel *kernel, uint64_t used,
@@ -134,7 +138,8 @@ static bool describe(const struct launch *launch, const struct twin_kernel *kern
 }
 
 /* The caller of these two holds the lock. */
-static bool recall(const struct kernel_proofs *proofs, const struct proof_launch *question, struct answer *answer)
+static bool recall(const struct kernel_proofs *proofs, const struct proof_launch *question,
+                   struct answer *answer)
 {
     size_t bytes = question_bytes(question->argument_count);
     for (unsigned i = 0; i < proofs->count && i < REMEMBERED; i++) {
@@ -153,7 +158,8 @@ static void remember(struct kernel_proofs *proofs, const struct proof_launch *qu
     proofs->answers[place] = answer;
 }
 
-static struct answer prove(const struct protocol_step *steps, const struct proof_launch *question, int64_t *effort)
+static struct answer prove(const struct protocol_step *steps, const struct proof_launch *question,
+                           int64_t *effort)
 {
     struct proof_bytes fills[MOST_ARGUMENTS];
     struct answer answer = {proof_holds(steps, question, fills, effort)};
@@ -185,7 +191,8 @@ bool launch_proof_holds(const struct launch *launch, const struct twin *twin, st
         return false;
     struct kernel_proofs *proofs = proofs_of(kernel, arguments);
     union question question;
-    if (!proofs || !proofs->has_readable_steps || !describe(launch, kernel, proofs->used_arguments, &question.launch))
+    if (!proofs || !proofs->has_readable_steps ||
+        !describe(launch, kernel, proofs->used_arguments, &question.launch))
         return false;
 
     struct answer answer = {false};

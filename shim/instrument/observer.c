@@ -79,8 +79,8 @@ static bool launch_twin(const struct enqueue *enqueue, cl_event *event)
     struct bounds_refusal refusal = {why_not_checked(enqueue), true};
     if (may_be_checked(enqueue) && bounds_launch(enqueue, event, &refusal, &fills))
         return true;
-    forwarded = (struct original_command){enqueue, enqueue->launch ? enqueue->launch->kernel->signature->name : NULL,
-                                           refusal};
+    forwarded = (struct original_command){
+        enqueue, enqueue->launch ? enqueue->launch->kernel->signature->name : NULL, refusal};
     return false;
 }
 

@@ -159,7 +159,8 @@ static bool try_to_finish(struct checked_launch *checked, uint64_t deadline)
     if (checked->process != process_id())
         return true;
     cl_int status = status_of(checked, checked->is_mirrored ? checked->launched : checked->fetched);
-    if (status > CL_COMPLETE && deadline && !checked->is_mirrored && status_of(checked, checked->launched) == CL_COMPLETE)
+    if (status > CL_COMPLETE && deadline && !checked->is_mirrored &&
+        status_of(checked, checked->launched) == CL_COMPLETE)
         while ((status = status_of(checked, checked->fetched)) > CL_COMPLETE && clock_now() < deadline)
             sched_yield();
     if (status <= CL_COMPLETE)
@@ -206,13 +207,13 @@ static void collect_all(void)
     result_pool_sweep();
 }
 
-/* The driver may already have unmapped the host's copy. A mirror does not show whether its launch has finished,
- * so it gets all the time that there is. */
+/* The driver may already have unmapped the host's copy. A mirror does not show whether its launch has
+ * finished, so it gets all the time that there is. */
 static bool report_at_exit(const struct checked_launch *checked, uint64_t deadline)
 {
     uint64_t word = NOT_ARRIVED;
-    while (host_memory_read(&word, last_word(checked), sizeof word) && (word == NOT_ARRIVED || checked->is_mirrored) &&
-           clock_now() < deadline)
+    while (host_memory_read(&word, last_word(checked), sizeof word) &&
+           (word == NOT_ARRIVED || checked->is_mirrored) && clock_now() < deadline)
         clock_sleep(MILLISECOND);
     struct clb_results *copy = word == NOT_ARRIVED ? NULL : heap_alloc(checked_launch_result_bytes(checked));
     bool is_read = copy && host_memory_read(copy, checked->space.host, checked_launch_result_bytes(checked));

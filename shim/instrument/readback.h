@@ -1,5 +1,6 @@
 /* Brings the results of checked launches back from the device. Each launch writes them into a mirror, or
- * is followed by a read that does not block, and what has arrived is looked at when the program next launches, waits or exits. */
+ * is followed by a read that does not block, and what has arrived is looked at when the program next
+ * launches, waits or exits. */
 #ifndef INSTRUMENT_READBACK_H
 #define INSTRUMENT_READBACK_H
 

@@ -2,7 +2,13 @@
 
 #include "common/heap.h"
 
-enum { BUFFER_BYTES = 256 << 10, LEAST_SINK_BYTES = 4096, ALIGNMENT = 128, MOST_BYTES = 256 << 20, PAGE_BYTES = 4096 };
+enum {
+    BUFFER_BYTES = 256 << 10,
+    LEAST_SINK_BYTES = 4096,
+    ALIGNMENT = 128,
+    MOST_BYTES = 256 << 20,
+    PAGE_BYTES = 4096
+};
 
 struct result_buffer {
     struct queue *queue; /* pinned */
@@ -48,14 +54,17 @@ static void destroy(struct result_buffer *owner)
 }
 
 /* With NVIDIA's extension. A buffer with CL_MEM_ALLOC_HOST_PTR would be moved to the device for a kernel. */
-static cl_mem create_on_host(const struct result_buffer *owner, const struct driver *driver, cl_context context)
+static cl_mem create_on_host(const struct result_buffer *owner, const struct driver *driver,
+                             cl_context context)
 {
     enum { MEM_LOCATION_HOST_NV = 1 };
     cl_mem (*create_buffer)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *) =
-        owner->queue->device->is_nvidia
-            ? driver->clGetExtensionFunctionAddressForPlatform(owner->queue->device->platform, "clCreateBufferNV")
-            : NULL;
-    return create_buffer ? create_buffer(context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, owner->size, NULL, NULL) : NULL;
+        owner->queue->device->is_nvidia ? driver->clGetExtensionFunctionAddressForPlatform(
+                                              owner->queue->device->platform, "clCreateBufferNV")
+                                        : NULL;
+    return create_buffer
+               ? create_buffer(context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, owner->size, NULL, NULL)
+               : NULL;
 }
 
 /* The map is made on a queue of its own, where it waits for none of the program's commands. */
@@ -63,8 +72,9 @@ static char *map_pinned(struct result_buffer *owner, const struct driver *driver
 {
     owner->mapper = driver->clCreateCommandQueue(context, owner->queue->device_handle, 0, NULL);
     owner->mirror = create_on_host(owner, driver, context);
-    owner->pinned = owner->mirror ? owner->mirror
-                                  : driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, owner->size, NULL, NULL);
+    owner->pinned = owner->mirror
+                        ? owner->mirror
+                        : driver->clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, owner->size, NULL, NULL);
     char *host =
         owner->mapper && owner->pinned
             ? driver->clEnqueueMapBuffer(owner->mapper, owner->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
@@ -95,7 +105,8 @@ static struct result_buffer *create(struct queue *queue, size_t bytes, size_t si
                                     .sink = sink,
                                     .used = sink};
     total_bytes += owner->size;
-    owner->host = queue->device->is_cpu ? allocate_for_cpu(owner, driver, context) : map_pinned(owner, driver, context);
+    owner->host =
+        queue->device->is_cpu ? allocate_for_cpu(owner, driver, context) : map_pinned(owner, driver, context);
     if (owner->host)
         owner->buffer = driver->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, owner->size, owner->host, NULL);
     if (owner->buffer)

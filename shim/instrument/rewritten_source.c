@@ -122,7 +122,8 @@ static bool read_reply(struct rewritten_source *rewritten, struct strbuf *why)
     rewritten->shadows =
         read_all(reply, PROTOCOL_TYPE_shadow, sizeof *rewritten->shadows, &rewritten->shadow_count);
     rewritten->steps = read_all(reply, PROTOCOL_TYPE_step, sizeof *rewritten->steps, &rewritten->step_count);
-    return rewritten->steps && rewritten->shadows && rewritten->sites && rewritten->objects && rewritten->kernels;
+    return rewritten->steps && rewritten->shadows && rewritten->sites && rewritten->objects &&
+           rewritten->kernels;
 }
 
 /* A refusal of an outline is stored too, or else every run would wait for it. */

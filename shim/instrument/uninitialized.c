@@ -125,10 +125,12 @@ void uninitialized_note_proven(const struct launch *launch, const struct launch_
         const struct memory *memory = argument_memory(&launch->arguments[i]);
         bool is_filled = next < fills->count && fills->arguments[next] == i;
         struct proof_bytes filled = is_filled ? fills->bytes[next++] : (struct proof_bytes){0};
-        struct buffer_contents *contents = memory && (is_filled || may_write(launch, i)) ? contents_pin(memory, NULL) : NULL;
+        struct buffer_contents *contents =
+            memory && (is_filled || may_write(launch, i)) ? contents_pin(memory, NULL) : NULL;
         if (contents)
-            contents_note_launch(contents, finding_launch_site(launch),
-                                 (struct byte_range){memory->offset + filled.start, memory->offset + filled.end});
+            contents_note_launch(
+                contents, finding_launch_site(launch),
+                (struct byte_range){memory->offset + filled.start, memory->offset + filled.end});
         contents_unpin(contents);
     }
     last_checked = launch->number;

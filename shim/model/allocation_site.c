@@ -5,7 +5,10 @@
 
 static struct hash_map sites;
 static struct allocation_site *_Atomic first;
-static _Atomic uint64_t round_now;
+/* Each wait writes it, so it has a cache line to itself. */
+static struct {
+    _Alignas(64) _Atomic uint64_t now;
+} rounds;
 
 static struct allocation_site *site_of(const char *call, const struct stack *stack, enum object_kind kind,
                                        struct memory_usage *usage)
@@ -41,7 +44,7 @@ struct allocation_site *allocation_site_note_creation(const char *call, const st
             usage->tipping_bytes = device_bytes;
         }
     }
-    uint64_t live = ++site->live, round = round_now;
+    uint64_t live = ++site->live, round = rounds.now;
     atomic_store_explicit(&site->since_peak, live > site->peak ? 0 : site->since_peak + 1,
                           memory_order_relaxed);
     if (live > site->peak) {
@@ -73,7 +76,7 @@ void allocation_site_note_retirement(struct allocation_site *site, uint64_t devi
 
 void allocation_site_note_wait(uint64_t launches)
 {
-    atomic_store_explicit(&round_now, launches, memory_order_relaxed);
+    atomic_store_explicit(&rounds.now, launches, memory_order_relaxed);
 }
 
 struct allocation_site *allocation_site_first(void)

@@ -33,7 +33,7 @@ struct traits {
     bool overflows_stack; /* it starts a group whose private memory does not fit its thread's stack */
     bool answers_in_copy; /* it can be asked for statuses in a copy of the crashed process */
 
-    bool uses_host_pointers;  /* kernels work in the very memory of CL_MEM_USE_HOST_PTR, if it starts a page */
+    bool uses_host_pointers; /* kernels work in the very memory of CL_MEM_USE_HOST_PTR, if it starts a page */
     bool checks_struct_sizes; /* clSetKernelArg refuses a struct of the wrong size */
 };
 

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 /* The argument that an object is, or NULL. */
-static const struct proof_argument *argument_of(const struct prover *prover, const struct protocol_step *object)
+static const struct proof_argument *argument_of(const struct prover *prover,
+                                                const struct protocol_step *object)
 {
     return object->detail >= 0 ? &prover->launch->arguments[object->detail] : NULL;
 }
@@ -86,14 +87,15 @@ static struct proof_bytes covered_by(struct algebra *algebra, const struct box *
 }
 
 /* No bitmap sees a proven launch, so a write to unwritten bytes of a buffer has to be known exactly. */
-static bool note_fill(struct prover *prover, const struct path *path, const struct form *offset, int64_t bytes,
-                      struct proof_bytes *fill)
+static bool note_fill(struct prover *prover, const struct path *path, const struct form *offset,
+                      int64_t bytes, struct proof_bytes *fill)
 {
     struct box box = box_of_all(prover, false);
     bool is_box = path->is_exact;
     for (unsigned at = path->facts; is_box && at; at = facts_last(&prover->algebra, at)->previous)
         is_box = narrow_box(&prover->algebra, &box, &facts_last(&prover->algebra, at)->form);
-    struct proof_bytes covered = is_box ? covered_by(&prover->algebra, &box, *offset, bytes) : (struct proof_bytes){0};
+    struct proof_bytes covered =
+        is_box ? covered_by(&prover->algebra, &box, *offset, bytes) : (struct proof_bytes){0};
     if (!covered.end || (fill->end && (covered.start > fill->end || fill->start > covered.end)))
         return false;
     fill->start = fill->end && fill->start < covered.start ? fill->start : covered.start;
@@ -111,7 +113,8 @@ static bool keeps_values_written(struct prover *prover, struct path *path, const
     if (argument && object->space != CLB_LOCAL)
         return form_is_within(&prover->algebra, &pointer->form, path->facts, (int64_t)argument->written.start,
                               (int64_t)argument->written.end - access->bytes) ||
-               (is_write && note_fill(prover, path, &pointer->form, access->bytes, &prover->fills[object->detail]));
+               (is_write &&
+                note_fill(prover, path, &pointer->form, access->bytes, &prover->fills[object->detail]));
     if (!is_write)
         return object->detail == OBJECT_WITH_VALUE || path->written & bit;
     if (object->space != CLB_LOCAL) {
@@ -132,7 +135,8 @@ static void record(struct prover *prover, const struct path *path, const struct 
     bool is_local = object->space == CLB_LOCAL;
     if (!is_local && !argument)
         return;
-    struct access_record record = {.offset = form_plus(&pointer->form, is_local ? 0 : (int64_t)argument->start),
+    struct access_record record = {.offset =
+                                       form_plus(&pointer->form, is_local ? 0 : (int64_t)argument->start),
                                    .bytes = access->bytes,
                                    .kind = access->number,
                                    .facts = path->facts,
@@ -153,7 +157,8 @@ void accesses_judge(struct prover *prover, struct path *path, const struct proto
         return;
     }
     int64_t size = argument ? (int64_t)argument->bytes : object->bytes;
-    int64_t alignment = argument && object->space != CLB_LOCAL ? (int64_t)argument->alignment : object->alignment;
+    int64_t alignment =
+        argument && object->space != CLB_LOCAL ? (int64_t)argument->alignment : object->alignment;
     uint64_t checks = prover->launch->checks;
     prover->has_failed |=
         alignment < access->alignment || !is_aligned(&pointer->form, access->alignment) ||

@@ -17,7 +17,8 @@ static int64_t largest_stride(const struct form *form, int64_t so_far)
     return so_far;
 }
 
-/* Takes out the terms with this stride. Gives the one that was, or a factor of 0 unless there was just one. */
+/* Takes out the terms with this stride. Gives the one that was, or a factor of 0 unless there was just one.
+ */
 static struct term take_stride(struct form *form, int64_t stride)
 {
     struct term taken = {0};
@@ -39,7 +40,8 @@ static unsigned fixed_ids(struct prover *prover, const struct access_record *a, 
     unsigned fixed = a->is_local ? ALL_IDS & ~LOCAL_IDS : 0;
     for (unsigned id = 0; id < ID_SYMBOLS; id++) {
         struct interval one = form_bounds(&prover->algebra, &prover->ids[id], a->facts);
-        if (one.low == one.high && form_is_within(&prover->algebra, &prover->ids[id], b->facts, one.low, one.low))
+        if (one.low == one.high &&
+            form_is_within(&prover->algebra, &prover->ids[id], b->facts, one.low, one.low))
             fixed |= 1 << id;
     }
     return fixed;
@@ -56,12 +58,14 @@ static bool only_one_work_item_overlaps(struct prover *prover, const struct acce
         struct term of_a = take_stride(&rest_a, stride), of_b = take_stride(&rest_b, stride);
         struct interval one = form_bounds(&prover->algebra, &rest_a, a->facts);
         struct interval other = form_bounds(&prover->algebra, &rest_b, b->facts);
-        if (one.high >= UNBOUNDED || other.high >= UNBOUNDED || one.low <= -UNBOUNDED || other.low <= -UNBOUNDED ||
-            one.high + a->bytes - other.low > stride || other.high + b->bytes - one.low > stride)
+        if (one.high >= UNBOUNDED || other.high >= UNBOUNDED || one.low <= -UNBOUNDED ||
+            other.low <= -UNBOUNDED || one.high + a->bytes - other.low > stride ||
+            other.high + b->bytes - one.low > stride)
             return false;
         if (one.high + a->bytes <= other.low || other.high + b->bytes <= one.low)
             return true;
-        if (of_a.factor && of_a.factor == of_b.factor && of_a.symbol == of_b.symbol && of_a.symbol < ID_SYMBOLS)
+        if (of_a.factor && of_a.factor == of_b.factor && of_a.symbol == of_b.symbol &&
+            of_a.symbol < ID_SYMBOLS)
             same |= 1 << of_a.symbol;
     }
     return true;

@@ -60,7 +60,8 @@ void form_make_exact(struct algebra *algebra, struct form *form)
 struct form form_sum(struct algebra *algebra, const struct form *a, int64_t times_a, const struct form *b,
                      int64_t times_b)
 {
-    struct form sum = {add_multiple(add_multiple((struct interval){0, 0}, a->rest, times_a), b->rest, times_b)};
+    struct form sum = {
+        add_multiple(add_multiple((struct interval){0, 0}, a->rest, times_a), b->rest, times_b)};
     algebra->effort++;
     for (unsigned i = 0, j = 0; i < a->count || j < b->count;) {
         bool is_of_a = j == b->count || (i < a->count && a->terms[i].symbol < b->terms[j].symbol);
@@ -114,9 +115,9 @@ static struct estimate estimate_of(const struct algebra *algebra, struct form fo
 {
     struct estimate estimate = {form, divisor};
     for (unsigned i = 0; i <= form.count; i++) {
-        int64_t part = i == form.count
-                           ? form.rest.high
-                           : highest_multiple(interval_of(algebra, form.terms[i].symbol), form.terms[i].factor);
+        int64_t part = i == form.count ? form.rest.high
+                                       : highest_multiple(interval_of(algebra, form.terms[i].symbol),
+                                                          form.terms[i].factor);
         part = add_upper_bounds(estimate.high, part);
         estimate.unbounded += part >= UNBOUNDED;
         estimate.high = part >= UNBOUNDED ? estimate.high : part;
@@ -149,7 +150,8 @@ static int64_t upper_bound(struct algebra *algebra, const struct form *form, int
                            int64_t enough)
 {
     struct estimate best = estimate_of(algebra, sign > 0 ? *form : form_sum(algebra, form, -1, form, 0), 1);
-    for (int round = 0; facts && round < MOST_FACTS_APPLIED && (best.unbounded || best.high > enough); round++) {
+    for (int round = 0; facts && round < MOST_FACTS_APPLIED && (best.unbounded || best.high > enough);
+         round++) {
         struct estimate from = best;
         for (unsigned at = facts; at; at = facts_last(algebra, at)->previous)
             apply_fact(algebra, &from, &facts_last(algebra, at)->form, &best);
@@ -167,7 +169,8 @@ struct interval form_bounds(struct algebra *algebra, const struct form *form, un
                              upper_bound(algebra, form, 1, facts, -UNBOUNDED)};
 }
 
-bool form_is_within(struct algebra *algebra, const struct form *form, unsigned facts, int64_t low, int64_t high)
+bool form_is_within(struct algebra *algebra, const struct form *form, unsigned facts, int64_t low,
+                    int64_t high)
 {
     return (high >= UNBOUNDED || upper_bound(algebra, form, 1, facts, high) <= high) &&
            (low <= -UNBOUNDED || upper_bound(algebra, form, -1, facts, -low) <= -low);
@@ -179,7 +182,8 @@ struct form form_product(struct interval a, struct interval b)
         return form_between(-UNBOUNDED, UNBOUNDED);
     struct interval one = add_multiple((struct interval){0, 0}, a, b.low);
     struct interval other = add_multiple((struct interval){0, 0}, a, b.high);
-    return form_between(one.low < other.low ? one.low : other.low, one.high > other.high ? one.high : other.high);
+    return form_between(one.low < other.low ? one.low : other.low,
+                        one.high > other.high ? one.high : other.high);
 }
 
 /* Dividing by the factors' common divisor turns "16 * k <= 999" into "k <= 62", which says more. */

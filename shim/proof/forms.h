@@ -72,7 +72,8 @@ struct form form_plus(const struct form *form, int64_t number);
 int64_t form_factor(const struct form *form, unsigned symbol);
 
 struct interval form_bounds(struct algebra *algebra, const struct form *form, unsigned facts);
-bool form_is_within(struct algebra *algebra, const struct form *form, unsigned facts, int64_t low, int64_t high);
+bool form_is_within(struct algebra *algebra, const struct form *form, unsigned facts, int64_t low,
+                    int64_t high);
 /* Bounds for the product of two numbers. */
 struct form form_product(struct interval a, struct interval b);
 

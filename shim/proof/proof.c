@@ -64,8 +64,8 @@ static bool add_ids(struct prover *prover)
         uint64_t global = launch->global[id % 3], local = launch->local[id % 3] ? launch->local[id % 3] : 1;
         if (!global || global % local || (global | launch->offset[id % 3]) >= UNBOUNDED / 2)
             return false;
-        prover->ids[id] =
-            form_new_symbol(&prover->algebra, 0, (int64_t)(id < SYMBOL_GROUP_ID ? local : global / local) - 1);
+        prover->ids[id] = form_new_symbol(&prover->algebra, 0,
+                                          (int64_t)(id < SYMBOL_GROUP_ID ? local : global / local) - 1);
     }
     return true;
 }

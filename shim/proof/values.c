@@ -14,7 +14,8 @@ static int64_t greatest(int64_t a, int64_t b)
 
 struct interval value_limits(int64_t type)
 {
-    int64_t bits = llabs(type) - (type < 0), high = !type || bits >= 60 ? UNBOUNDED : (INT64_C(1) << bits) - 1;
+    int64_t bits = llabs(type) - (type < 0),
+            high = !type || bits >= 60 ? UNBOUNDED : (INT64_C(1) << bits) - 1;
     return (struct interval){type > 0 ? 0 : high == UNBOUNDED ? -UNBOUNDED : -high - 1, high};
 }
 
@@ -54,8 +55,9 @@ static struct form divide(struct interval a, struct interval b, bool gives_remai
     if (a.low < 0 || b.low <= 0 || b.high >= UNBOUNDED)
         return form_between(-UNBOUNDED, UNBOUNDED);
     if (gives_remainder)
-        return a.low == a.high && b.low == b.high && a.high < UNBOUNDED ? form_constant(a.low % b.low)
-                                                                        : form_between(0, least(a.high, b.high - 1));
+        return a.low == a.high && b.low == b.high && a.high < UNBOUNDED
+                   ? form_constant(a.low % b.low)
+                   : form_between(0, least(a.high, b.high - 1));
     return form_between(a.low / b.high, a.high < UNBOUNDED ? a.high / b.low : UNBOUNDED);
 }
 
@@ -68,7 +70,8 @@ static struct form mask(struct interval a, struct interval b)
     return form_between(0, least(a.low < 0 ? UNBOUNDED : a.high, b.low < 0 ? UNBOUNDED : b.high));
 }
 
-static struct form choose(struct algebra *algebra, unsigned facts, struct form a, struct form b, bool wants_least)
+static struct form choose(struct algebra *algebra, unsigned facts, struct form a, struct form b,
+                          bool wants_least)
 {
     struct form difference = form_sum(algebra, &a, 1, &b, -1);
     struct interval apart = form_bounds(algebra, &difference, facts);
@@ -95,8 +98,9 @@ static struct form compute(struct algebra *algebra, unsigned facts, const struct
     case STEP_SUBTRACT:
         return form_sum(algebra, &a, 1, &b, operation == STEP_ADD ? 1 : -1);
     case STEP_MULTIPLY_24:
-        return fits(algebra, facts, &a, narrow) && fits(algebra, facts, &b, narrow) ? multiply(algebra, facts, a, b)
-                                                                                    : anything;
+        return fits(algebra, facts, &a, narrow) && fits(algebra, facts, &b, narrow)
+                   ? multiply(algebra, facts, a, b)
+                   : anything;
     case STEP_MULTIPLY:
     case STEP_SHIFT_LEFT:
         return multiply(algebra, facts, a, b);
@@ -110,7 +114,8 @@ static struct form compute(struct algebra *algebra, unsigned facts, const struct
     }
     /* Programs divide by sizes that are often 1, and wrap indices that are often in range. */
     struct interval dividend = form_bounds(algebra, &a, facts), divisor = form_bounds(algebra, &b, facts);
-    bool is_same = operation == STEP_REMAINDER ? dividend.high < divisor.low : divisor.low == 1 && divisor.high == 1;
+    bool is_same =
+        operation == STEP_REMAINDER ? dividend.high < divisor.low : divisor.low == 1 && divisor.high == 1;
     return is_same && dividend.low >= 0 ? a : divide(dividend, divisor, operation == STEP_REMAINDER);
 }
 

@@ -1,5 +1,5 @@
-/* What is known of a kernel's integers and pointers, and the arithmetic of OpenCL C on that. A result that may
- * not fit its type can be any value of it. */
+/* What is known of a kernel's integers and pointers, and the arithmetic of OpenCL C on that. A result that
+ * may not fit its type can be any value of it. */
 #ifndef PROOF_VALUES_H
 #define PROOF_VALUES_H
 

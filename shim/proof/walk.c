@@ -47,7 +47,8 @@ static void test(struct walk *walk, struct path *path, const struct protocol_ste
                  struct path *otherwise)
 {
     const struct protocol_step *first = step + 1;
-    while (step->operation == STEP_NOT || (step->operation == STEP_LAST && step->size > 1 && step->size == first->size + 1)) {
+    while (step->operation == STEP_NOT ||
+           (step->operation == STEP_LAST && step->size > 1 && step->size == first->size + 1)) {
         wanted ^= step->operation == STEP_NOT;
         step = first++;
     }
@@ -161,8 +162,8 @@ static void find_changed(struct loop *loop)
 }
 
 /* Compares the variables before and after a round. The first round sets the strides. */
-static bool keeps_strides(struct walk *walk, struct loop *loop, const struct path *start, const struct path *end,
-                          bool is_first)
+static bool keeps_strides(struct walk *walk, struct loop *loop, const struct path *start,
+                          const struct path *end, bool is_first)
 {
     bool all_keep = true;
     for (struct changed *one = loop->changed; end->is_reached && one < loop->changed + loop->count; one++) {
@@ -185,7 +186,8 @@ static struct path enter_any_round(struct walk *walk, const struct loop *loop)
     struct path path = loop->entry;
     struct form round = form_new_symbol(walk->algebra, 0, UNBOUNDED);
     for (const struct changed *one = loop->changed; one < loop->changed + loop->count; one++) {
-        struct value value = one->is_counter ? path_read(walk->prover, &path, one->variable) : value_unknown(one->type);
+        struct value value =
+            one->is_counter ? path_read(walk->prover, &path, one->variable) : value_unknown(one->type);
         value.form = form_sum(walk->algebra, &value.form, 1, &round, one->is_counter ? one->stride : 0);
         value = path_assign(walk->prover, &path, one->variable, value);
         struct interval limits = value_limits(one->type);
@@ -198,8 +200,8 @@ static struct path enter_any_round(struct walk *walk, const struct loop *loop)
     return path;
 }
 
-/* The first round suggests the strides, and a round in general has to bear them out. Where a barrier makes the
- * end of one round and the start of the next one phase, a second follows the first. */
+/* The first round suggests the strides, and a round in general has to bear them out. Where a barrier makes
+ * the end of one round and the start of the next one phase, a second follows the first. */
 static void run_all_rounds(struct walk *walk, struct loop *loop)
 {
     size_t recorded = walk->prover->accesses.length;
@@ -285,7 +287,8 @@ static struct value query(struct walk *walk, const struct protocol_step *step)
 {
     const struct prover *prover = walk->prover;
     size_t dimension = step->detail;
-    int64_t global = (int64_t)prover->launch->global[dimension], local = (int64_t)prover->launch->local[dimension];
+    int64_t global = (int64_t)prover->launch->global[dimension],
+            local = (int64_t)prover->launch->local[dimension];
     int64_t offset = (int64_t)prover->launch->offset[dimension];
     const struct form *local_id = &prover->ids[SYMBOL_LOCAL_ID + dimension];
     const struct form *group_id = &prover->ids[SYMBOL_GROUP_ID + dimension];
@@ -343,7 +346,8 @@ static struct value run_leaf(struct walk *walk, struct path *path, const struct 
         jump(walk, path, exits->returned, &exits->returns);
         break;
     default:
-        jump(walk, path, step->operation == STEP_BREAK ? exits->broken : exits->continued, &exits->loop_jumps);
+        jump(walk, path, step->operation == STEP_BREAK ? exits->broken : exits->continued,
+             &exits->loop_jumps);
     }
     return value_unknown(0);
 }

@@ -326,7 +326,8 @@ void report_summary(struct totals totals)
                   phrase_count(notes, "note").string, suppressed, phrase_count(totals.calls, "call").string,
                   phrase_count(totals.launches, "launch").string);
     if (totals.checks_kernels) {
-        strbuf_printf(&json, ",\"checked_launches\":%" PRIu64 ",\"proven_launches\":%" PRIu64, totals.checked_launches, totals.proven_launches);
+        strbuf_printf(&json, ",\"checked_launches\":%" PRIu64 ",\"proven_launches\":%" PRIu64,
+                      totals.checked_launches, totals.proven_launches);
         strbuf_printf(&text, "; accesses checked in %" PRIu64 " of %s", totals.checked_launches,
                       phrase_count(totals.launches, "launch").string);
     }

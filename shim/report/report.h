@@ -48,7 +48,7 @@ unsigned report_total(enum severity severity);
 
 struct totals {
     uint64_t calls, launches;
-    bool checks_kernels; /* checks inside kernels were asked for */
+    bool checks_kernels;                        /* checks inside kernels were asked for */
     uint64_t checked_launches, proven_launches; /* the second are among the first */
 };
 

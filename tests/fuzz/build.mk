@@ -26,4 +26,4 @@ $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: tests/fuzz/%.c tests/fuzz/fu
 $(FUZZ_REPLAYS): $(BUILD)/tests/fuzz/%: tests/fuzz/%.c tests/fuzz/replay.c tests/fuzz/fuzz.h \
 		$(FUZZ_SHIM:%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
-	$(CC) $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) $(filter %.c %.o,$^) -o $@ -ldl
+	$(CC) $(PLAIN_LINK) $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) $(filter %.c %.o,$^) -o $@ -ldl

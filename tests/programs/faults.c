@@ -117,7 +117,8 @@ static void *take_turns(void *lane)
 /* Two threads launch in turn for so long that they stop sharing clblame's counters. */
 static void after_competing_threads(void)
 {
-    struct lane lanes[] = {{helper_queue(0), helper_scatter(NULL, 0)}, {helper_queue(0), helper_scatter(NULL, 0)}};
+    struct lane lanes[] = {{helper_queue(0), helper_scatter(NULL, 0)},
+                           {helper_queue(0), helper_scatter(NULL, 0)}};
     pthread_barrier_init(&turn_is_over, NULL, 2);
     pthread_t thread = probe_thread(take_turns, &lanes[0]);
     take_turns(&lanes[1]);

@@ -27,7 +27,7 @@ $(STRESS_DIR)/libdelay.so: tests/stress/delay.c tests/stress/delay.h
 # The library's own objects, unchanged, with three of their functions taken over at link time.
 $(INJECTING_LIBRARY): $(INJECT_SOURCES) tests/stress/fault_injection/inject.h $(SHIM_OBJECTS) shim/entry/exports.map
 	@mkdir -p $(@D)
-	$(CC) -shared $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=heap_alloc -Wl,--wrap=module_symbol \
+	$(CC) $(PLAIN_LINK) -shared $(SHIM_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=heap_alloc -Wl,--wrap=module_symbol \
 		-Wl,--wrap=clock_now -Wl,-soname,libclblame.so \
 		-Wl,-z,nodelete -Wl,-Bsymbolic -Wl,--version-script=shim/entry/exports.map $(filter %.c %.o,$^) -o $@ -ldl
 

@@ -22,6 +22,6 @@ $(UNIT_ARCHIVE): $(UNIT_SHIM)
 	$(AR) rcs $@ $^
 
 $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(UNIT_HELPERS) $(UNIT_ARCHIVE)
-	$(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $^ -o $@ -lcmocka -pthread -ldl
+	$(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $(PLAIN_LINK) $^ -o $@ -lcmocka -pthread -ldl
 
 -include $(UNIT_OBJECTS:.o=.d)

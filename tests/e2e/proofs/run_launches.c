@@ -29,8 +29,8 @@ static cl_mem upload_part(const struct host *host, size_t bytes, size_t uploaded
     CHECK(code);
     void *zeros = calloc(1, bytes);
     if (uploaded)
-        CHECK(clEnqueueWriteBuffer(host->queue, buffer, CL_TRUE, 0, uploaded < bytes ? uploaded : bytes, zeros, 0,
-                                   NULL, NULL));
+        CHECK(clEnqueueWriteBuffer(host->queue, buffer, CL_TRUE, 0, uploaded < bytes ? uploaded : bytes,
+                                   zeros, 0, NULL, NULL));
     free(zeros);
     return buffer;
 }
