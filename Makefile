@@ -18,8 +18,9 @@ FAST_CLEAR := -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign
 FAST_CLEAR := $(shell $(CC) $(FAST_CLEAR) -E -xc /dev/null >/dev/null 2>&1 && echo $(FAST_CLEAR))
 
 # Inlining across files saves a fifth of that. The objects keep their plain code too, which other programs
-# link with $(PLAIN_LINK). Only GCC knows the flag above.
-WHOLE_PROGRAM := $(if $(SANITIZE)$(filter -O0,$(CFLAGS)),,$(if $(FAST_CLEAR),-flto=auto -ffat-lto-objects))
+# link with $(PLAIN_LINK). Only GCC knows the flag above. With -fipa-reference it would take a static variable to be
+# the same after a call that only waits for a lock.
+WHOLE_PROGRAM := $(if $(SANITIZE)$(filter -O0,$(CFLAGS)),,$(if $(FAST_CLEAR),-flto=auto -ffat-lto-objects -fno-ipa-reference))
 PLAIN_LINK := -fno-lto
 
 COMMON_SOURCES := $(sort $(wildcard common/*.c))

@@ -40,8 +40,8 @@ void heap_free(void *block)
 
 enum {
     ARENAS = 16,
-    STEP = 32,
-    STEPPED_CLASSES = 32, /* 32 to 1024 bytes; then the size doubles */
+    STEP = 64,            /* a cache line, so that no two blocks share one */
+    STEPPED_CLASSES = 16, /* 64 to 1024 bytes; then the size doubles */
     CLASSES = STEPPED_CLASSES + 6,
     LARGEST = STEP * STEPPED_CLASSES << (CLASSES - STEPPED_CLASSES),
     CHUNK = 1024 * 1024,

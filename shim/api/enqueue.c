@@ -106,8 +106,11 @@ static bool forward_and_record(struct enqueue_pass *pass, struct call *call)
     bool needs_event = pass->recording.needs_event && !pass->proves_finished;
     call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
     bool accepted = observers_replace_enqueue(&pass->enqueue, call_pointer(call, ROLE_EVENT_OUT));
-    if (!accepted && pass->facts.is_twin)
-        history_note_original(&pass->recording);
+    if (!accepted && pass->facts.is_twin) {
+        history_note_original(&pass->recording, &pass->enqueue);
+        needs_event = pass->recording.needs_event;
+        call_swap(call, ROLE_EVENT_OUT, theirs || !needs_event ? theirs : &own);
+    }
     if (accepted)
         forward_answer(call, CL_SUCCESS);
     else

@@ -152,6 +152,11 @@ static const char *outcome_of(struct inquiry inquiry)
                                         : "died on the device";
 }
 
+static bool is_light(const struct verdict *verdict)
+{
+    return options.light && verdict->suspects->is_sparse;
+}
+
 static struct finding *list_candidates(enum rule rule, enum severity severity, const struct verdict *verdict)
 {
     size_t listed = verdict->count < MOST_CANDIDATES ? verdict->count : MOST_CANDIDATES;
@@ -171,7 +176,7 @@ static struct finding *list_candidates(enum rule rule, enum severity severity, c
         if (i < MOST_DESCRIBED)
             describe_command(finding, suspect, rule == RULE_DEVICE_FAULT);
     }
-    if (verdict->suspects->is_sparse)
+    if (is_light(verdict))
         finding_detail(finding, "with --light (CLBLAME_LIGHT), only one launch in %d leaves evidence",
                        SPARSE_STRIDE);
     return finding;
@@ -183,10 +188,9 @@ static struct finding *describe_candidates(const struct verdict *verdict, struct
     finding_say(finding, "one of %zu commands %s", verdict->count, outcome_of(inquiry));
     fault_message_add_doubts(finding, verdict->doubts);
     if (!options.sync)
-        finding_next(finding,
-                     "run again %s to see which, or %s--all (CLBLAME_ALL=1) to get the line in the kernel",
-                     verdict->suspects->is_sparse ? "without --light" : "with CLBLAME_SYNC=1",
-                     verdict->suspects->is_sparse ? "with " : "");
+        finding_next(
+            finding, "run again %s to see which, or %s--all (CLBLAME_ALL=1) to get the line in the kernel",
+            is_light(verdict) ? "without --light" : "with CLBLAME_SYNC=1", is_light(verdict) ? "with " : "");
     return finding;
 }
 

@@ -140,6 +140,20 @@ static bool eliminate(struct evidence *evidence, struct inquiry inquiry, unsigne
     return failure;
 }
 
+/* A launch that is proven harmless may have no event to clear it by. It is blamed only when nothing else can
+ * be. */
+static void set_harmless_aside(struct evidence *evidence)
+{
+    size_t kept = 0;
+    bool has_other = false;
+    for (size_t i = 0; i < evidence->count; i++)
+        has_other |= !evidence->commands[i].command.is_harmless;
+    for (size_t i = 0; i < evidence->count; i++)
+        if (!has_other || !evidence->commands[i].is_sparse || !evidence->commands[i].command.is_harmless)
+            evidence->commands[kept++] = evidence->commands[i];
+    evidence->count = kept;
+}
+
 /* A transfer is blamed only when nothing that runs code can be. */
 static void set_transfers_aside(struct evidence *evidence, struct inquiry inquiry, struct verdict *verdict)
 {
@@ -193,6 +207,7 @@ struct verdict verdict_from(struct evidence *evidence, struct inquiry inquiry)
     verdict.dead = sure_of_loss || !inquiry.answered;
     if (!verdict.dead || !evidence->count)
         return verdict;
+    set_harmless_aside(evidence);
     set_transfers_aside(evidence, inquiry, &verdict);
     verdict.doubts |= sure_of_loss ? 0 : DOUBT_NO_ANSWER;
     verdict.count = evidence->count;

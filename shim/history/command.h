@@ -34,7 +34,8 @@ struct command_facts {
     uint64_t suspect_key;    /* of the finding that predicts its failure, or 0 */
     struct host_range host;  /* that a transfer goes on using after its call has returned */
     /* Launches only. */
-    bool is_twin; /* a checked twin runs in the kernel's place */
+    bool is_twin;     /* a checked twin runs in the kernel's place */
+    bool is_harmless; /* see struct enqueue_note */
     uint64_t launch;
     const struct signature *signature;
     struct work work;

@@ -183,6 +183,9 @@ static const struct command *head_of(const struct queue_history *history)
 {
     const struct command *best = NULL;
     for (const struct command *command = history->first; command; command = command->next) {
+        /* It has finished long before the command that would show that. */
+        if (command->is_sparse && command->facts.is_harmless && !command->event && command->next)
+            continue;
         if (best && command->facts.position.follows >= best->facts.position.sequence)
             break;
         bool blocked = block_state(command->facts.position.blockers) == BLOCKED;

@@ -90,7 +90,7 @@ static void keep(struct queue_history *history, struct open_command *recording, 
         launch_take_notes(launch, command->notes);
     }
     command->beside_user_event = is_beside_user_event(history->siblings, recording->position.blockers);
-    command->is_sparse = sparse_skips_event(history, enqueue, recording->position.blockers);
+    command->is_sparse = sparse_skips_event(history, command, enqueue);
     recording->needs_event = !command->is_sparse;
     command->open = true;
     command->link = history->open;
@@ -164,6 +164,7 @@ static void close_command(struct queue_history *history, struct command *command
         link = &(*link)->link;
     *link = command->link;
     command->open = false;
+    history->skipped_events = command->is_sparse ? history->skipped_events + 1 : 0;
     condition_signal(&history->changed);
     command->event = event;
     command->program_event = program_event;
@@ -173,14 +174,19 @@ static void close_command(struct queue_history *history, struct command *command
     }
 }
 
-void history_note_original(const struct open_command *recording)
+void history_note_original(struct open_command *recording, const struct enqueue *enqueue)
 {
     struct queue_history *history = recording->history;
     if (!history)
         return;
     lock_take(&history->lock);
-    if (recording->command)
-        recording->command->facts.is_twin = false;
+    struct command *command = recording->command;
+    if (command) {
+        command->facts.is_twin = false;
+        command->facts.is_harmless = enqueue->note->is_harmless;
+        command->is_sparse = sparse_skips_event(history, command, enqueue);
+        recording->needs_event = !command->is_sparse;
+    }
     for (struct recent *one = history->recent; one < history->recent + HISTORY_RECENT; one++)
         one->is_twin &= one->sequence != recording->position.sequence;
     lock_drop(&history->lock);

@@ -24,8 +24,8 @@ struct open_command {
 void history_begin(struct open_command *recording, const struct enqueue *enqueue,
                    const struct command_facts *facts, bool waits_for_all);
 
-/* Clears is_twin, before the original goes to the driver. */
-void history_note_original(const struct open_command *recording);
+/* Clears is_twin, before the original goes to the driver. It may clear needs_event too. */
+void history_note_original(struct open_command *recording, const struct enqueue *enqueue);
 
 enum outcome { OUTCOME_REFUSED, OUTCOME_ENQUEUED, OUTCOME_FINISHED };
 

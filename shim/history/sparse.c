@@ -11,14 +11,12 @@ static bool can_go_without(const struct traits *traits)
     return traits->waits_show_failure || traits->loss_aborts;
 }
 
-bool sparse_skips_event(struct queue_history *history, const struct enqueue *enqueue,
-                        struct blockers blockers)
+bool sparse_skips_event(const struct queue_history *history, const struct command *command,
+                        const struct enqueue *enqueue)
 {
-    bool skips = options.light && !options.sync && enqueue->launch && history->in_order &&
-                 !enqueue->gives_event && !blockers.last && can_go_without(history->device->traits) &&
-                 history->skipped_events + 1 < SPARSE_STRIDE;
-    history->skipped_events = skips ? history->skipped_events + 1 : 0;
-    return skips;
+    return (options.light || command->facts.is_harmless) && !options.sync && enqueue->launch &&
+           history->in_order && !enqueue->gives_event && !command->facts.position.blockers.last &&
+           can_go_without(history->device->traits) && history->skipped_events + 1 < SPARSE_STRIDE;
 }
 
 static struct command *last_without_event(const struct queue_history *history)
@@ -31,7 +29,7 @@ static struct command *last_without_event(const struct queue_history *history)
 
 void sparse_add_marker(struct queue_history *history)
 {
-    if (!options.light)
+    if (!options.light && !options.bounds)
         return;
     lock_take(&history->lock);
     cl_command_queue queue = history->handle;

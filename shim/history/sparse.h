@@ -1,4 +1,5 @@
-/* CLBLAME_LIGHT: most launches of an in-order queue go without an event. They are known to have finished once
+/* Launches of an in-order queue that go without an event: most of them under CLBLAME_LIGHT, and most of those
+ * that are harmless. They are known to have finished once
  * a later command has. If none follows, a marker is enqueued when someone needs to know, and its event stands
  * in for the last launch's. */
 #ifndef HISTORY_SPARSE_H
@@ -8,9 +9,9 @@
 
 enum { SPARSE_STRIDE = 16 };
 
-/* Whether a new command is to go without. The caller holds the lock. */
-bool sparse_skips_event(struct queue_history *history, const struct enqueue *enqueue,
-                        struct blockers blockers);
+/* Whether a command that is open is to go without. The caller holds the lock. */
+bool sparse_skips_event(const struct queue_history *history, const struct command *command,
+                        const struct enqueue *enqueue);
 
 /* Adds the marker if the queue's last command needs one. The caller of these two holds no lock. */
 void sparse_add_marker(struct queue_history *history);

@@ -13,7 +13,7 @@
 #include "report/log.h"
 #include "report/unchecked.h"
 
-enum { LOCAL_ALIGNMENT = 128, LAUNCHES_READ_BACK = 16 };
+enum { LOCAL_ALIGNMENT = 128 };
 
 /* What it takes to make one launch. */
 struct attempt {
@@ -246,13 +246,8 @@ static bool enqueue(struct attempt *attempt)
  * launched often, and has recorded nothing, goes without. */
 static bool may_be_mirrored(const struct checked_launch *checked)
 {
-    struct twin_kernel *kernel = checked->kernel;
-    if (kernel->launches < LAUNCHES_READ_BACK) {
-        kernel->launches++;
-        return false;
-    }
-    return checked->space.mirror && !kernel->has_recorded && !checked->footprint &&
-           !checked->allocation_count;
+    return twin_kernel_is_launched_often(checked->kernel) && checked->space.mirror &&
+           !checked->kernel->has_recorded && !checked->footprint && !checked->allocation_count;
 }
 
 static bool prepare_launch(struct attempt *attempt)
@@ -369,6 +364,7 @@ bool bounds_launch(const struct enqueue *command, cl_event *event, struct bounds
     /* Only a twin can tell a footprint. */
     if (is_ready && !attempt.footprint &&
         launch_proof_holds(launch, attempt.twin, attempt.described, fills)) {
+        command->note->is_harmless = launch_proof_is_harmless(launch, attempt.described);
         *refusal = (struct bounds_refusal){.is_proven = true};
         return false;
     }

@@ -8,6 +8,7 @@
 /* In units of effort. A proof may take about 10 ms once, and after that only what its kernel's launches have
  * earned: about 5 µs each, and a little for each work-item. */
 enum { MOST_EFFORT = 300000, EFFORT_PER_LAUNCH = 150, WORK_ITEMS_PER_EFFORT = 4096 };
+enum { MOST_HARMLESS_WORK_ITEMS = 1 << 24 };
 enum { REMEMBERED = 8, MOST_ARGUMENTS = 32, BUFFER_ALIGNMENT = 128 };
 
 union question {
@@ -23,7 +24,7 @@ struct answer {
 /* One block, with the questions behind it. */
 struct kernel_proofs {
     struct lock lock;
-    bool has_readable_steps;
+    bool has_readable_steps, has_loop;
     uint64_t used_arguments;
     int64_t effort;
     unsigned count;
@@ -45,6 +46,7 @@ static struct kernel_proofs *proofs_of(struct twin_kernel *kernel, unsigned argu
         return present;
     fresh->has_readable_steps = proof_can_read(kernel->steps, kernel->step_room, arguments);
     fresh->used_arguments = fresh->has_readable_steps ? proof_used_arguments(kernel->steps) : 0;
+    fresh->has_loop = !fresh->has_readable_steps || proof_has_loop(kernel->steps);
     fresh->effort = MOST_EFFORT;
     if (atomic_compare_exchange_strong(&kernel->proofs, &present, fresh))
         return fresh;
@@ -211,4 +213,22 @@ bool launch_proof_holds(const struct launch *launch, const struct twin *twin, st
     }
     *fills = answer.fills;
     return answer.holds;
+}
+
+/* A proof says nothing of a run-time limit, a CPU's stack, or host memory that goes away. */
+bool launch_proof_is_harmless(const struct launch *launch, struct twin_kernel *kernel)
+{
+    const struct kernel_proofs *proofs = kernel->proofs;
+    const struct device *device = launch->queue->device;
+    bool is_harmless = twin_kernel_is_launched_often(kernel) && !proofs->has_loop && device->is_nvidia &&
+                       !device->run_time_limit;
+    uint64_t items = 1;
+    for (unsigned i = 0; is_harmless && i < launch->work.dimensions; i++)
+        is_harmless = !__builtin_mul_overflow(items, launch->work.global[i], &items) &&
+                      items <= MOST_HARMLESS_WORK_ITEMS;
+    for (unsigned i = 0; is_harmless && i < launch->kernel->signature->count; i++) {
+        const struct memory *memory = argument_memory(&launch->arguments[i]);
+        is_harmless = !memory || (memory->object.kind == KIND_BUFFER && !memory->root->host);
+    }
+    return is_harmless;
 }

@@ -16,5 +16,7 @@ struct launch_fills {
 /* Whether no check that is on could find anything in this launch. All its arguments must be set. */
 bool launch_proof_holds(const struct launch *launch, const struct twin *twin, struct twin_kernel *kernel,
                         struct launch_fills *fills);
+/* Whether a launch for which that holds can also be taken neither to fault nor to run long. */
+bool launch_proof_is_harmless(const struct launch *launch, struct twin_kernel *kernel);
 
 #endif

@@ -5,7 +5,7 @@
 #include "report/log.h"
 #include "report/unchecked.h"
 
-enum { MOST_GAPS_LOGGED = 8 };
+enum { MOST_GAPS_LOGGED = 8, FEW_LAUNCHES = 16 };
 
 struct twin *twin_new(const struct context *context, unsigned device_index)
 {
@@ -53,6 +53,11 @@ void twin_discard(struct twin *twin)
     if (twin->program)
         twin->target.driver->clReleaseProgram(twin->program);
     twin_unpin(twin);
+}
+
+bool twin_kernel_is_launched_often(struct twin_kernel *kernel)
+{
+    return kernel->launches >= FEW_LAUNCHES || kernel->launches++ >= FEW_LAUNCHES;
 }
 
 struct twin_kernel *twin_find_kernel(const struct twin *twin, const char *name)

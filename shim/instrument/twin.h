@@ -51,6 +51,8 @@ void twin_discard(struct twin *twin);
 void twin_pin(struct twin *twin);
 void twin_unpin(struct twin *twin);
 
+/* Counts a launch. A kernel's first few get all the evidence that there is, since it costs little there. */
+bool twin_kernel_is_launched_often(struct twin_kernel *kernel);
 struct twin_kernel *twin_find_kernel(const struct twin *twin, const char *name);
 /* The ids come from the device, so these give NULL for one that is out of range. */
 const struct protocol_site *twin_site(const struct twin *twin, uint32_t id);

@@ -31,8 +31,10 @@ struct movement {
     const void *pointer;   /* that is unmapped, or mapped if it is SVM */
 };
 
-/* Where the observer of order keeps a command between its two hooks. It starts zeroed. */
+/* What observers note of a command. It starts zeroed. */
 struct enqueue_note {
+    bool is_harmless; /* a launch that is proven to make no bad access, and to end soon */
+    /* For the observer of order, between its two hooks. */
     uint64_t serial, tick;
     unsigned lane;
     void *race, *before;

@@ -13,10 +13,12 @@
 #include "common/steps.h"
 #include "proof/question.h"
 
-/* Whether `count` steps, which may come from a file, start with a tree that the next two can follow. */
+/* Whether `count` steps, which may come from a file, start with a tree that those below can follow. */
 bool proof_can_read(const struct protocol_step *steps, size_t count, size_t argument_count);
 /* A bit for each integer argument whose value they use. */
 uint64_t proof_used_arguments(const struct protocol_step *steps);
+
+bool proof_has_loop(const struct protocol_step *steps);
 
 /* Fills in, for each argument, the bytes outside `written` that the launch is sure to write; it writes no
  * others. *effort is the most work that it may do, at about 30 ns a unit, and loses what it did. */

@@ -5,7 +5,7 @@ from assertions import assert_blames, assert_clean, assert_mentions, suspects_of
 from e2e import random_faults
 from e2e.gpus import on_each_gpu, on_gpus
 from harness import (ANY_CERTAINTY, GPU, GPU_PERSONALITIES, POCL, WITH_INJECTION, line_of, needs_pocl, on_both,
-                     probe, program, sanitize, simulated_only)
+                     probe, program, sanitize, simulated, simulated_only)
 
 FAULTS = "tests/programs/faults.c"
 LIGHT = {"CLBLAME_LIGHT": 1}
@@ -75,3 +75,12 @@ def test_random_programs_with_one_fault(tmp_path, personality):
     for seed in range(1, 17):
         result = random_faults.run_seed(tmp_path / str(seed), personality, seed, LIGHT)
         assert random_faults.judge(result, personality, seed)
+
+
+@simulated_only
+@pytest.mark.parametrize("variant, certainty, count", [(90, "likely", 1), ("fixed", "candidates", STRIDE)])
+def test_proven_launches_go_without_events_and_are_suspected_last(run, variant, certainty, count):
+    """Launch 90 is a twin if it is faulty, and otherwise proven like the others."""
+    result = run(program("faults", "many", variant), simulated(kill_at_launch=90) | {"CLBLAME_BOUNDS": 1})
+    launches = launches_of(result.finding("device-fault", certainty))
+    assert 90 in launches and len(launches) == count and "--light" not in result.text
