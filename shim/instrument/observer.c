@@ -1,15 +1,21 @@
 #include "instrument/observer.h"
 
+#include "base/thread.h"
+#include "common/clock.h"
 #include "common/counter.h"
 #include "common/options.h"
+#include "history/poll.h"
 #include "instrument/bounds.h"
 #include "instrument/program_recipe.h"
 #include "instrument/program_twins.h"
 #include "instrument/shadow_launch.h"
+#include "instrument/shadow_memory.h"
 #include "instrument/uninitialized.h"
 #include "model/footprint.h"
 #include "report/log.h"
 #include "report/unchecked.h"
+
+#define ROOM_PATIENCE (30 * SECOND)
 
 /* The command that this thread is forwarding as it is. */
 static THREAD_LOCAL struct original_command {
@@ -89,6 +95,24 @@ static void collect(void)
     bounds_collect(false);
 }
 
+static void wait_for_launches(void *platform, atomic_uint *progress)
+{
+    (void)progress;
+    poll_drain(platform);
+}
+
+/* A driver frees a shadow only once its launches have finished. One may be waiting for the host, so the wait
+ * has a limit. */
+static void make_room(const struct context *context, uint64_t wanted)
+{
+    if (!shadow_memory_is_short(context, wanted))
+        return;
+    if (!thread_state.in_callback)
+        thread_run_job("clblame-room", wait_for_launches, context->devices->device->platform, ROOM_PATIENCE);
+    collect();
+    shadow_launch_make_room(context, wanted);
+}
+
 static void collect_for_queue(const struct object *object)
 {
     if (object->kind == KIND_QUEUE)
@@ -116,7 +140,7 @@ const struct observer instrument_observer = {
     .needs_values = true,
     .program_compiled = program_recipe_note,
     .program_built = program_twins_note_build,
-    .memory_wanted = shadow_launch_make_room,
+    .memory_wanted = make_room,
     .before_enqueue = prepare,
     .replace_enqueue = launch_twin,
     .after_enqueue = count_original,

@@ -123,7 +123,7 @@ def try_part(part, results, mode):
     wrong = list(problems(part, bare, checked, mode))
     print("\n".join(f"{part.name}: {line}" for line in wrong or ["as bare"]), flush=True)
     for summary in checked.of_type("summary"):
-        counts += {name: summary.get(name, 0) for name in ("launches", "checked_launches")}
+        counts += {name: summary.get(name, 0) for name in ("launches", "checked_launches", "proven_launches")}
     return counts + Counter(problems=len(wrong))
 
 
@@ -140,8 +140,8 @@ def main():
             totals[part.name.partition("-")[0]] += try_part(part, given.results.resolve(), given.mode)
     for suite, each in totals.items():
         print(f"{suite}: {each['parts']} parts; bare, {each['passed']} tests pass and {each['failed']} fail; "
-              f"{each['checked_launches']} of {each['launches']} launches checked; "
-              f"{each['problems']} problems")
+              f"{each['checked_launches']} of {each['launches']} launches checked, "
+              f"{each['proven_launches']} by proof; {each['problems']} problems")
     return not totals or any(each["problems"] for each in totals.values())
 
 

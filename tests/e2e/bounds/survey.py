@@ -62,7 +62,7 @@ def count(result):
         programs=1, kernels=sum(twin.get("kernels", 0) for twin in twins),
         checked_kernels=sum(twin.get("kernels", 0) for twin in built) - len(fallen_back),
         **{name: sum(each.get(name, 0) for each in result.of_type("summary"))
-           for name in ("launches", "checked_launches")})
+           for name in ("launches", "checked_launches", "proven_launches")})
 
 
 def problems(app, bare, checked, mode):
@@ -108,10 +108,11 @@ def main():
         for app, counts in zip(apps, pool.map(try_program, apps, repeat(given.mode))):
             totals[re.match(r"(piglit-)?[a-z]+", app.name)[0]] += counts
     whole = totals["all"] = sum(totals.values(), Counter())
-    print("| Programs | Runs | Failures | Kernels checked | Launches checked |\n|---|---|---|---|---|")
+    print("| Programs | Runs | Failures | Kernels checked | Launches checked | Proven |\n|---|---|---|---|---|---|")
     for name, each in totals.items():
         print(f"| {name} | {each['programs']} | {each['failures']} | {each['checked_kernels']} of "
-              f"{each['kernels']} | {each['checked_launches']} of {each['launches']} |")
+              f"{each['kernels']} | {each['checked_launches']} of {each['launches']} | "
+              f"{each['proven_launches']} |")
     return bool(whole["failures"]) or not 0 < 0.98 * whole["kernels"] <= whole["checked_kernels"]
 
 

@@ -4,7 +4,7 @@ import pytest
 from assertions import assert_blames, assert_clean
 from e2e.bounds.support import assert_all_checked
 from e2e.races.support import RACES, TWINS_ONLY, lines_of
-from harness import probe
+from harness import BUILD, probe, simulated, simulated_only
 
 REQUIRED = RACES | {"CLBLAME_REQUIRE_CHECKED": 1}
 VARIANTS = [pytest.param("tile", marks=pytest.mark.slow), pytest.param("same", marks=pytest.mark.sanitize),
@@ -59,3 +59,16 @@ def test_skipped_barrier(run, device):
     assert (finding["access"]["kind"], finding["access"]["line"]) == ("barrier", 7)
     assert 192 <= finding["access"]["work_item"][0] < 255 and "but work-item (255,0,0)" in finding["message"]
     assert_clean(run(probe("skipped_barrier", "fixed"), device | REQUIRED))
+
+
+@simulated_only
+@pytest.mark.parametrize("parts, missed", [(7, {"races": 1, "uninitialized": 1}),
+                                           (16, {"races": 2, "uninitialized": 1})])
+def test_shadows_give_way_to_the_programs_buffers(run, parts, missed):
+    """The larger buffer's shadow for races is more than the device allows in one piece."""
+    result = run([BUILD / "tests/e2e/races/fills_device", parts],
+                 simulated(personality="amd", memory=64 << 20) | {"CLBLAME_ALL": 1})
+    result.allow("memory-overcommit", "likely", "note")
+    assert result.status == 0, result.stderr
+    assert {group["check"]: group["launches"] for group in result.summary["unchecked"]} == missed
+    assert "no room for the shadow" in result.text and "the program needed the memory" in result.text
