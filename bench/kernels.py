@@ -17,6 +17,10 @@ def milliseconds(seconds: Iterable[float]) -> str:
     return f"{1000 * median(seconds):.3f}"
 
 
+def median_and_range(ratios: list[float]) -> str:
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
 def against_bare(suite: Suite, side: int, seconds: float, rounds: int) -> None:
     """Each ratio is taken within a round, which cancels slow changes in the machine."""
     runs = [(suite.run(side, seconds, {}), suite.checked(side, seconds),
@@ -27,11 +31,11 @@ def against_bare(suite: Suite, side: int, seconds: float, rounds: int) -> None:
     columns = [{name: [run[column].seconds[name] / run[0].seconds[name] for run in runs] for name in names}
                for column in (1, 2)]
     rows = [[name, milliseconds(run[0].seconds[name] for run in runs),
-             *(f"{median(each[name]):.2f} ({min(each[name]):.2f} to {max(each[name]):.2f})" for each in columns)]
-            for name in names]
-    rows.append(["geometric mean", "", *(f"{geometric_mean(map(median, each.values())):.2f}" for each in columns)])
-    print(table(f"{runs[0][1].record('device')['name']}, side {side}, median and range of {rounds} rounds",
-                ["Kernel", "Bare, ms", f"--{suite.mode}, times bare", "The same with no proofs"], rows), flush=True)
+             *(median_and_range(column[name]) for column in columns)] for name in names]
+    means = (f"{geometric_mean(map(median, column.values())):.2f}" for column in columns)
+    title = f"{runs[0][1].record('device')['name']}, side {side}, median and range of {rounds} rounds"
+    print(table(title, ["Kernel", "Bare, ms", f"--{suite.mode}, times bare", "The same with no proofs"],
+                [*rows, ["geometric mean", "", *means]]), flush=True)
 
 
 def build_time(suite: Suite, rounds: int) -> None:

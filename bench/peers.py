@@ -38,9 +38,9 @@ def clblame_rows(suite: Suite, given: argparse.Namespace) -> Iterator[list[str]]
 
 
 def oclgrind_rows(suite: Suite, given: argparse.Namespace) -> Iterator[list[str]]:
-    for flags in ([], ["--data-races"], ["--uninitialized"]):
-        yield row(" ".join(["Oclgrind", *flags]), lambda: suite.run(given.side, given.seconds, {}),
-                  lambda: suite.run(given.side, 0, {"PROBE_PLATFORM": "Oclgrind"}, ["oclgrind", *flags]), 1)
+    for name in ("Oclgrind", "Oclgrind --data-races", "Oclgrind --uninitialized"):
+        yield row(name, lambda: suite.run(given.side, given.seconds, {}),
+                  lambda: suite.run(given.side, 0, {"PROBE_PLATFORM": "Oclgrind"}, name.lower().split()), 1)
 
 
 def sanitizer_rows(suite: Suite, given: argparse.Namespace) -> Iterator[list[str]]:
@@ -71,7 +71,8 @@ def speed(given: argparse.Namespace, scratch: Path) -> str:
 
 
 def main() -> None:
-    sections = {"speed": speed, "probes": lambda given, scratch: probes.count(given.build.resolve(), scratch)}
+    sections: dict[str, Callable[[argparse.Namespace, Path], str]] = {
+        "speed": speed, "probes": lambda given, scratch: probes.count(given.build.resolve(), scratch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sections", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")

@@ -49,7 +49,8 @@ def count(text: str) -> int:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default: all but the last")
+    add("sections", nargs="*", metavar="SECTION",
+        help=f"any of {', '.join(SECTIONS)}; default: all but the last")
     add("--build", type=existing, default="build", help="the folder that make bench-programs filled")
     add("--platform", default="", help="part of a platform's name; default: a GPU, or else PoCL")
     add("--peer", type=peer, action="append", default=[], metavar="LIBRARY[,NAME=VALUE...]",

@@ -131,7 +131,8 @@ class Race:
 
 
 def compare_tools(rig: Rig, platform: str, budget: float) -> Iterator[str]:
-    twins = Tool("CLBLAME_BOUNDS, with no proofs", rig.library, (("CLBLAME_BOUNDS", "1"), ("CLBLAME_PROVE", "0")))
+    twins = Tool("CLBLAME_BOUNDS, with no proofs", rig.library,
+                 (("CLBLAME_BOUNDS", "1"), ("CLBLAME_PROVE", "0")))
     tools = [*map(rig.clblame, ["", "CLBLAME_LIGHT", "CLBLAME_SYNC", "CLBLAME_BOUNDS"]), twins, *rig.peers]
     default, *others = [Contender(tool.name, tool) for tool in tools]
     race = Race(rig, platform, [BASE, EVENTS, default, *others])

@@ -1,7 +1,7 @@
 """Runs every probe under clblame and Oclgrind, and counts the mistakes whose cause each names.
 
-Only what a tool says of the faulty probe, and not of the corrected one, counts. clblame has to give a line of a
-kernel, or a line that the probe's source marks. For Oclgrind any error will do, in a kernel or of a call.
+Only what a tool says of the faulty probe, and not of the corrected one, counts. clblame has to give a line
+of a kernel, or a line that the probe's source marks. For Oclgrind any error will do.
 """
 from __future__ import annotations
 
@@ -37,7 +37,9 @@ class Probe:
 def all_probes(build: Path) -> Iterator[Probe]:
     for source in sorted(SOURCES.glob("*.c")):
         program = build / "probes" / source.stem
-        usage = subprocess.run([program, "?"], capture_output=True, text=True).stderr if program.exists() else ""
+        if not program.exists():
+            continue
+        usage = subprocess.run([program, "?"], capture_output=True, text=True).stderr
         for variant in "".join(re.findall(r"variants: (.*)", usage)).split():
             yield Probe(source, [str(program), *([variant] if variant != "none" else [])])
 
@@ -45,8 +47,8 @@ def all_probes(build: Path) -> Iterator[Probe]:
 def run(command: list[str], variables: dict[str, str], scratch: Path) -> str:
     """Gives what it wrote on stderr."""
     with (scratch / "stderr").open("w+", errors="replace") as errors:
-        subprocess.run(["timeout", "-k", "5", str(SECONDS), *command], env=os.environ | variables, cwd=scratch,
-                       stdout=subprocess.DEVNULL, stderr=errors)
+        subprocess.run(["timeout", "-k", "5", str(SECONDS), *command], env=os.environ | variables,
+                       cwd=scratch, stdout=subprocess.DEVNULL, stderr=errors)
         errors.seek(0)
         return errors.read()
 
@@ -84,6 +86,7 @@ def count(build: Path, scratch: Path) -> str:
         print(probe.source.stem, *probe.command[1:], sorted(own), sorted(peers), file=sys.stderr)
         verdicts[probe.source.stem].append((bool(own), bool(peers)))
     verdicts["all"] = [verdict for each in verdicts.values() for verdict in each]
-    rows = [[name, str(len(each)), *(str(sum(column)) for column in zip(*each))] for name, each in verdicts.items()]
-    return table("Mistakes whose cause is named", ["Probe", "Mistakes", "clblame --all, on PoCL", "Oclgrind"], rows,
-                 "compute-sanitizer does not see OpenCL programs.")
+    rows = [[name, str(len(each)), *(str(sum(column)) for column in zip(*each))]
+            for name, each in verdicts.items()]
+    return table("Mistakes whose cause is named", ["Probe", "Mistakes", "clblame --all, on PoCL", "Oclgrind"],
+                 rows, "compute-sanitizer does not see OpenCL programs.")

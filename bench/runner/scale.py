@@ -41,4 +41,5 @@ def at_scale(rig: Rig) -> Iterator[str]:
         for tool in (rig.clblame("CLBLAME_ALL"), twins):
             times, used, missed = measure(rig, tool, case)
             rows.append(["", tool.name, *times, f"{used - bare_used:,}", missed])
-    yield table("At scale", ["Case", "Under", "First time, s", "Again, s", "Device MiB added", "Not checked"], rows)
+    head = ["Case", "Under", "First time, s", "Again, s", "Device MiB added", "Not checked"]
+    yield table("At scale", head, rows)

@@ -4,8 +4,8 @@ import pytest
 from assertions import assert_blames, assert_clean, assert_mentions, suspects_of
 from e2e import random_faults
 from e2e.gpus import on_each_gpu, on_gpus
-from harness import (ANY_CERTAINTY, GPU, GPU_PERSONALITIES, POCL, WITH_INJECTION, line_of, needs_pocl, on_both,
-                     probe, program, sanitize, simulated, simulated_only)
+from harness import (ANY_CERTAINTY, GPU, GPU_PERSONALITIES, POCL, WITH_INJECTION, line_of, needs_pocl,
+                     on_both, probe, program, sanitize, simulated, simulated_only)
 
 FAULTS = "tests/programs/faults.c"
 LIGHT = {"CLBLAME_LIGHT": 1}

@@ -24,5 +24,5 @@ $(COUNTING_REWRITER): tests/e2e/bounds/counting_pass.c $(REWRITER)
 .PHONY: test-bounds
 test-bounds: test-programs
 	xargs scripts/need-packages < tests/apps/packages.txt
-	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/e2e/bounds tests/e2e/races
+	TEST_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'slow or not slow' tests/e2e/bounds tests/e2e/races tests/e2e/proofs
 	TEST_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) -m e2e.bounds.survey

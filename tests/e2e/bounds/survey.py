@@ -108,7 +108,8 @@ def main():
         for app, counts in zip(apps, pool.map(try_program, apps, repeat(given.mode))):
             totals[re.match(r"(piglit-)?[a-z]+", app.name)[0]] += counts
     whole = totals["all"] = sum(totals.values(), Counter())
-    print("| Programs | Runs | Failures | Kernels checked | Launches checked | Proven |\n|---|---|---|---|---|---|")
+    print("| Programs | Runs | Failures | Kernels checked | Launches checked | Proven |")
+    print("|---" * 6 + "|")
     for name, each in totals.items():
         print(f"| {name} | {each['programs']} | {each['failures']} | {each['checked_kernels']} of "
               f"{each['kernels']} | {each['checked_launches']} of {each['launches']} | "

@@ -4,7 +4,8 @@ import stat
 import pytest
 
 from e2e.bounds.rewriter import REWRITER
-from e2e.bounds.support import ALWAYS_TWINS, BUILDS, CHECKED, LAUNCHES, PUT, assert_all_checked, kernels, notices
+from e2e.bounds.support import (ALWAYS_TWINS, BUILDS, CHECKED, LAUNCHES, PUT, assert_all_checked, kernels,
+                                notices)
 from harness import GPU, POCL, simulated_only
 from programs.hosts.support import HOSTS, LOADER, MOCK, ON_MOCK
 
@@ -44,7 +45,8 @@ def test_twin_that_cannot_take_the_group_size(run, install, tmp_path):
     hinted = "__attribute__((work_group_size_hint(8, 1, 1))) kernel"
     (tmp_path / "main.cl").write_text((SIMPLE % "in[1]").replace("kernel", hinted))
     command = kernels(tmp_path / "main.cl")
-    result = run(command, install(f"{REWRITER} | sed s/work_group_size_hint/reqd_work_group_size/") | ALWAYS_TWINS)
+    env = install(f"{REWRITER} | sed s/work_group_size_hint/reqd_work_group_size/")
+    result = run(command, env | ALWAYS_TWINS)
     assert_original_ran(run, command, result, "try a smaller work-group")
 
 
@@ -150,7 +152,8 @@ def test_a_new_pass_needs_only_its_file_and_a_row(run, install, tmp_path):
         kernel void test_return(ARGUMENTS) {
             if (!zero) return; else atomic_inc(out);
         }""")
-    result = run(kernels(tmp_path / "main.cl"), install(f"exec {LAUNCHES.parent}/counting-rewriter") | ALWAYS_TWINS)
+    env = install(f"exec {LAUNCHES.parent}/counting-rewriter")
+    result = run(kernels(tmp_path / "main.cl"), env | ALWAYS_TWINS)
     assert_all_checked(result)
     assert [line for line in result.stdout.splitlines() if line.startswith("line")] == [
         "line 6: 1 3 1 0 3", "line 8: 0 0 0 0 0"]

@@ -12,7 +12,7 @@ endef
 test-drivers:
 	@cat $(TEST_PACKAGES) | xargs scripts/need-packages $(BUILD_PACKAGES)
 	$(MAKE) -s $(JOBS) test-programs
-	$(call test_on_drivers,$(DRIVERS),-m 'not slow' tests/e2e/test_*.py tests/e2e/bounds tests/e2e/races tests/e2e/capture)
+	$(call test_on_drivers,$(DRIVERS),-m 'not slow' tests/e2e/test_*.py tests/e2e/bounds tests/e2e/races tests/e2e/proofs tests/e2e/capture)
 
 test-drivers-short:
 	$(call test_on_drivers,intel pocl7,-m 'each_driver and not slow' tests/e2e)

@@ -1,5 +1,5 @@
-"""Holds proofs to the twins. Each generated launch gets the smallest buffers with which it is still proven, and
-then runs as a twin, which must find nothing, and must leave the same bytes written.
+"""Holds proofs to the twins. Each generated launch gets the smallest buffers with which it is still proven,
+and then runs as a twin, which must find nothing, and must leave the same bytes written.
 
     PYTHONPATH=tests python3 -m e2e.proofs.compare bounds|races|uninitialized FIRST-SEED COUNT
 
@@ -61,7 +61,8 @@ def main(mode, first, count):
     for start in range(first, first + count, BATCH):
         with tempfile.TemporaryDirectory() as name:
             folders = (Path(name, str(number)) for number in itertools.count())
-            kernels = [Kernel(seed, mode == "races") for seed in range(start, min(start + BATCH, first + count))]
+            seeds = range(start, min(start + BATCH, first + count))
+            kernels = [Kernel(seed, mode == "races") for seed in seeds]
             outcome = compare(lambda *given, **more: run_in(next(folders), *given, **more),
                               Path(name, "kernels.cl"), kernels, mode, {"XDG_CACHE_HOME": name})
         tried, proven, wrong = tried + outcome[0], proven + outcome[1], wrong + len(outcome[2])

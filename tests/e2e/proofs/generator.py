@@ -1,4 +1,4 @@
-"""Seeded small kernels, right or wrong, of the kind that can be proven, and launches for them. Every loop ends."""
+"""Seeded kernels, right or wrong, and launches for them, many of them provable. Every loop ends."""
 import random
 import re
 
@@ -26,8 +26,8 @@ class Kernel:
         self.may_diverge, self.has_returned = may_diverge, False
         self.name, self.random, self.names = f"test_k{seed}", random.Random(seed), 0
         body = self.block([], [], 0, self.random.randint(1, 4))
-        self.source = (f"kernel void {self.name}(ARGUMENTS) {{ IDS; int sum = 0; local int grid[4][8];\n{body}\n"
-                       "if (sum == 123456) (void)get_work_dim(); }\n")
+        self.source = (f"kernel void {self.name}(ARGUMENTS) {{ IDS; int sum = 0; local int grid[4][8];\n"
+                       f"{body}\nif (sum == 123456) (void)get_work_dim(); }}\n")
 
     def pick(self, *options):
         chosen = self.random.choice(options)
@@ -49,8 +49,8 @@ class Kernel:
             lambda: f"({inner()} {self.pick('/', '%')} (m + 1))",
             lambda: f"{self.pick('min', 'max', 'mul24')}((int){inner()}, (int){inner()})",
             lambda: f"clamp((int){inner()}, 0, n)", lambda: f"wrapped({inner()}, n)",
-            lambda: f"({self.pick(*TYPES)}){inner()}", lambda: f"(in[{inner()}] & 7)", lambda: f"(-{inner()})",
-            lambda: f"({self.condition(names, 0)} ? {inner()} : {inner()})",
+            lambda: f"({self.pick(*TYPES)}){inner()}", lambda: f"(in[{inner()}] & 7)",
+            lambda: f"(-{inner()})", lambda: f"({self.condition(names, 0)} ? {inner()} : {inner()})",
             lambda: f"({self.condition(names, 0)})")
 
     def condition(self, names, depth=1):
@@ -62,19 +62,23 @@ class Kernel:
                          lambda: f"({compared()} {self.pick('&&', '||')} {compared()})")
 
     def index(self, names, usual):
-        return self.pick(*2 * [lambda: self.pick(*usual)], lambda: self.value(names),
-                         lambda: f"{self.pick(*usual)} + {self.pick(*names, 'm')}{self.pick('', ' * n', ' * 8')}")
+        return self.pick(
+            *2 * [lambda: self.pick(*usual)], lambda: self.value(names),
+            lambda: f"{self.pick(*usual)} + {self.pick(*names, 'm')}{self.pick('', ' * n', ' * 8')}")
 
     def access(self, names):
         far, near = self.index(names, GLOBAL_INDICES), self.index(names, LOCAL_INDICES)
         return self.pick(
-            *4 * [f"out[{far}] = sum;"], *2 * [f"sum += in[{far}];", f"tile[{near}] = x;"], f"out[{far}] += 1;",
+            *4 * [f"out[{far}] = sum;"], *2 * [f"sum += in[{far}];", f"tile[{near}] = x;"],
+            f"out[{far}] += 1;",
             f"if (out[{far}]) sum++;", f"if (tile[{near}]) sum++;", f"atomic_inc(&tile[{near}]);",
             f"atomic_add(out + {far}, 1);", f"grid[{self.pick('ly', near)}][{self.pick('lx', near)}] = 1;",
             f"if (grid[ly][{near}]) sum++;", f"vstore2((int2)(1), {far}, out);", f"put(out, {far}, n);",
-            f"sum += vload3({far}, in).z;", f"((global record *)out)[{far}].small[{self.pick(0, 1, 'ly')}] = 1;",
+            f"sum += vload3({far}, in).z;",
+            f"((global record *)out)[{far}].small[{self.pick(0, 1, 'ly')}] = 1;",
             f"((global int2 *)(out + {self.pick(0, 1, 2)}))[{far}]{self.pick('', '.y')} = 1;",
-            f"((global uchar *)out)[{far}] = 1;", f"sum += shared(tile, {near}, {self.pick(*LOCAL_INDICES)});",
+            f"((global uchar *)out)[{far}] = 1;",
+            f"sum += shared(tile, {near}, {self.pick(*LOCAL_INDICES)});",
             f"{{ global int *p = out + {far}; p{self.pick('++', ' -= 1', '')}; *p = 1; }}",
             f"{{ int own[4]{self.pick('', ' = {0}')}; own[0] = 1; if (own[{self.value(names)}]) sum++; }}",
             f"{{ float f; if ({self.condition(names)}) f = 1; if (f > 0) out[x] = 1; }}")
@@ -83,13 +87,17 @@ class Kernel:
         i, limit = self.new_name(), self.pick(*SMALL)
         head = self.pick(
             f"for ({self.pick(*TYPES)} {i} = 0; {i} {self.pick('<', '<=')} {limit}; {i}++)",
-            f"for (int {i} = {self.pick('0', 'lx')}; {i} < {limit}; {i} += {self.pick(2, 8, 'get_local_size(0)')})",
+            f"for (int {i} = {self.pick('0', 'lx')}; {i} < {limit}; "
+            f"{i} += {self.pick(2, 8, 'get_local_size(0)')})",
             f"for (int {i} = x; {i} < n; {i} += get_global_size(0))", f"for (int {i} = {limit}; {i}--;)",
             f"for (int {i} = {limit}; {i} > 0; {i} {self.pick('/= 2', '>>= 1', '-= 3')})",
             f"for (uint {i} = 1; {i} < {limit}; {i} *= 2)", None)
-        jump = self.pick("", "", lambda: f"if ({self.condition(names + [i])}) {self.pick('break', 'continue')};")
+        jump = self.pick("", "",
+                         lambda: f"if ({self.condition(names + [i])}) {self.pick('break', 'continue')};")
         body = "".join(self.random.sample([jump, self.block(names + [i], free, depth + 1)], 2))
-        return f"{head} {{ {body} }}" if head else f"{{ int {i} = 0; do {{ {body} }} while (++{i} < {limit}); }}"
+        if head:
+            return f"{head} {{ {body} }}"
+        return f"{{ int {i} = 0; do {{ {body} }} while (++{i} < {limit}); }}"
 
     def block(self, names, free, depth, count=None):
         """`free` has the variables that may be changed."""
@@ -105,7 +113,8 @@ class Kernel:
                 lines.append(f"{self.pick(*free)}{change};")
             elif kind == "i":
                 other = self.pick("", "", lambda: f" else {{ {self.block(names, free, depth + 1)} }}")
-                lines.append(f"if ({self.condition(names)}) {{ {self.block(names, free, depth + 1)} }}{other}")
+                condition = self.condition(names)
+                lines.append(f"if ({condition}) {{ {self.block(names, free, depth + 1)} }}{other}")
             elif kind == "l":
                 lines.append(self.loop(names, free, depth))
             elif kind == "r":

@@ -64,7 +64,8 @@ def test_the_limits_of_proofs(run, source, mode):
     expected = {replace(launch, **change): not change for launch, changes in LIMITS[mode]
                 for change in [{}, *changes]}
     file = source(*(launch.kernel for launch in expected))
-    assert dict(zip(expected, which_are_proven(run, file, expected, POCL | {f"CLBLAME_{mode}": 1}))) == expected
+    proven = which_are_proven(run, file, expected, POCL | {f"CLBLAME_{mode}": 1})
+    assert dict(zip(expected, proven)) == expected
 
 
 @on_each_device

@@ -184,3 +184,22 @@ kernel void test_stored_pointer(ARGUMENTS)
     sides[zero][LANE] = 1;
     out[ID] = left[LANE] + sides[1 + zero][LANE]; /* ? right * */
 }
+
+/* A loop goes without checks only once all of the tile that it reads is written. */
+kernel void test_last_word_of_a_tile(ARGUMENTS)
+{
+    local int full[19], partial[19];
+    for (int i = LANE; i < 19; i += 16) {
+        full[i] = i;
+        if (i < 18)
+            partial[i] = i;
+    }
+    SYNC;
+    int sum = 0;
+    for (int round = 0; round < 4 + zero; round++) {
+        local int *tile = round < 3 ? full : partial;
+        for (int k = 0; k < 19; k++)
+            sum += tile[k]; /* ? partial 72 */
+    }
+    out[ID] = sum;
+}

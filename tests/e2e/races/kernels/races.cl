@@ -240,3 +240,44 @@ kernel void test_volatile_read_of_an_atomic_flag(ARGUMENTS) {
         atomic_xchg(flag, 0); /* ! */
     out[get_global_id(0)] = EITHER(*flag, atomic_or(flag, 0)); /* ! */
 }
+
+/* The reads in these need no check where a barrier parts them from every write. */
+
+/* error data-race: wrote scratch[ */
+kernel void test_next_tile_too_early(ARGUMENTS) {
+    IDS;
+    for (int round = 0; round < 2 + zero; round++) {
+        scratch[lid] = id + round; /* ! */
+        barrier(LOCAL);
+        for (int k = 0; k < 16; k++)
+            out[id] += scratch[k]; /* ! */
+        FIX(barrier(LOCAL);)
+    }
+}
+
+/* error data-race: wrote scratch[ */
+kernel void test_continue_skips_the_barrier(ARGUMENTS) {
+    IDS;
+    for (int round = 0; round < 2 + zero; round++) {
+        scratch[lid] = id + round; /* ! */
+        barrier(LOCAL);
+        out[id] += scratch[15 - lid]; /* ! */
+        if (round == EITHER(zero, 5))
+            continue;
+        barrier(LOCAL);
+    }
+}
+
+int exchange(local int *cells, int lid, int value) {
+    cells[lid] = value; /* ! test_helper_called_twice */
+    barrier(LOCAL);
+    return cells[15 - lid]; /* ! test_helper_called_twice */
+}
+
+/* error data-race: wrote scratch[ */
+kernel void test_helper_called_twice(ARGUMENTS) {
+    IDS;
+    int first = exchange(scratch, lid, id);
+    FIX(barrier(LOCAL);)
+    out[id] = exchange(scratch, lid, first + 1);
+}
