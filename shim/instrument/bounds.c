@@ -5,6 +5,7 @@
 #include "common/counter.h"
 #include "common/heap.h"
 #include "common/intern.h"
+#include "common/options.h"
 #include "instrument/footprints.h"
 #include "instrument/program_twins.h"
 #include "instrument/readback.h"
@@ -246,8 +247,9 @@ static bool enqueue(struct attempt *attempt)
  * launched often, and has recorded nothing, goes without. */
 static bool may_be_mirrored(const struct checked_launch *checked)
 {
-    return twin_kernel_is_launched_often(checked->kernel) && checked->space.mirror &&
-           !checked->kernel->has_recorded && !checked->footprint && !checked->allocation_count;
+    return !options.require_checked && twin_kernel_is_launched_often(checked->kernel) &&
+           checked->space.mirror && !checked->kernel->has_recorded && !checked->footprint &&
+           !checked->allocation_count;
 }
 
 static bool prepare_launch(struct attempt *attempt)
