@@ -11,8 +11,8 @@ from runner.rig import BARE, Failure, Rig, Tool
 
 CASES = {"a buffer of 16 GiB": ("buffer", 16), "2^33 work-items": ("work-items", 33),
          "a million launches": ("launches", 10**6)}
-# The buffer, its bitmap, and its shadow for races.
-NEEDED_MIB = 52 << 10
+# The buffer and its bitmap. Its shadow for races would be larger than clblame makes any.
+NEEDED_MIB = 20 << 10
 
 
 def device_mib(what: str) -> int:
@@ -34,12 +34,11 @@ def at_scale(rig: Rig) -> Iterator[str]:
     if not shutil.which("nvidia-smi") or device_mib("free") < NEEDED_MIB:
         raise Failure(f"it needs an NVIDIA GPU with {NEEDED_MIB >> 10} GiB free")
     twins = Tool("CLBLAME_ALL, with no proofs", rig.library, (("CLBLAME_ALL", "1"), ("CLBLAME_PROVE", "0")))
-    rows = []
     for name, case in CASES.items():
         times, bare_used, _ = measure(rig, BARE, case)
-        rows.append([name, BARE.name, *times, "", ""])
+        rows = [[BARE.name, *times, "", ""]]
         for tool in (rig.clblame("CLBLAME_ALL"), twins):
             times, used, missed = measure(rig, tool, case)
-            rows.append(["", tool.name, *times, f"{used - bare_used:,}", missed])
-    head = ["Case", "Under", "First time, s", "Again, s", "Device MiB added", "Not checked"]
-    yield table("At scale", head, rows)
+            rows.append([tool.name, *times, f"{used - bare_used:,}", missed])
+        yield table(f"At scale: {name}",
+                    ["Under", "First time, s", "Again, s", "Device MiB added", "Not checked"], rows)

@@ -1,5 +1,9 @@
 #include "instrument/shadow_memory.h"
 
+/* Shadows are cleared by a fill with a pattern of 16 bytes. On NVIDIA, one that reaches 2^31 patterns into a
+ * buffer never ends, or kills the device. */
+#define MOST_BYTES ((UINT64_C(1) << 35) - 256)
+
 /* Those of all devices together, which errs on the safe side. */
 static _Atomic uint64_t held;
 
@@ -13,7 +17,7 @@ static uint64_t allowance(const struct context *context, uint64_t wanted)
 
 cl_mem shadow_memory_create(const struct context *context, const struct device *device, uint64_t bytes)
 {
-    if (bytes > device->limits.allocation)
+    if (bytes > device->limits.allocation || bytes > MOST_BYTES)
         return NULL;
     cl_mem buffer = atomic_fetch_add(&held, bytes) + bytes <= allowance(context, 0)
                         ? context->driver->clCreateBuffer(context->object.handle, 0, bytes, NULL, NULL)

@@ -2,7 +2,7 @@
 # and need no OpenCL driver.
 UNIT_ARCHIVE := $(BUILD)/tests/unit/libshim.a
 UNIT_SHIM := $(filter $(foreach folder,base stack source driver model history report check blame,$(BUILD)/obj/shim/$(folder)/%) \
-	$(BUILD)/obj/common/%,$(SHIM_OBJECTS))
+	$(BUILD)/obj/shim/instrument/shadow_memory.o $(BUILD)/obj/common/%,$(SHIM_OBJECTS))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.o)
 UNIT_HELPERS := $(filter-out $(BUILD)/obj/tests/unit/test_%,$(UNIT_OBJECTS))
