@@ -81,4 +81,14 @@ static inline const struct protocol_step *step_next(const struct protocol_step *
     return step + step->size;
 }
 
+/* Whether a step or any below it has this operation, and this number unless that is negative. */
+static inline bool step_contains(const struct protocol_step *within, enum step_operation operation,
+                                 int64_t number)
+{
+    for (const struct protocol_step *step = within; step < step_next(within); step++)
+        if (step->operation == operation && (number < 0 || step->number == number))
+            return true;
+    return false;
+}
+
 #endif

@@ -46,7 +46,7 @@ static struct kernel_proofs *proofs_of(struct twin_kernel *kernel, unsigned argu
         return present;
     fresh->has_readable_steps = proof_can_read(kernel->steps, kernel->step_room, arguments);
     fresh->used_arguments = fresh->has_readable_steps ? proof_used_arguments(kernel->steps) : 0;
-    fresh->has_loop = !fresh->has_readable_steps || proof_has_loop(kernel->steps);
+    fresh->has_loop = !fresh->has_readable_steps || step_contains(kernel->steps, STEP_LOOP, -1);
     fresh->effort = MOST_EFFORT;
     if (atomic_compare_exchange_strong(&kernel->proofs, &present, fresh))
         return fresh;

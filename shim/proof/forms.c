@@ -4,11 +4,6 @@
 
 enum { MOST_FACTS_APPLIED = 6 };
 
-static int64_t clamped(int64_t value)
-{
-    return form_constant(value).rest.low;
-}
-
 /* An upper bound of `times` any number in an interval. */
 static int64_t highest_multiple(struct interval interval, int64_t times)
 {
@@ -17,12 +12,12 @@ static int64_t highest_multiple(struct interval interval, int64_t times)
         return times ? UNBOUNDED : 0;
     if (__builtin_mul_overflow(end, llabs(times), &product))
         return end > 0 ? UNBOUNDED : -UNBOUNDED;
-    return clamped(product);
+    return bound_clamped(product);
 }
 
 static int64_t add_upper_bounds(int64_t a, int64_t b)
 {
-    return a >= UNBOUNDED || b >= UNBOUNDED ? UNBOUNDED : clamped(a + b);
+    return a >= UNBOUNDED || b >= UNBOUNDED ? UNBOUNDED : bound_clamped(a + b);
 }
 
 static struct interval add_multiple(struct interval sum, struct interval interval, int64_t times)

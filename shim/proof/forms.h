@@ -36,14 +36,14 @@ struct algebra {
     uint64_t effort; /* about the count of operations on forms so far */
 };
 
+static inline int64_t bound_clamped(int64_t value)
+{
+    return value < -UNBOUNDED ? -UNBOUNDED : value > UNBOUNDED ? UNBOUNDED : value;
+}
+
 static inline struct form form_between(int64_t low, int64_t high)
 {
-    return (struct form){{low < -UNBOUNDED  ? -UNBOUNDED
-                          : low > UNBOUNDED ? UNBOUNDED
-                                            : low,
-                          high < -UNBOUNDED  ? -UNBOUNDED
-                          : high > UNBOUNDED ? UNBOUNDED
-                                             : high}};
+    return (struct form){{bound_clamped(low), bound_clamped(high)}};
 }
 
 static inline struct form form_constant(int64_t value)

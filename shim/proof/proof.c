@@ -56,14 +56,6 @@ uint64_t proof_used_arguments(const struct protocol_step *steps)
     return used;
 }
 
-bool proof_has_loop(const struct protocol_step *steps)
-{
-    bool found = false;
-    for (const struct protocol_step *step = steps; step < step_next(steps); step++)
-        found |= step->operation == STEP_LOOP;
-    return found;
-}
-
 /* False if the groups are not all of one size, or the numbers are too large. */
 static bool add_ids(struct prover *prover)
 {

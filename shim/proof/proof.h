@@ -18,8 +18,6 @@ bool proof_can_read(const struct protocol_step *steps, size_t count, size_t argu
 /* A bit for each integer argument whose value they use. */
 uint64_t proof_used_arguments(const struct protocol_step *steps);
 
-bool proof_has_loop(const struct protocol_step *steps);
-
 /* Fills in, for each argument, the bytes outside `written` that the launch is sure to write; it writes no
  * others. *effort is the most work that it may do, at about 30 ns a unit, and loses what it did. */
 bool proof_holds(const struct protocol_step *steps, const struct proof_launch *launch,

@@ -108,24 +108,16 @@ static void run_round(struct walk *walk, struct path *path, const struct protoco
     walk->exits.continued = outer;
 }
 
-static bool has_step(const struct protocol_step *within, enum step_operation operation, int64_t number)
-{
-    for (const struct protocol_step *step = within; step < step_next(within); step++)
-        if (step->operation == operation && (number < 0 || step->number == number))
-            return true;
-    return false;
-}
-
 /* Whether its counter is halved or doubled, as in a reduction, or it is "do { } while (0)". */
 static bool has_few_rounds(const struct protocol_step *loop)
 {
     const struct protocol_step *condition = loop + 1;
     for (const struct protocol_step *step = condition; step < step_next(loop); step++) {
-        if (step->operation != STEP_ASSIGN || !has_step(condition, STEP_VARIABLE, step->number))
+        if (step->operation != STEP_ASSIGN || !step_contains(condition, STEP_VARIABLE, step->number))
             continue;
         const struct protocol_step *value = step + 1 + (step[1].operation == STEP_CAST);
         if (value->operation >= STEP_MULTIPLY && value->operation <= STEP_SHIFT_RIGHT &&
-            value->operation != STEP_REMAINDER && has_step(value, STEP_VARIABLE, step->number))
+            value->operation != STEP_REMAINDER && step_contains(value, STEP_VARIABLE, step->number))
             return true;
     }
     return condition->operation == STEP_CONSTANT && !condition->number;
@@ -216,7 +208,7 @@ static void run_all_rounds(struct walk *walk, struct loop *loop)
         path = start = enter_any_round(walk, loop);
         run_round(walk, &path, loop->step);
     } while (!prover_has_failed(walk->prover) && !keeps_strides(walk, loop, &start, &path, false));
-    if (!path.is_reached || !has_step(loop->step, STEP_BARRIER, -1))
+    if (!path.is_reached || !step_contains(loop->step, STEP_BARRIER, -1))
         return;
     start = enter_any_round(walk, loop);
     start.phases = path.phases;
