@@ -35,9 +35,9 @@ struct guesses {
     struct guess at[MOST_DEVICES];
 };
 
-static bool passes(uint64_t limit, uint64_t before, uint64_t now)
+static bool passes(uint64_t limit, struct looks taken)
 {
-    return limit && before < limit && now >= limit;
+    return limit && taken.before < limit && taken.now >= limit;
 }
 
 /* The one command that a thread of ours is waiting for. */
@@ -78,28 +78,40 @@ static void report_hang(struct queue_history *history, const struct pending *hea
     report_file(count > 1 ? fault_message_hang_among(run, count, head->ran) : fault_message_hang(head));
 }
 
+/* A slow compile is no mistake of the program's, so it gets no finding. */
+static void tell_of_slow_start(const struct pending *head, struct looks taken)
+{
+    const struct command_facts *command = &head->command;
+    uint64_t limit = command->is_twin ? SLOW_START : options.hang;
+    if (!passes(limit, taken))
+        return;
+    if (command->signature)
+        log_complaint("%skernel \"%s\" has not started after %s; the driver may still be compiling it",
+                      command->is_twin ? "the twin of " : "", command->signature->name,
+                      phrase_seconds(limit).string);
+    else
+        log_complaint("a command that waits for nothing has not started after %s; the driver may be "
+                      "compiling a kernel",
+                      phrase_seconds(limit).string);
+}
+
 static void time_head(struct queue_history *history, uint64_t sequence, struct looks looks)
 {
     struct pending head;
     if (!evidence_of_head(history, &head) || head.command.position.sequence != sequence)
         return;
-    uint64_t ran = evidence_note_running(history, sequence, looks);
-    uint64_t before = ran ? head.ran : 0;
-    bool near_limit = head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER &&
-                      !head.is_sparse && passes(NEAR_RUN_TIME_LIMIT, before, ran);
-    bool hangs = passes(options.hang, before, ran);
-    head.ran = ran;
-    if (near_limit)
+    struct looks taken = evidence_time_head(history, &head, looks);
+    if (head.is_starting) {
+        tell_of_slow_start(&head, taken);
+        return;
+    }
+    head.ran = taken.now;
+    if (head.device->run_time_limit && head.command.kind != COMMAND_TRANSFER && !head.is_sparse &&
+        passes(NEAR_RUN_TIME_LIMIT, taken))
         report_file(fault_message_near_limit(&head));
-    /* PoCL does much of its compiling only at the launch. */
-    if (head.command.is_twin && !head.is_sparse && head.progress == PROGRESS_SUBMITTED &&
-        head.device->traits->shows_start && passes(SLOW_START, before, ran))
-        log_complaint(
-            "the twin of kernel \"%s\" has not started after %s; the driver may still be compiling it",
-            head.command.signature->name, phrase_seconds(SLOW_START).string);
-    if (hangs)
+    if (passes(options.hang, taken))
         report_hang(history, &head);
-    if (ran >= BEFORE_WAITING && head.device->traits->only_waits_find_loss && head.device->traits->known)
+    if (head.ran >= BEFORE_WAITING && head.device->traits->only_waits_find_loss && head.device->traits->known)
         start_waiting(history, &head);
 }
 

@@ -4,9 +4,16 @@
 #include "history/history.h"
 #include "history/numbers.h"
 
+static bool is_starting(const struct queue_history *history, const struct command *command)
+{
+    return history->device->traits->compiles_at_launch && !command->is_sparse &&
+           command->progress == PROGRESS_SUBMITTED;
+}
+
 static struct pending describe(const struct queue_history *history, const struct command *command)
 {
     uint64_t sequence = command->facts.position.sequence;
+    const struct running *running = &history->running;
     return (struct pending){
         .command = command->facts,
         .device = history->device,
@@ -19,8 +26,9 @@ static struct pending describe(const struct queue_history *history, const struct
         .beside_user_event = command->beside_user_event,
         .in_order = history->in_order,
         .is_sparse = command->is_sparse,
+        .is_starting = is_starting(history, command),
         .flushed = history->flushed >= sequence || (history->open && !history->open->facts.launch),
-        .ran = history->running.sequence == sequence ? history->running.until - history->running.since : 0,
+        .ran = running->sequence == sequence && !running->is_starting ? running->until - running->since : 0,
     };
 }
 
@@ -178,6 +186,14 @@ void evidence_forget(const struct pending *pending)
     }
 }
 
+/* The command whose event shows that a sparse launch has finished, or the queue's last. */
+static const struct command *evidence_for(const struct command *command)
+{
+    while (command->next && !command->event)
+        command = command->next;
+    return command;
+}
+
 /* Of the commands that could be running, one that the driver says has failed, or else is running. */
 static const struct command *head_of(const struct queue_history *history)
 {
@@ -210,9 +226,17 @@ static const struct command *head_by_marks(const struct queue_history *history)
 /* A sparse launch may be running if the command that has its evidence has been sent on. */
 static bool is_sent_on(const struct queue_history *history, const struct command *command)
 {
-    while (command->next && !command->event)
-        command = command->next;
-    return history->device->is_cpu || command->progress > PROGRESS_QUEUED;
+    return history->device->is_cpu || evidence_for(command)->progress > PROGRESS_QUEUED;
+}
+
+/* Sparse launches have finished if the driver has turned to the command behind them. */
+static const struct command *past_finished(const struct queue_history *history, const struct command *head)
+{
+    if (!head || !head->is_sparse || !history->device->traits->compiles_at_launch)
+        return head;
+    const struct command *behind = evidence_for(head);
+    bool has_turn = behind->progress == PROGRESS_SUBMITTED || behind->progress == PROGRESS_RUNNING;
+    return has_turn && !behind->is_sparse ? behind : head;
 }
 
 bool evidence_of_head(struct queue_history *history, struct pending *pending)
@@ -220,7 +244,7 @@ bool evidence_of_head(struct queue_history *history, struct pending *pending)
     if (!history->count || history->dead)
         return false;
     lock_take(&history->lock);
-    const struct command *head = head_by_marks(history);
+    const struct command *head = past_finished(history, head_by_marks(history));
     if (head) {
         *pending = describe(history, head);
         if (pending->progress == PROGRESS_UNKNOWN && head != history->first && history->in_order)
@@ -247,15 +271,18 @@ unsigned evidence_of_sparse_run(struct queue_history *history, struct pending *r
     return count;
 }
 
-uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence, struct looks looks)
+struct looks evidence_time_head(struct queue_history *history, const struct pending *head, struct looks looks)
 {
+    uint64_t sequence = head->command.position.sequence;
+    struct running *running = &history->running;
     lock_take(&history->lock);
-    if (history->running.sequence != sequence || history->running.until != looks.before)
-        history->running = (struct running){sequence, looks.now};
-    history->running.until = looks.now;
-    uint64_t ran = looks.now - history->running.since;
+    if (running->sequence != sequence || running->until != looks.before ||
+        running->is_starting != head->is_starting)
+        *running = (struct running){sequence, looks.now, looks.now, head->is_starting};
+    struct looks taken = {running->until - running->since, looks.now - running->since};
+    running->until = looks.now;
     lock_drop(&history->lock);
-    return ran;
+    return taken;
 }
 
 static bool is_unfinished(const struct queue_history *history, struct position position)

@@ -22,6 +22,7 @@ struct pending {
     bool wait_failed, beside_user_event; /* see struct command */
     bool in_order, flushed;
     bool is_sparse;   /* see struct command; its progress is then unknown, unless it shows the device dead */
+    bool is_starting; /* it waits for nothing but the driver, which may be compiling it */
     uint64_t skipped; /* if not 0, this stands for so many commands that history had no room for */
     uint64_t ran;     /* nanoseconds for which it was seen running */
 };
@@ -58,8 +59,10 @@ struct looks {
     uint64_t before, now;
 };
 
-/* Notes that this command is running now, and returns for how long it has been without a break. */
-uint64_t evidence_note_running(struct queue_history *history, uint64_t sequence, struct looks looks);
+/* Notes that the queue's head is running now, or starting. Returns for how long it had been doing so without
+ * a break at each of the two looks. */
+struct looks evidence_time_head(struct queue_history *history, const struct pending *head,
+                                struct looks looks);
 
 /* Whether that command may still be in flight. */
 bool evidence_unfinished(struct position position);

@@ -87,6 +87,7 @@ struct queue_history {
     uint64_t oldest_seen;
     struct running {
         uint64_t sequence, since, until;
+        bool is_starting; /* the times are those of its wait to start; see struct pending */
     } running;
 };
 

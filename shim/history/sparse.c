@@ -14,6 +14,9 @@ static bool can_go_without(const struct traits *traits)
 bool sparse_skips_event(const struct queue_history *history, const struct command *command,
                         const struct enqueue *enqueue)
 {
+    /* Only its own status tells the long compile of a twin from a hang. */
+    if (command->facts.is_twin && history->device->traits->compiles_at_launch)
+        return false;
     return (options.light || command->facts.is_harmless) && !options.sync && enqueue->launch &&
            history->in_order && !enqueue->gives_event && !command->facts.position.blockers.last &&
            can_go_without(history->device->traits) && history->skipped_events + 1 < SPARSE_STRIDE;

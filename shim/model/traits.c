@@ -14,7 +14,7 @@ static const struct traits nvidia = {.known = true,
     .known = true, .shows_start = true, .shows_end = true, .shows_failure = true, \
     .waits_show_failure = true, .answers_in_copy = true, .uses_host_pointers = true
 
-static const struct traits pocl_cpu = {CPU_TRAITS, .overflows_stack = true};
+static const struct traits pocl_cpu = {CPU_TRAITS, .compiles_at_launch = true, .overflows_stack = true};
 
 static const struct traits intel_cpu = {CPU_TRAITS, .checks_struct_sizes = true};
 

@@ -4,10 +4,12 @@ import signal
 import pytest
 
 from assertions import assert_blames, assert_clean, assert_mentions, assert_symptom, assert_warns
-from harness import GPU, WITH_INJECTION, on_both, probe, program, sanitize, simulated, simulated_only
+from harness import (GPU, POCL, WITH_INJECTION, needs_pocl, on_both, printed, probe, program, sanitize,
+                     simulated, simulated_only)
 
 COUNTDOWN = "probes/countdown.c"
 LONG_WAITS = "tests/programs/long_waits.c"
+SLOW_COMPILE = "tests/programs/slow_compile.c"
 STOPPED_CLOCK = WITH_INJECTION | {"INJECT_STOPPED_CLOCK": 1}
 IMPATIENT = {"CLBLAME_HANG_SECONDS": 0.5}
 # The device says that it has a limit, and never reaches it.
@@ -77,3 +79,30 @@ def test_only_the_long_command_hangs_and_a_device_with_no_limit_gets_no_word_of_
 @pytest.mark.parametrize("variant", ["stream", "user-event"])
 def test_a_long_wait_with_no_long_command(run, device, variant):
     assert_clean(run(program("long_waits", variant), device | STOPPED_CLOCK | IMPATIENT))
+
+
+TWINS = {"CLBLAME_ALL": 1, "CLBLAME_PROVE": 0}
+LIGHT = {"CLBLAME_LIGHT": 1}
+
+
+@needs_pocl
+@pytest.mark.parametrize("mode, variant, notice", [
+    ({}, "quick", 'kernel "spin" has not started after 3.0 s'),
+    (LIGHT, "with-event", 'kernel "spin" has not started after 3.0 s'),
+    (TWINS, "quick", 'the twin of kernel "spin" has not started after 5.0 s'),
+    (TWINS | LIGHT, "quick", 'the twin of kernel "spin" has not started after 5.0 s'),
+], ids=["default", "light", "twin", "light-twin"])
+def test_a_compile_at_the_launch_is_no_hang(run, mode, variant, notice):
+    result = run(program("slow_compile", variant),
+                 POCL | STOPPED_CLOCK | mode | {"CLBLAME_HANG_SECONDS": 3})
+    assert_clean(result)
+    assert printed(result)["compiles"] == "1" and notice in result.stderr
+
+
+@needs_pocl
+@pytest.mark.parametrize("mode", [{}, LIGHT], ids=["default", "light"])
+def test_a_hang_counts_from_the_end_of_a_compile_at_the_launch(run, mode):
+    result = run(program("slow_compile", "endless"),
+                 POCL | STOPPED_CLOCK | mode | {"CLBLAME_HANG_SECONDS": 3})
+    assert_blames(result, "hang", SLOW_COMPILE, "slow", "proven", "warning")
+    assert printed(result)["compiles"] == "1" and int(printed(result)["seconds"]) >= 3

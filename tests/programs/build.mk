@@ -3,7 +3,7 @@ PROGRAM_DIR := $(BUILD)/tests/programs
 PROGRAM_HELPERS := tests/programs/helper.c $(PROBE_HELPER)
 PLAIN_PROGRAMS := $(addprefix $(PROGRAM_DIR)/,crashes driver_answers driver_evidence driver_script faults random_fault \
 	finish_waits freed_source from_files from_il fitting_data host_arrays private_arrays \
-	long_waits memory_views legal retries odd_names program_queries repeats api_mistakes user_events exit_in_handler)
+	long_waits slow_compile memory_views legal retries odd_names program_queries repeats api_mistakes user_events exit_in_handler)
 STACK_PROGRAMS := $(addprefix $(PROGRAM_DIR)/stack_,pie fixed_address stripped shared names bindings)
 TEST_PROGRAMS += $(PLAIN_PROGRAMS) $(STACK_PROGRAMS)
 

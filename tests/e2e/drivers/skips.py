@@ -6,6 +6,7 @@ SKIPS = [
      "test_source_that_only_the_driver_can_parse whether_a_twin_was_running[crash] "
      "test_summary_groups_launches_by_reason plain_preload[command3 together[command5 together[command6 "
      "test_quiet_run_and_report_end_with_what_was_missed"),
+    ("intel rusticl", "it loads no file at a launch", "a_compile_at_the_launch"),
     ("intel rusticl", "it has one device", "test_each_device_has_its_own_entry"),
     ("intel rusticl", "it keeps a group's private memory off the stack",
      "overflow_a_stack test_private_arrays_that_fit_a_stack test_private_arrays_that_overflow_the_stack"),
