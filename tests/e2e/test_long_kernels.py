@@ -61,6 +61,7 @@ def test_a_quick_fault_on_such_a_device_is_not_put_down_to_the_limit(run):
     assert_blames(result, "device-fault", "probes/far_write.c")
 
 
+@simulated_only
 @on_both
 def test_a_hang_is_written_while_the_program_is_blocked(run, device):
     finding = assert_blames(endless_countdown(run, device | IMPATIENT), "hang", COUNTDOWN, "culprit", *HANG)

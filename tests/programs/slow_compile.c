@@ -27,7 +27,7 @@ static void advance_clock(void)
 static bool log_has(const char *words)
 {
     char name[64], line[512];
-    snprintf(name, sizeof name, "clblame.%d.log", getpid());
+    snprintf(name, sizeof name, "clblame.slow_compile.%d.log", getpid());
     FILE *log = fopen(name, "r");
     bool found = false;
     while (log && !found && fgets(line, sizeof line, log))
