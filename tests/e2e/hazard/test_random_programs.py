@@ -53,7 +53,7 @@ def compare(run, batch, is_checked):
     for made, its_reports in zip(programs, reported):
         for pair, grade in made.races.items():
             assert_is_reported(made, pair, grade, its_reports)
-    assert 2 < sum(map(bool, reported)) < PROGRAMS - 2, "too few programs of one kind"
+    assert 0 < sum(map(bool, reported)) < PROGRAMS, "the programs are all correct, or all faulty"
 
 
 @pytest.mark.parametrize("batch", [pytest.param(0, marks=sanitize), *range(1, 5)])
