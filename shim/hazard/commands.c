@@ -128,7 +128,7 @@ void commands_note_finished(const struct awaited *awaited, bool exactly, bool fa
     } else {
         order_settle(awaited);
     }
-    if (pending_transfers)
+    if (pending_count)
         pending_end_settled(failed, &faults->transfers);
 }
 
@@ -162,7 +162,7 @@ void commands_begin(const struct enqueue *enqueue, struct faults *faults)
     else
         for (unsigned i = 0; i < count; i++)
             follow_index(&following, i);
-    if (pending_transfers && (enqueue->blocking || order.unclear_lanes))
+    if (pending_count && (enqueue->blocking || order.unclear_lanes))
         look_at_pending(stamp, faults);
     struct enqueue_note *note = enqueue->note;
     note->serial = following.command.serial;

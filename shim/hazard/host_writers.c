@@ -11,7 +11,7 @@ static struct host_writer {
     struct stamp stamp;
     unsigned thread; /* 0 for several */
 } writers[MOST_WRITERS];
-static unsigned writer_count;
+static atomic_uint writer_count;
 
 static void merge(struct host_writer *into, struct host_writer other)
 {

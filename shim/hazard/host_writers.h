@@ -8,6 +8,7 @@
 
 void host_writers_add(struct byte_range range, struct stamp stamp);
 bool host_writers_meet(struct byte_range range);
+/* It needs no lock. */
 bool host_writers_any(void);
 /* This thread has learnt that these commands have finished. */
 void host_writers_note_finished(const struct awaited *awaited);

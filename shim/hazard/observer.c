@@ -70,7 +70,7 @@ static void before_wait(struct object *object)
         return;
     lock_take(&order_lock);
     serial_at_wait = order_next_serial();
-    if (pending_transfers && order_await_object(&awaited, object, false))
+    if (pending_count && order_await_object(&awaited, object, false))
         pending_before_wait(&awaited, &faults.transfers);
     unlock_and_file(&faults);
 }

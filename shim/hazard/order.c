@@ -155,8 +155,7 @@ bool order_await_object(struct awaited *awaited, struct object *object, bool onl
 void order_settle(const struct awaited *awaited)
 {
     for (unsigned i = 0; i < order.lane_count; i++)
-        if (awaited->ticks[i] > order.lanes[i].settled)
-            order.lanes[i].settled = awaited->ticks[i];
+        order_raise(&order.lanes[i].settled, awaited->ticks[i]);
 }
 
 void order_learn(const struct awaited *awaited)
@@ -164,8 +163,7 @@ void order_learn(const struct awaited *awaited)
     bool cleared = false;
     for (unsigned i = 0; i < order.lane_count; i++) {
         struct lane *lane = &order.lanes[i];
-        if (awaited->ticks[i] > lane->known)
-            lane->known = awaited->ticks[i];
+        order_raise(&lane->known, awaited->ticks[i]);
         if (lane->unclear && lane->unclear <= lane->known) {
             lane->unclear = 0;
             order.unclear_lanes--;
@@ -175,14 +173,14 @@ void order_learn(const struct awaited *awaited)
     order_settle(awaited);
     /* An unclear command may have waited for any of those that were enqueued while it was in flight. */
     for (unsigned i = 0; cleared && i < order.lane_count; i++)
-        order.lanes[i].settled = order.lanes[i].newest;
+        order_raise(&order.lanes[i].settled, order.lanes[i].newest);
 }
 
 static struct lane *hand_over(struct lane *lane, uint64_t queue)
 {
     lock_take(&lane->lock);
     /* Its queue may just have slipped in another launch. */
-    lane->settled = lane->newest;
+    order_raise(&lane->settled, lane->newest);
     vector_clock_drop(lane->before);
     lane->before = NULL;
     lane->queue = queue;

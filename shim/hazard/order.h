@@ -17,14 +17,17 @@ enum { ORDER_MOST_LANES = 256 };
 
 /* A run of commands of one queue, each of which follows the last. An in-order queue needs only one. */
 struct lane {
-    /* For plain_launch.c, which does without order_lock. It is also held to change the next four. */
+    /* For plain_launch.c and plain_finish.c, which do without order_lock. It is also held to change the next
+     * four. */
     _Alignas(64) struct lock lock;
     uint64_t queue;                  /* its number */
     _Atomic uint64_t newest, serial; /* the tick and the serial of its last command */
     struct vector_clock *before;     /* what that command follows */
 
-    uint64_t known;   /* the program knows that this tick has finished */
-    uint64_t settled; /* the same, or it may know by means that cannot be seen */
+    /* These two change only through order_raise. */
+    _Atomic uint64_t known;   /* the program knows that this tick has finished */
+    _Atomic uint64_t settled; /* the same, or it may know by means that cannot be seen */
+
     uint64_t unclear; /* the last tick whose waits are unknown, until it is known to have finished */
     _Atomic uint64_t first_held; /* the first tick that waits for a user event, or 0; see held.h */
     bool released;               /* its queue */
@@ -83,6 +86,14 @@ static inline struct stamp order_advance(struct lane *lane, uint64_t serial)
     atomic_store_explicit(&lane->newest, stamp.tick, memory_order_relaxed);
     atomic_store_explicit(&lane->serial, serial, memory_order_relaxed);
     return stamp;
+}
+
+/* It needs no lock, and never lowers the tick. */
+static inline void order_raise(_Atomic uint64_t *tick, uint64_t least)
+{
+    uint64_t present = *tick;
+    while (present < least && !atomic_compare_exchange_weak(tick, &present, least))
+        continue;
 }
 
 static inline struct ordered_command order_describe(const struct enqueue *enqueue, struct stamp stamp,

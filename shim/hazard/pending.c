@@ -7,8 +7,8 @@
 
 enum { MOST_PENDING = 1024, COUNTED_SITES = 256 };
 
-struct pending_transfer *pending_transfers;
-static unsigned pending_count;
+static struct pending_transfer *pending_transfers;
+atomic_uint pending_count;
 
 static uint64_t count_use(const struct stack *stack)
 {

@@ -23,7 +23,8 @@ struct pending_transfer {
     struct byte_range changed;
 };
 
-extern struct pending_transfer *pending_transfers;
+/* It can be read with no lock. */
+extern atomic_uint pending_count;
 
 void pending_add(const struct ordered_command *command, const struct region *host, bool is_read, bool held);
 void pending_add_lent(const struct ordered_command *command, const struct lent_memory *lent, bool held,

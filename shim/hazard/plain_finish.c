@@ -13,11 +13,11 @@ static struct lane *lane_of(const struct object *object)
     return queue ? order_last_lane(queue) : NULL;
 }
 
-/* The caller holds order_lock. A queue that was once out of order may have more lanes. */
+/* The caller holds the lane's lock. A queue that was once out of order may have more lanes. */
 static bool is_plain(const struct lane *lane, const struct object *queue)
 {
     return lane->queue == queue->number && !queue->context->had_out_of_order && !lane->before &&
-           !lane->first_held && !pending_transfers && !order.unclear_lanes && !host_writers_any();
+           !lane->first_held && !pending_count && !order.unclear_lanes && !host_writers_any();
 }
 
 bool plain_finish_begin(const struct object *object)
@@ -26,10 +26,10 @@ bool plain_finish_begin(const struct object *object)
     awaited = (struct stamp){0};
     if (!lane)
         return false;
-    lock_take(&order_lock);
+    lock_take(&lane->lock);
     if (is_plain(lane, object))
         awaited = (struct stamp){lane->newest, lane - order.lanes};
-    lock_drop(&order_lock);
+    lock_drop(&lane->lock);
     return awaited.tick;
 }
 
@@ -40,11 +40,13 @@ bool plain_finish_end(const struct object *object, bool *is_exact)
     struct lane *lane = stamp.tick ? lane_of(object) : NULL;
     if (lane != &order.lanes[stamp.lane])
         return false;
-    lock_take(&order_lock);
+    lock_take(&lane->lock);
     *is_exact = lane->queue == object->number && lane->newest == stamp.tick;
     bool is_done = *is_exact && is_plain(lane, object);
-    if (is_done)
-        lane->known = lane->settled = stamp.tick;
-    lock_drop(&order_lock);
+    if (is_done) {
+        order_raise(&lane->settled, stamp.tick);
+        order_raise(&lane->known, stamp.tick);
+    }
+    lock_drop(&lane->lock);
     return is_done;
 }

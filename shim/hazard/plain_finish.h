@@ -1,4 +1,4 @@
-/* A clFinish of an in-order queue that follows no other, with no transfer pending. It reads and writes only
+/* A clFinish of an in-order queue that follows no other, with no transfer pending. It locks and writes only
  * its own lane, so threads with a queue each do not slow each other down. */
 #ifndef HAZARD_PLAIN_FINISH_H
 #define HAZARD_PLAIN_FINISH_H
