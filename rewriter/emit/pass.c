@@ -15,6 +15,14 @@ bool pass_is_alone(void)
     return pass_count == 1;
 }
 
+bool pass_any_keeps_shadows(void)
+{
+    bool any = false;
+    for (size_t i = 0; i < pass_count; i++)
+        any |= passes[i].shadow_need != NULL;
+    return any;
+}
+
 const struct pass *pass_all(size_t *count)
 {
     *count = pass_count;

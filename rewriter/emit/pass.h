@@ -61,6 +61,7 @@ struct pass {
 void pass_enable(const struct pass *pass);
 /* Whether only one pass is enabled. */
 bool pass_is_alone(void);
+bool pass_any_keeps_shadows(void);
 const struct pass *pass_all(size_t *count);
 void pass_prepare(struct node *root, bool will_be_linked);
 /* Defines __CLB_PASS_STATE. */

@@ -151,7 +151,7 @@ void twin_write(const struct request *request, struct node *root)
     lasting_prepare(root);
     traits_prepare(root);
     aliases_find(root, request->will_be_linked);
-    weight_choose_inlining();
+    weight_choose_inlining(pass_any_keeps_shadows());
     pass_prepare(root, request->will_be_linked);
     shadows_prepare(root);
     joins_prepare(root, request->will_be_linked || shadows_any_area());

@@ -7,6 +7,10 @@
 
 /* In copies of checks. Compilers for CPUs take far longer over each, as they vectorize across work-items. */
 enum { CPU_BUDGET = 160, GPU_BUDGET = 1024 };
+/* A check with a shadow is several times as long, and the time of NVIDIA's assembler grows about as the
+ * square of a kernel's length. So there is less to spend, and a copy costs more in a kernel with many shared
+ * accesses. */
+enum { GPU_BUDGET_WITH_SHADOWS = 256, LONG_KERNEL = 64, COST_IN_LONG_KERNEL = 4 };
 /* A compiler does not inline a function with more checks than this into each of its callers. */
 enum { MOST_INLINED_WEIGHT = 32 };
 
@@ -22,6 +26,7 @@ struct group {
 struct context {
     double copies;
     unsigned depth;
+    bool in_long_kernel;
 };
 
 struct call {
@@ -31,7 +36,8 @@ struct call {
 struct function {
     struct context context;
     size_t weight;
-    bool is_measured, is_weighed, has_called_checks;
+    double shared_copies; /* of accesses outside private memory, in one call of it */
+    bool is_measured, is_weighed, is_counted, has_called_checks;
     struct call *calls; /* of this function */
     size_t call_count;
 };
@@ -78,16 +84,43 @@ static void find_calls(const struct node *node, const struct node *caller)
         find_calls(node->children[i], caller);
 }
 
-/* The limit of a loop that a pragma unrolls, which is taken for the number of its rounds. */
+/* The count of a pragma that unrolls a loop, or else the loop's limit, which is taken for the number of its
+ * rounds. */
 static double unrolled_copies(const struct node *loop)
 {
-    long long limit = 1;
-    if (!loop->first || strcmp(tree_text(loop->first - 1), "#pragma unroll") != 0)
+    static const char pragma[] = "#pragma unroll ";
+    if (!loop->first || !starts_with(tree_text(loop->first - 1), pragma))
         return 1;
+    const char *rest = tree_text(loop->first - 1) + strlen(pragma);
+    long long count = strtoll(rest + strspn(rest, "( "), NULL, 0), limit = count;
     for (size_t i = 0; i + 1 < loop->count; i++)
         if (tree_is_binary(loop->children[i], "< <="))
             tree_constant(loop->children[i]->children[1], &limit);
+    limit = count && count < limit ? count : limit;
     return limit > 1 ? (double)limit : 1;
+}
+
+static double shared_copies_of_function(const struct node *first);
+
+static double shared_copies_of(const struct node *node)
+{
+    const struct site *site = sites_at(node, 0);
+    double copies = site && can_need_check(site) && site->space != CLB_PRIVATE;
+    if (node->kind == CXCursor_CallExpr && call_graph_is_own(node))
+        copies += shared_copies_of_function(tree_declaration(node));
+    for (size_t i = 0; i < node->count; i++)
+        copies += shared_copies_of(node->children[i]);
+    return tree_is_loop(node) ? copies * unrolled_copies(node) : copies;
+}
+
+static double shared_copies_of_function(const struct node *first)
+{
+    struct function *record = record_of(first);
+    if (!record->is_counted && first->definition) {
+        record->is_counted = true;
+        record->shared_copies = shared_copies_of(first->definition);
+    }
+    return record->shared_copies;
 }
 
 static struct context context_of(const struct node *node, const struct node *function);
@@ -99,9 +132,11 @@ static struct context context_of_function(const struct node *function)
         return record->context;
     record->is_measured = true;
     record->context.copies = !record->call_count;
+    record->context.in_long_kernel = shared_copies_of_function(tree_declaration(function)) > LONG_KERNEL;
     for (size_t i = 0; i < record->call_count; i++) {
         struct context call = context_of(record->calls[i].node, record->calls[i].caller);
         record->context.copies += call.copies;
+        record->context.in_long_kernel |= call.in_long_kernel;
         record->context.depth = call.depth > record->context.depth ? call.depth : record->context.depth;
     }
     return record->context;
@@ -139,13 +174,13 @@ static void mark_called_checks(const struct node *function)
         mark_called_checks(record->calls[i].caller);
 }
 
-static void spend_budgets(struct group *groups, size_t count)
+static void spend_budgets(struct group *groups, size_t count, double gpu)
 {
     struct group **order = allocate(count * sizeof *order);
     for (size_t i = 0; i < count; i++)
         order[i] = &groups[i];
     qsort(order, count, sizeof *order, by_priority);
-    double cpu = CPU_BUDGET, gpu = GPU_BUDGET;
+    double cpu = CPU_BUDGET;
     for (size_t i = 0; i < count; i++) {
         struct group *group = order[i];
         group->inlining = group->copies > gpu   ? INLINE_NOWHERE
@@ -158,7 +193,7 @@ static void spend_budgets(struct group *groups, size_t count)
     }
 }
 
-void weight_choose_inlining(void)
+void weight_choose_inlining(bool has_shadows)
 {
     size_t count;
     struct site *sites = sites_all(&count);
@@ -178,12 +213,13 @@ void weight_choose_inlining(void)
             at++;
         if (at == group_count)
             groups[group_count++] = (struct group){sites[i].function, context.depth};
+        double cost = has_shadows && context.in_long_kernel ? COST_IN_LONG_KERNEL : 1;
         /* Unrolling makes the indices of private arrays constant, and their checks then fold away. */
         if (can_need_check(&sites[i]))
-            groups[at].copies += sites[i].space == CLB_PRIVATE ? 1 : context.copies;
+            groups[at].copies += sites[i].space == CLB_PRIVATE ? 1 : cost * context.copies;
         group_of[i] = at;
     }
-    spend_budgets(groups, group_count);
+    spend_budgets(groups, group_count, has_shadows ? GPU_BUDGET_WITH_SHADOWS : GPU_BUDGET);
     for (size_t i = 0; i < count; i++)
         sites[i].inlining = groups[group_of[i]].inlining;
 }

@@ -143,3 +143,26 @@ def test_generic_pointers_give_a_twin_that_compiles():
     done = subprocess.run(command, input=twin, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "not checked" not in output_of(source, "--list-checks", options=options)
+
+
+def inlining_of_loop(pragma, rounds, *flags):
+    """The enum site_inlining of the one access, which no check in front of the loop can cover."""
+    source = f"kernel void k(global int *a) {{\n{pragma}\nfor (int i = 0; i < {rounds}; i++) a[i * i] = 1; }}"
+    twin = output_of(source, "--twin", *flags).partition("void k")[2]
+    [inlining] = re.findall(r"(?:__CLB_ALLOW\(|__CLB_COMPACT\(.*ul, )(\d)", twin)
+    return ["always", "on a GPU", "nowhere"][int(inlining)]
+
+
+@pytest.mark.parametrize("pragma, rounds, inlining", [
+    ("", 2000, "always"), ("#pragma unroll", 100, "always"), ("#pragma unroll", 500, "on a GPU"),
+    ("#pragma unroll", 2000, "nowhere"), ('_Pragma("unroll")', 2000, "nowhere"),
+    ("#pragma unroll 4", 2000, "always"), ("#pragma unroll (500)", 2000, "on a GPU"),
+    ("#pragma unroll 2000", 4, "always"), ("#pragma unroll 2000", "get_local_size(0)", "nowhere")])
+def test_copies_of_an_unrolled_check_count_against_the_budget(pragma, rounds, inlining):
+    assert inlining_of_loop(pragma, rounds) == inlining
+
+
+@pytest.mark.parametrize("flag", ["--races", "--uninitialized"])
+@pytest.mark.parametrize("rounds, inlining", [(64, "always"), (65, "nowhere")])
+def test_checks_with_shadows_are_calls_in_a_long_kernel(flag, rounds, inlining):
+    assert inlining_of_loop("#pragma unroll", rounds, flag) == inlining
