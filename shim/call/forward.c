@@ -1,6 +1,8 @@
 #include "call/forward.h"
 
+#include "base/driver_stacks.h"
 #include "blame/current_call.h"
+#include "common/options.h"
 #include "driver/invoke.h"
 
 #include <errno.h>
@@ -28,6 +30,10 @@ static void invoke_for_pointer(struct call *call)
 bool forward_call(struct call *call)
 {
     enum result_kind kind = function_table[call->id].result;
+    /* Any call that needs no context may be the one that starts the driver's threads. */
+    bool may_start_threads = options.bounds && !call->context && call->flags & (QUERIES | MAKES_CONTEXT);
+    if (may_start_threads)
+        driver_stacks_raise();
     current_call.suspect = call->suspect;
     thread_state.activity = ACTIVITY_FORWARD;
     thread_state.waiting = call->flags & WAITS || call_word(call, ROLE_BLOCKING);
@@ -39,5 +45,7 @@ bool forward_call(struct call *call)
     call->error_number = errno;
     thread_state.activity = ACTIVITY_OWN;
     thread_state.waiting = false;
+    if (may_start_threads)
+        driver_stacks_restore();
     return call->code == CL_SUCCESS && (kind != RESULT_POINTER || call->result);
 }

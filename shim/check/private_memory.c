@@ -1,8 +1,8 @@
 /* The private memory of a work-item against what GPUs give, and of a group against a CPU thread's stack. */
+#include "base/driver_stacks.h"
 #include "check/checks.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 
 enum {
     /* No query gives a limit on private memory. This is NVIDIA's, and the largest known. */
@@ -10,22 +10,6 @@ enum {
     PRIVATE_SUSPICIOUS = 16 * 1024,
     SURVEY_MARGIN = 4, /* the survey has only the largest array */
 };
-
-/* Of the threads that a driver starts with no size of its own choice. */
-static uint64_t thread_stack_bytes(void)
-{
-    static atomic_size_t known;
-    pthread_attr_t defaults;
-    size_t bytes = SIZE_MAX;
-    if (known)
-        return known;
-    if (pthread_attr_init(&defaults) == 0) {
-        pthread_attr_getstacksize(&defaults, &bytes);
-        pthread_attr_destroy(&defaults);
-    }
-    known = bytes;
-    return bytes;
-}
 
 /* The work-items that share a stack; 0 on a driver that keeps their arrays elsewhere. Left to choose in one
  * dimension, PoCL takes at least the largest divisor of the global size up to this. */
@@ -59,7 +43,7 @@ static struct finding *raise_private(struct checker *checker, const struct launc
 
 static void check_stack(struct checker *checker, const struct launch *launch, uint64_t size)
 {
-    uint64_t items = items_on_stack(launch), stack = thread_stack_bytes();
+    uint64_t items = items_on_stack(launch), stack = driver_stacks_usual_bytes();
     while (!launch->work.has_local && capped_multiply(items, size) >= stack && launch->work.global[0] % items)
         items--;
     uint64_t total = capped_multiply(items, size);
@@ -100,7 +84,7 @@ bool check_private_memory(struct checker *checker, const struct launch *launch)
     bool is_cpu = launch->queue->device->is_cpu, is_believed = !is_cpu && reported >= PRIVATE_SUSPICIOUS;
     if (outline && !outline->was_asked && !is_believed && (guess || reported >= PRIVATE_LIMIT) &&
         (guess >= PRIVATE_LIMIT || reported >= PRIVATE_LIMIT ||
-         capped_multiply(guess, items_on_stack(launch)) >= thread_stack_bytes()))
+         capped_multiply(guess, items_on_stack(launch)) >= driver_stacks_usual_bytes()))
         return false;
     bool is_declared = !is_believed && outline && outline->details;
     uint64_t size = is_declared ? (uint64_t)outline->details->kernel.private_bytes : reported;

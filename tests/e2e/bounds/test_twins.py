@@ -1,8 +1,11 @@
 """A twin gives the original's results, whatever its names, its barriers and its length."""
+import sys
+
 import pytest
 
 from e2e.bounds.rewriter import output_of
 from e2e.bounds.support import CHECKED, assert_all_checked, assert_finds_what_is_tagged, kernels
+from harness import POCL, not_on
 
 
 def assert_same_as_bare(run, device, command):
@@ -79,3 +82,35 @@ def test_long_kernel(run, device, tmp_path):
     assert found == [("read", "in"), ("write", "own")]
     path.write_text(long_kernel(""))
     assert result.stdout == run(kernels(path), device, preload=False).stdout
+
+
+# A group of 16 has 7.5 MiB of these arrays, and its twin an eighth more for their bitmaps.
+NEARLY_A_STACK = """#include "arguments.h"
+kernel void test_arrays(ARGUMENTS) {
+    int own[120 * 1024];
+    for (int i = 0; i < 120 * 1024; i++)
+        own[i] = i ^ get_global_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = own[zero + 1000 * get_global_id(0)];
+}"""
+
+
+@not_on("intel", "rusticl", reason="it keeps a group's private memory off the stack")
+def test_twin_that_needs_more_stack_than_the_original_has(run, tmp_path):
+    path = tmp_path / "arrays.cl"
+    path.write_text(NEARLY_A_STACK)
+    command = ["prlimit", f"--stack={8 << 20}", *kernels(path)]
+    assert_same_as_bare(run, POCL | {"CLBLAME_UNINITIALIZED": 1, "CLBLAME_PROVE": 0}, command)
+
+
+def test_threads_of_the_program_keep_their_stack_size(run):
+    script = """from ctypes import *
+libc, defaults, size = CDLL(None), create_string_buffer(128), c_size_t()
+assert CDLL("libOpenCL.so.1").clGetPlatformIDs(0, None, byref(c_uint())) == 0
+libc.pthread_getattr_default_np(defaults)
+for getter in (libc.pthread_attr_getstacksize, libc.pthread_attr_getguardsize):
+    getter(defaults, byref(size))
+    print(size.value)"""
+    result = run([sys.executable, "-c", script], POCL | CHECKED)
+    assert (result.status, result.summary["calls"]) == (0, 1)
+    assert result.stdout == run([sys.executable, "-c", script], POCL, preload=False).stdout

@@ -1,0 +1,16 @@
+/* The stacks of the threads that a driver starts. PoCL keeps the variables of a whole group on one, and those
+ * of a twin can be several times the original's. It takes the default size, so that is raised while it may
+ * start them. */
+#ifndef BASE_DRIVER_STACKS_H
+#define BASE_DRIVER_STACKS_H
+
+#include <stdint.h>
+
+/* Between these two, new threads get larger stacks. Pairs may overlap. */
+void driver_stacks_raise(void);
+void driver_stacks_restore(void);
+
+/* The size that they have in the bare program. */
+uint64_t driver_stacks_usual_bytes(void);
+
+#endif
