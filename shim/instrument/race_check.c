@@ -90,7 +90,9 @@ static struct scratch *take_scratch(struct shadow_binding *binding, struct range
             cells ? shadow_check_scratch(binding, SCRATCH_RACES, cells * sizeof(clb_u64), UINT_MAX) : NULL;
         if (scratch || !cells)
             return scratch;
-        *missed = "the device has no room for the shadow of one of its buffers; try a smaller problem";
+        *missed =
+            "there is no room for the shadow of one of its buffers, as shadows stay below 32 GiB and half "
+            "of the free device memory; try a smaller problem";
         if (binding->checked->scratch[SCRATCH_RACES])
             return NULL;
         largest->cells = 0;
