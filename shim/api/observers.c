@@ -1,5 +1,6 @@
 #include "api/observers.h"
 
+#include "base/driver_stacks.h"
 #include "call/callbacks.h"
 
 enum { MOST_OBSERVERS = 8 };
@@ -21,6 +22,7 @@ void observers_start(const struct observer *const *all)
         in_use[count++] = *all;
         program_keeps_source |= (*all)->needs_source;
         kernel_keeps_values |= (*all)->needs_values;
+        driver_stacks_may_grow |= (*all)->needs_stack;
         observers_may_replace |= (*all)->replace_enqueue != NULL;
     }
 }

@@ -13,6 +13,7 @@ struct sizes {
     size_t stack, guard;
 };
 
+bool driver_stacks_may_grow;
 static struct lock lock;
 static unsigned raisers;
 static struct sizes usual; /* while there are any */

@@ -4,7 +4,11 @@
 #ifndef BASE_DRIVER_STACKS_H
 #define BASE_DRIVER_STACKS_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+/* Set at the start, if the driver may run something larger than the program's own kernels. */
+extern bool driver_stacks_may_grow;
 
 /* Between these two, new threads get larger stacks. Pairs may overlap. */
 void driver_stacks_raise(void);

@@ -2,7 +2,6 @@
 
 #include "base/driver_stacks.h"
 #include "blame/current_call.h"
-#include "common/options.h"
 #include "driver/invoke.h"
 
 #include <errno.h>
@@ -31,7 +30,8 @@ bool forward_call(struct call *call)
 {
     enum result_kind kind = function_table[call->id].result;
     /* Any call that needs no context may be the one that starts the driver's threads. */
-    bool may_start_threads = options.bounds && !call->context && call->flags & (QUERIES | MAKES_CONTEXT);
+    bool may_start_threads =
+        driver_stacks_may_grow && !call->context && call->flags & (QUERIES | MAKES_CONTEXT);
     if (may_start_threads)
         driver_stacks_raise();
     current_call.suspect = call->suspect;

@@ -138,6 +138,7 @@ const struct observer instrument_observer = {
     .is_wanted = is_wanted,
     .needs_source = true,
     .needs_values = true,
+    .needs_stack = true,
     .program_compiled = program_recipe_note,
     .program_built = program_twins_note_build,
     .memory_wanted = make_room,

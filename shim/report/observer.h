@@ -25,6 +25,7 @@ struct observer {
     bool (*is_wanted)(void);
     bool needs_source; /* see program_keeps_source */
     bool needs_values; /* see kernel_keeps_values */
+    bool needs_stack;  /* see driver_stacks_may_grow */
 
     /* After a compile, or a build or link, that succeeds, while the included files and the working folder are
      * as the driver saw them. */
