@@ -68,7 +68,9 @@ void emit_span(struct strbuf *out, struct node *node, size_t first, size_t end)
 
 void emit_inside(struct strbuf *out, struct node *node)
 {
-    emit_span(out, node, emit_start(node), node->last + 1);
+    if (node->stays_rolled)
+        strbuf_add(out, "\n#pragma unroll 1\n");
+    emit_span(out, node, node->stays_rolled ? node->first : emit_start(node), node->last + 1);
 }
 
 const char *emit_to_string(struct node *node)

@@ -46,6 +46,7 @@ struct node {
     const struct node *earlier_exit; /* for guard.c; of a block, its last */
     bool has_linked_exits;
     bool follows_join; /* see emit/joins.h */
+    bool stays_rolled; /* of a loop, against its pragma; see weight.h */
     size_t first_site; /* its position in the list plus one, see sites.h */
 
     /* For passes/bitmaps.h and passes/taint.h. The strings are OpenCL C. */

@@ -11,6 +11,8 @@ enum { CPU_BUDGET = 160, GPU_BUDGET = 1024 };
  * square of a kernel's length. So there is less to spend, and a copy costs more in a kernel with many shared
  * accesses. */
 enum { GPU_BUDGET_WITH_SHADOWS = 256, LONG_KERNEL = 64, COST_IN_LONG_KERNEL = 4 };
+/* Even as calls, more copies of one such check than this take that assembler minutes. */
+enum { MOST_COPIES_WITH_SHADOWS = 1024 };
 /* A compiler does not inline a function with more checks than this into each of its callers. */
 enum { MOST_INLINED_WEIGHT = 32 };
 
@@ -30,14 +32,15 @@ struct context {
 };
 
 struct call {
-    const struct node *node, *caller;
+    struct node *node;
+    const struct node *caller;
 };
 
 struct function {
     struct context context;
     size_t weight;
     double shared_copies; /* of accesses outside private memory, in one call of it */
-    bool is_measured, is_weighed, is_counted, has_called_checks;
+    bool is_measured, is_weighed, is_counted, has_called_checks, is_kept_rolled;
     struct call *calls; /* of this function */
     size_t call_count;
 };
@@ -53,6 +56,11 @@ static bool can_need_check(const struct site *site)
 {
     return site->space && site->form != FORM_INITIALIZER &&
            (site->form != FORM_LVALUE || site->space != CLB_PRIVATE || !lvalue_is_surely_inside(site->node));
+}
+
+static bool is_shared(const struct site *site)
+{
+    return can_need_check(site) && site->space != CLB_PRIVATE;
 }
 
 static size_t weight_of_function(const struct node *first)
@@ -76,7 +84,7 @@ size_t weight_of(const struct node *node)
     return weight;
 }
 
-static void find_calls(const struct node *node, const struct node *caller)
+static void find_calls(struct node *node, const struct node *caller)
 {
     if (node->kind == CXCursor_CallExpr && call_graph_is_own(node))
         APPEND(record_of(node)->calls, record_of(node)->call_count, ((struct call){node, caller}));
@@ -105,7 +113,7 @@ static double shared_copies_of_function(const struct node *first);
 static double shared_copies_of(const struct node *node)
 {
     const struct site *site = sites_at(node, 0);
-    double copies = site && can_need_check(site) && site->space != CLB_PRIVATE;
+    double copies = site && is_shared(site);
     if (node->kind == CXCursor_CallExpr && call_graph_is_own(node))
         copies += shared_copies_of_function(tree_declaration(node));
     for (size_t i = 0; i < node->count; i++)
@@ -174,6 +182,19 @@ static void mark_called_checks(const struct node *function)
         mark_called_checks(record->calls[i].caller);
 }
 
+/* Marks the unrolled loops around the node, and those around the calls of its function. */
+static void keep_rolled(struct node *node, const struct node *function)
+{
+    for (; node != function; node = node->parent)
+        node->stays_rolled = node->kind == CXCursor_ForStmt && unrolled_copies(node) > 1;
+    struct function *record = record_of(function);
+    if (record->is_kept_rolled)
+        return;
+    record->is_kept_rolled = true;
+    for (size_t i = 0; i < record->call_count; i++)
+        keep_rolled(record->calls[i].node, record->calls[i].caller);
+}
+
 static void spend_budgets(struct group *groups, size_t count, double gpu)
 {
     struct group **order = allocate(count * sizeof *order);
@@ -218,6 +239,8 @@ void weight_choose_inlining(bool has_shadows)
         if (can_need_check(&sites[i]))
             groups[at].copies += sites[i].space == CLB_PRIVATE ? 1 : cost * context.copies;
         group_of[i] = at;
+        if (has_shadows && is_shared(&sites[i]) && context.copies > MOST_COPIES_WITH_SHADOWS)
+            keep_rolled(sites[i].node, sites[i].function);
     }
     spend_budgets(groups, group_count, has_shadows ? GPU_BUDGET_WITH_SHADOWS : GPU_BUDGET);
     for (size_t i = 0; i < count; i++)

@@ -6,7 +6,8 @@
 
 #include "rewriter/sites/sites.h"
 
-/* Sets `inlining` in each site. `has_shadows`: a pass keeps shadow memory. */
+/* Sets `inlining` in each site, and `stays_rolled` in loops that would copy one too often. `has_shadows`: a
+ * pass keeps shadow memory. */
 void weight_choose_inlining(bool has_shadows);
 /* The sites within a node that can need a check, with those of the small functions that it calls. */
 size_t weight_of(const struct node *node);

@@ -166,3 +166,26 @@ def test_copies_of_an_unrolled_check_count_against_the_budget(pragma, rounds, in
 @pytest.mark.parametrize("rounds, inlining", [(64, "always"), (65, "nowhere")])
 def test_checks_with_shadows_are_calls_in_a_long_kernel(flag, rounds, inlining):
     assert inlining_of_loop("#pragma unroll", rounds, flag) == inlining
+
+
+def unrolling_in_twin(rounds, *flags):
+    """The pragmas of two nested loops, with a call between them, and of a loop beside them."""
+    source = f"""void row(global int *a, int i) {{
+#pragma unroll
+    for (int j = 0; j < {rounds}; j++) a[i * j * j] = 1;
+}}
+kernel void k(global int *a) {{
+#pragma unroll
+    for (int i = 0; i < 32; i++) row(a, i);
+#pragma unroll
+    for (int i = 0; i < 32; i++) a[i * i] = 2;
+}}"""
+    twin = output_of(source, "--twin", *flags).partition("void row")[2]
+    return [count.strip() for count in re.findall(r"#pragma unroll(.*)", twin)]
+
+
+@pytest.mark.parametrize("rounds, flags, counts", [
+    (33, ["--races"], ["1", "1", ""]), (33, ["--uninitialized"], ["1", "1", ""]),
+    (32, ["--races", "--uninitialized"], ["", "", ""]), (33, [], ["", "", ""])])
+def test_loops_stay_rolled_that_would_copy_a_check_with_a_shadow_too_often(rounds, flags, counts):
+    assert unrolling_in_twin(rounds, *flags) == counts

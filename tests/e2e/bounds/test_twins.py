@@ -114,3 +114,28 @@ for getter in (libc.pthread_attr_getstacksize, libc.pthread_attr_getguardsize):
     result = run([sys.executable, "-c", script], POCL | CHECKED)
     assert (result.status, result.summary["calls"]) == (0, 1)
     assert result.stdout == run([sys.executable, "-c", script], POCL, preload=False).stdout
+
+
+# The accesses of the product have 1,280 copies each, so their loops stay rolled in the twin.
+UNROLLED = """#include "arguments.h"
+kernel void test_product(ARGUMENTS) {
+    int id = get_local_id(0), sums[32] = {0};
+    for (int i = id; i < FILLED; i += get_local_size(0))
+        scratch[i] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int i = 0; i < 40; i++)
+#pragma unroll
+        for (int j = 0; j < 32; j++)
+            sums[j] += scratch[i] * in[id + j];
+    out[get_global_id(0)] = sums[id];
+}"""
+
+
+def test_loops_that_stay_rolled(run, device, tmp_path):
+    path = tmp_path / "unrolled.cl"
+    path.write_text(UNROLLED)
+    twins = device | {"CLBLAME_ALL": 1, "CLBLAME_PROVE": 0}
+    assert_same_as_bare(run, twins, kernels(path, options="-DFILLED=40"))
+    [finding] = run(kernels(path, options="-DFILLED=39"), twins).allow("uninitialized-read")
+    assert (finding["access"]["line"], finding["access"]["offset"]) == (11, 39 * 4)
