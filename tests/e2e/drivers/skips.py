@@ -22,7 +22,8 @@ SKIPS = [
     ("pocl7", "it destroys a buffer on its own thread, at any moment", "run_at_the_same_moment"),
     ("pocl7", "it runs with too much local memory, and may or may not crash", "before_the_driver_aborts"),
     ("rusticl", "it gets no twins under --races and --uninitialized",
-     "test_uninitialized.py e2e/races/ proofs[RACES proofs[UNINITIALIZED just_its_own_elements"),
+     "test_uninitialized.py e2e/races/ proofs[RACES proofs[UNINITIALIZED just_its_own_elements "
+     "loops_that_stay_rolled"),
     ("rusticl", "it has no SVM",
      "[svm] test_svm_pointer stored_in_svm exec_info_reaches allocations_in_reach stand_in_for_svm"),
     ("rusticl", "it has no out-of-order queues",
