@@ -18,13 +18,12 @@ struct traits {
     bool flushes_each;         /* so that a failed batch holds one command */
     bool marks_outlive_device; /* the host does the copying, so a mark lands behind a dead launch too */
 
-    bool shows_start; /* a command that is CL_QUEUED or CL_SUBMITTED has not started */
-    bool
-        compiles_at_launch; /* a launch is compiled while CL_SUBMITTED, which follows all that it waits for */
-    bool shows_end;         /* a command that is CL_RUNNING, or has failed, has not finished */
-    bool shows_failure;     /* the command that killed the device has a failed status */
-    bool waits_are_exact;   /* a failed wait means that the command did not finish, if no other queue has an
-                               older one */
+    bool shows_start;        /* a command that is CL_QUEUED or CL_SUBMITTED has not started */
+    bool compiles_at_launch; /* while the launch is CL_SUBMITTED, which follows all that it waits for */
+    bool shows_end;          /* a command that is CL_RUNNING, or has failed, has not finished */
+    bool shows_failure;      /* the command that killed the device has a failed status */
+    bool waits_are_exact;    /* a failed wait means that the command did not finish, if no other queue has an
+                                older one */
     bool keeps_order; /* it runs the kernels of an out-of-order queue in order, unless user events hold some
                          back */
     bool waits_show_failure; /* a wait that succeeds means that no command before it has failed */
