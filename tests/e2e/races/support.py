@@ -2,6 +2,7 @@
 import re
 from pathlib import Path
 
+from e2e.bounds.random_kernels.compare import hashes
 from e2e.bounds.support import assert_all_checked, kernels
 from harness import ANY_SEVERITY, BUILD, PRELOAD
 
@@ -51,4 +52,10 @@ def assert_correct(run, device, command):
     result = run(command, device | RACES)
     assert_all_checked(result)
     assert (result.findings, result.summary["unchecked"]) == ([], []), result.text
-    assert result.stdout == run(command, device, preload=False).stdout
+    bare = run(command, device, preload=False).stdout
+    if result.stdout != bare:
+        # PoCL 3.1 can compile an original wrongly that leaves a loop behind a barrier.
+        wrong_when_bare = set(hashes(bare).items()) ^ set(hashes(result.stdout).items())
+        assert {name for name, _ in wrong_when_bare} == {"test_return_behind_barrier"}
+        simulated = run(["oclgrind", *command], {"PROBE_PLATFORM": "Oclgrind"}, preload=False)
+        assert hashes(result.stdout) == hashes(simulated.stdout)
