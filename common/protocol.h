@@ -7,7 +7,7 @@
 #include "common/strbuf.h"
 
 /* Raise it with any change to this file's structs and enums, or to device_abi.h. Version 1 had no header. */
-#define PROTOCOL_VERSION 11
+#define PROTOCOL_VERSION 12
 /* The most source, with all that it includes, that is rewritten. */
 #define PROTOCOL_SOURCE_LIMIT_MIB 16
 
@@ -108,7 +108,8 @@ struct protocol_shadow {
     int64_t argument; /* -1 for a variable */
     int64_t bytes;    /* of a variable */
     int64_t shift, cell_bytes;
-    int64_t flags; /* the pass's own */
+    int64_t flags;      /* the pass's own */
+    int64_t is_refused; /* local memory that has to go without, as the kernel jumps into a loop */
     const char *kernel;
 };
 

@@ -13,7 +13,7 @@ struct object {
     struct node *node;
     int argument;    /* -1 for a variable */
     size_t position; /* among the kernel's children, by which hidden arguments are named */
-    bool is_local, gets_no_shadow;
+    bool is_local, is_unused, is_refused;
 };
 
 struct kernel {
@@ -58,10 +58,8 @@ static bool is_named_in(const struct node *node, const struct node *variable)
 
 /* The shadow of local memory brings barriers, and PoCL crashes on a kernel with those and a jump into a loop.
  */
-static bool goes_without_shadow(const struct node *kernel, const struct node *local)
+static bool refuses_shadow(const struct node *kernel, const struct node *local)
 {
-    if (!is_named_in(kernel, local))
-        return true;
     if (tree_declaration(kernel)->synchronizes || !jumps_enter_loop(kernel))
         return false;
     site_table_add_gap(local->name,
@@ -72,8 +70,8 @@ static bool goes_without_shadow(const struct node *kernel, const struct node *lo
 static struct shadow_need need_of(const struct pass *pass, const struct kernel *kernel,
                                   const struct object *object)
 {
-    return object->gets_no_shadow ? (struct shadow_need){0}
-                                  : pass->shadow_need(kernel->definition, object->node);
+    return object->is_unused || object->is_refused ? (struct shadow_need){0}
+                                                   : pass->shadow_need(kernel->definition, object->node);
 }
 
 static bool wants_area(const struct pass *pass, const struct kernel *kernel)
@@ -92,7 +90,10 @@ static void add_kernel(struct node *definition)
     for (size_t i = 0; i < kernel.object_count; i++) {
         struct object *object = &kernel.objects[i];
         site_table_object(object->node, object->argument);
-        object->gets_no_shadow = object->is_local && goes_without_shadow(definition, object->node);
+        if (object->is_local) {
+            object->is_unused = !is_named_in(definition, object->node);
+            object->is_refused = !object->is_unused && refuses_shadow(definition, object->node);
+        }
     }
     for (size_t i = 0; i < keeper_count; i++)
         kernel.has_area |= wants_area(keepers[i], &kernel);
@@ -167,7 +168,7 @@ static const char *table_entry(const struct kernel *kernel, const struct pass *p
     size_t bytes = object->argument < 0 ? type_size(object->node->type) : 0;
     PROTOCOL_ADD(&reply, shadow, .check = pass->check, .argument = object->argument, .bytes = bytes,
                  .shift = need.shift, .cell_bytes = need.cell_bytes, .flags = need.flags,
-                 .kernel = tree_text(kernel->definition->name));
+                 .is_refused = object->is_refused, .kernel = tree_text(kernel->definition->name));
     if (!need.cell_bytes)
         return "__clb_no_shadow(__CLB_NOWHERE)";
     if (!object->is_local)

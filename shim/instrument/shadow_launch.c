@@ -16,7 +16,7 @@ static const struct shadow_check *const checks[MOST_SHADOW_CHECKS + 1] = {&race_
 enum { MOST_UNIT_BYTES = 256 << 10, MOST_UNIT_GROUPS = 32 };
 
 /* Fills in each argument's need, and gives the bytes of the check's shadows of local memory. */
-static uint64_t read_needs(const struct shadow_launch *shadows, unsigned index)
+static uint64_t read_needs(struct shadow_launch *shadows, unsigned index)
 {
     const struct twin_kernel *described = shadows->described;
     uint64_t total = 0;
@@ -24,6 +24,8 @@ static uint64_t read_needs(const struct shadow_launch *shadows, unsigned index)
         const struct protocol_shadow *need = &described->shadows[i];
         if (need->check != checks[index]->bit || need->argument >= shadows->checked->signature->count)
             continue;
+        if (need->is_refused)
+            shadows->missed[index] = "its local memory has no shadow, as the program jumps into a loop";
         uint64_t bytes = need->bytes;
         if (need->argument >= 0) {
             shadows->bindings[index].arguments[need->argument].need = *need;
@@ -97,7 +99,8 @@ cl_int shadow_launch_set_arguments(struct shadow_launch *shadows, cl_kernel kern
         if (!binding->arguments)
             return CL_OUT_OF_HOST_MEMORY;
         total += local_bytes[i] = read_needs(shadows, i);
-        shadows->missed[i] = checks[i]->bind(binding);
+        const char *missed = checks[i]->bind(binding);
+        shadows->missed[i] = missed ? missed : shadows->missed[i];
     }
     cl_uint spills = 0;
     cl_int code = shadows->described->has_area ? set_area(shadows, kernel, next, total, &spills) : CL_SUCCESS;

@@ -2,7 +2,7 @@
 import pytest
 
 from assertions import assert_blames, assert_clean
-from e2e.bounds.support import assert_all_checked
+from e2e.bounds.support import assert_all_checked, kernels
 from e2e.races.support import RACES, TWINS_ONLY, lines_of
 from harness import BUILD, probe, simulated, simulated_only
 
@@ -72,3 +72,30 @@ def test_shadows_give_way_to_the_programs_buffers(run, parts, missed):
     assert result.status == 0, result.stderr
     assert {group["check"]: group["launches"] for group in result.summary["unchecked"]} == missed
     assert "no room for the shadow" in result.text and "the program needed the memory" in result.text
+
+
+JUMPING = """#include "arguments.h"
+kernel void test_jump(ARGUMENTS) {
+    int i = 0;
+    scratch[get_local_id(0)] = in[get_global_id(0)];
+    if (zero)
+        goto %s;
+    for (; i < 3 + zero; i++) {
+        scratch[get_local_id(0)] *= 2;
+    inside:
+        scratch[get_local_id(0)] += i;
+    }
+behind:
+    out[get_global_id(0)] = scratch[get_local_id(0)];
+}"""
+
+
+@pytest.mark.parametrize("label, missed", [("inside", ["races", "uninitialized"]), ("behind", [])])
+def test_local_memory_with_no_shadow_fails_a_run_that_requires_checks(run, device, tmp_path, label, missed):
+    path = tmp_path / "jump.cl"
+    path.write_text(JUMPING % label)
+    result = run(kernels(path, options="-w"), device | {"CLBLAME_ALL": 1, "CLBLAME_REQUIRE_CHECKED": 1})
+    groups = result.summary["unchecked"]
+    assert (result.status, result.findings) == (int(bool(missed)), [])
+    assert sorted(group["check"] for group in groups if "jumps into a loop" in group["reason"]) == missed
+    assert result.stdout == run(kernels(path, options="-w"), device, preload=False).stdout

@@ -27,6 +27,8 @@ BATCH = 25
 # An outcome is two hashes, or one of these, or a finding or notice.
 DIED, NOT_BUILT = "died", "not built"
 SAME, BARE_IS_WRONG, BOTH_ARE_WRONG = "same", "wrong when bare", "wrong both ways"
+# See docs/races.md. The results of such a kernel are still compared.
+KNOWN_LIMIT = "in the local memory of a kernel that jumps into a loop"
 
 
 def hashes(stdout):
@@ -38,7 +40,7 @@ def complaints(result, names):
     said = [(each.get("culprit", {}).get("kernel", ""), f"{each['rule']}: {each['message']}")
             for each in result.findings]
     said += [(notice, f"unchecked: {notice}") for notice in result.notices
-             if "unchecked" in notice or "not checked" in notice]
+             if ("unchecked" in notice or "not checked" in notice) and KNOWN_LIMIT not in notice]
     if not said and any(each["checked_launches"] != each["launches"] for each in result.of_type("summary")):
         said = [("", "unchecked: no reason is given")]
     return {name: text for about, text in said for name in re.findall(r"test_\w+", about) or names}
