@@ -222,13 +222,13 @@ __CLB_INLINE volatile __global struct clb_record *__clb_claim(__CLB_RESULTS_PARA
         record = (__global struct clb_record *)(results + 1) + ((key - 1 + tries) & (slots - 1));
         holder = atomic_cmpxchg(&record->key, 0u, key);
     } while (holder != 0 && holder != key && ++tries < slots);
-    volatile __global clb_u32 *counter = tries < slots ? &record->count : &results->lost;
-    clb_u32 count = atomic_inc(counter) + 1;
+    clb_u32 count = atomic_inc(tries < slots ? &record->count : &results->lost) + 1;
+    /* By its index, since rusticl 22 gets the difference of the two pointers wrong. */
+    record = (__global struct clb_record *)(mirror + 1) + ((key - 1 + tries) & (slots - 1));
     if (count <= CLB_MOST_COUNTED || !(count & (count - 1)))
-        atomic_max((volatile __global clb_u32 *)mirror + (counter - &results->lost), count);
+        atomic_max(tries < slots ? &record->count : &mirror->lost, count);
     if (holder)
         return 0;
-    record = (__global struct clb_record *)(mirror + 1) + ((key - 1 + tries) & (slots - 1));
     record->key = key;
     return record;
 }

@@ -24,6 +24,8 @@ SKIPS = [
     ("rusticl", "it gets no twins under --races and --uninitialized",
      "test_uninitialized.py e2e/races/ proofs[RACES proofs[UNINITIALIZED just_its_own_elements "
      "loops_that_stay_rolled"),
+    ("rusticl", "each launch there has its event and its read",
+     "test_light.py::test_a_crash_on_a_cpu needed_no_read[4096"),
     ("rusticl", "it has no SVM",
      "[svm] test_svm_pointer stored_in_svm exec_info_reaches allocations_in_reach stand_in_for_svm"),
     ("rusticl", "it has no out-of-order queues",
