@@ -20,7 +20,7 @@ from apps.catalog import APPS, PIGLIT, piglit, run_app
 from e2e.bounds.support import notices
 from harness import REAL_GPU
 
-# The kernels that really go out of bounds. docs/bounds-internals.md has the reasons.
+# The kernels that are really at fault. docs/bounds-internals.md has the reasons.
 KNOWN = {
     "piglit-execute-bswap": {"v_bswap_v2u16"},
     "piglit-execute-builtin-atomic_int64_cmpxchg-local": {"simple_long", "simple_ulong"},
@@ -31,6 +31,10 @@ KNOWN = {
        for name in "char uchar short ushort int uint long ulong float double".split()},
     **{f"piglit-generated-vload_half-float-{space}": {f"vload_half3_{space}_offset"}
        for space in ("local", "private")},
+    # These get the warning about a local array's alignment.
+    **{f"piglit-generated-{call}-{name}-local": {f"{call}{width}_local{offset}" for width in (2, 3, 4, 8, 16)
+                                                 for offset in ("", "_offset")}
+       for call, name in [("vloada_half", "float"), ("vstorea_half", "float"), ("vstorea_half", "double")]},
 }
 # And those that the other checks find at fault.
 ALSO_KNOWN = {"races": {"pyopencl": {"scan_lev1"}, "pyopencl-wheel": {"scan_lev1"}},
