@@ -157,7 +157,7 @@ struct clb_results {
     clb_u32 lost;     /* bad accesses for which no slot was free */
     clb_u32 unjudged; /* a site, plus one, whose pointer could not be tied to an object */
     clb_u32 unmarked; /* an access is missing from the footprints */
-    clb_u32 padding;
+    clb_u32 zero;     /* which no compiler can fold */
 };
 
 #endif

@@ -81,6 +81,10 @@ __CLB_INLINE __clb_taint __clb_load(__private __clb_state *state, __clb_cursor c
         partly |= found >> 16;
     }
     clb_u64 offset = bits.offset + (end - first == 1 ? first : __CLB_LOWEST(lanes)) * lane_bytes;
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    /* PoCL 3.1 crashes on a constant vector that is computed from a local variable's address. */
+    offset += (int)state->results->zero;
+#endif
     return (__clb_taint)(lanes, (site + 1) | (clb_u32)(offset >> 32) << CLB_KIND_SHIFT,
                          bits.id | (partly ? __CLB_PARTLY : 0), (clb_u32)offset);
 }

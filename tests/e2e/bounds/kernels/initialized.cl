@@ -187,3 +187,12 @@ kernel void test_jump_into_loop(ARGUMENTS)
     }
     out[ID] = scratch[LANE];
 }
+
+kernel void test_constant_place_in_a_local_array(ARGUMENTS)
+{
+    local short halves[3];
+    if (LANE < 3)
+        halves[LANE] = 0x4000 + in[LANE];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[ID] = 512 * vload_half(1, (local half *)halves + 1);
+}

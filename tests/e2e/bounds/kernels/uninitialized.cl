@@ -203,3 +203,12 @@ kernel void test_last_word_of_a_tile(ARGUMENTS)
     }
     out[ID] = sum;
 }
+
+kernel void test_constant_place_in_a_local_array(ARGUMENTS)
+{
+    local short halves[3];
+    if (LANE < 2)
+        halves[LANE] = 0x4000;
+    SYNC;
+    out[ID] = vload_half(1, (local half *)halves + 1) > 1; /* ? halves 4 */
+}
