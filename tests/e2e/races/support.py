@@ -55,7 +55,7 @@ def assert_correct(run, device, command):
     bare = run(command, device, preload=False).stdout
     if result.stdout != bare:
         # PoCL 3.1 can compile an original wrongly that leaves a loop behind a barrier.
-        wrong_when_bare = set(hashes(bare).items()) ^ set(hashes(result.stdout).items())
-        assert {name for name, _ in wrong_when_bare} == {"test_return_behind_barrier"}
+        different = set(bare.splitlines()) ^ set(result.stdout.splitlines())
+        assert {line.partition(" ")[0] for line in different} == {"test_return_behind_barrier"}
         simulated = run(["oclgrind", *command], {"PROBE_PLATFORM": "Oclgrind"}, preload=False)
         assert hashes(result.stdout) == hashes(simulated.stdout)
